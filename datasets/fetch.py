@@ -1,0 +1,157 @@
+#!/usr/bin/env python3
+"""Fetch the real data that manifest.json names into cache/. It needs no root and installs nothing."""
+
+import argparse
+import csv
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+class FetchError(Exception):
+    """An item cannot be had; the message says why."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One entry of the manifest."""
+
+    output: str  # The file's name in the cache.
+    output_sha256: str
+    package: str
+    file: str  # Where the package installs the source.
+    sha256: str
+    licence: str
+    credit: str
+    kind: str  # A key of CONVERTERS.
+    options: dict[str, str] = field(default_factory=dict)  # The converter's keyword arguments.
+
+
+def csv_column(source: bytes, column: str) -> bytes:
+    """One column's cells, a line each, spelled as in the source."""
+    return "".join(f"{row[column]}\n" for row in csv.DictReader(source.decode().splitlines())).encode()
+
+
+# A new kind of item is one function from the source's bytes to the output's.
+CONVERTERS: dict[str, Callable[..., bytes]] = {"csv_column": csv_column}
+
+
+def read_manifest(path: Path) -> list[Item]:
+    try:
+        items = [Item(**entry) for entry in json.loads(path.read_bytes())["items"]]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise FetchError(f"cannot read the manifest {path}: {error}") from error
+    for item in items:
+        if item.kind not in CONVERTERS:
+            raise FetchError(f"{path}: unknown kind '{item.kind}'; the kinds are {', '.join(CONVERTERS)}")
+    return items
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def holds(path: Path, digest: str) -> bool:
+    return path.is_file() and sha256(path.read_bytes()) == digest
+
+
+def verified(data: bytes, digest: str, name: str) -> bytes:
+    if sha256(data) != digest:
+        raise FetchError(f"{name} has SHA-256 {sha256(data)}, but the manifest says {digest}")
+    return data
+
+
+def run(command: list[str], folder: Path) -> None:
+    try:
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    except FileNotFoundError as error:
+        raise FetchError(
+            f"there is no {command[0]} here; copy datasets/cache from a Debian or Ubuntu machine"
+        ) from error
+    if result.returncode != 0:
+        raise FetchError(f"{command[0]} failed: {result.stderr.strip()}")
+
+
+def download(package: str, folder: Path) -> None:
+    """Put the package's .deb into the folder."""
+    apt = ["apt-get", "-qq", "-o", "Acquire::Retries=1", "-o", "Acquire::http::Timeout=15"]
+    try:
+        run([*apt, "download", package], folder)
+    except FetchError:
+        # The system's package lists may be absent or stale. Refreshing a private copy takes no root.
+        (folder / "lists/partial").mkdir(parents=True)
+        apt += ["-o", f"Dir::State::Lists={folder / 'lists'}", "-o", f"Dir::Cache={folder}"]
+        run([*apt, "update"], folder)
+        run([*apt, "download", package], folder)
+
+
+def read_source(item: Item) -> bytes:
+    """The installed file if it is the right one, or else the one in the downloaded package."""
+    if holds(Path(item.file), item.sha256):
+        return Path(item.file).read_bytes()
+    print(f"Downloading {item.package} (not installing it)", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        download(item.package, folder)
+        for archive in folder.glob("*.deb"):
+            run(["dpkg-deb", "--extract", archive.name, "unpacked"], folder)
+        source = folder / "unpacked" / item.file.lstrip("/")
+        if not source.is_file():
+            raise FetchError(f"{item.package} does not contain {item.file}")
+        return verified(source.read_bytes(), item.sha256, item.file)
+
+
+def fetch(item: Item, cache: Path) -> None:
+    target = cache / item.output
+    if holds(target, item.output_sha256):
+        return
+    output = CONVERTERS[item.kind](read_source(item), **item.options)
+    verified(output, item.output_sha256, "the converted file")
+    cache.mkdir(parents=True, exist_ok=True)
+    partial = cache / f".{item.output}.{os.getpid()}"
+    try:
+        partial.write_bytes(output)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+    print(f"Wrote {target}", file=sys.stderr)
+
+
+def credit(item: Item) -> str:
+    return f"{item.output}\n  {item.credit}\n  Licence: {item.licence}\n  From: {item.package}, {item.file}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--manifest", type=Path, default=HERE / "manifest.json")
+    parser.add_argument("--cache", type=Path, default=HERE / "cache")
+    parser.add_argument("--credits", action="store_true", help="print credits and licences; fetch nothing")
+    options = parser.parse_args()
+    try:
+        items = read_manifest(options.manifest)
+    except FetchError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    if options.credits:
+        print("\n\n".join(map(credit, items)))
+        return 0
+    status = 0
+    for item in items:
+        try:
+            fetch(item, options.cache)
+        except (FetchError, OSError) as error:
+            print(f"cannot fetch {item.output}: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,130 @@
+"""fetch.py against a made-up package and a stand-in for apt-get."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+FETCH = Path(__file__).resolve().parents[1] / "fetch.py"
+SOURCE = b"date,temp\nmonday,40.0\ntuesday,-0.50"
+OUTPUT = b"40.0\n-0.50\n"
+
+
+class Site:
+    """A manifest of one item, a cache, and a PATH with only what a test puts there."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.installed = folder / "installed/temps.csv"
+        self.installed.parent.mkdir()
+        self.output = folder / "cache/temps.txt"
+        self.bin = folder / "bin"
+        self.bin.mkdir()
+
+    def offer(self, source, condition="true"):
+        """Let apt-get download a package of this source, when the shell condition holds."""
+        if not shutil.which("dpkg-deb"):
+            pytest.skip("needs dpkg-deb")
+        tree = self.folder / "tree"
+        file = tree / self.installed.relative_to("/")
+        file.parent.mkdir(parents=True)
+        file.write_bytes(source)
+        (tree / "DEBIAN").mkdir()
+        (tree / "DEBIAN").chmod(0o755)
+        (tree / "DEBIAN/control").write_text("Package: temps\nVersion: 1\nArchitecture: all\n")
+        subprocess.run(["dpkg-deb", "--build", tree, self.folder / "t.deb"], check=True, capture_output=True)
+        for tool in ("dpkg-deb", "tar", "cp", "rm"):
+            (self.bin / tool).symlink_to(shutil.which(tool))
+        (self.bin / "apt-get").write_text(
+            f"#!/bin/sh\n{condition} || {{ echo 'E: no such package' >&2; exit 100; }}\n"
+            f'case "$*" in *"download temps") cp "{self.folder}/t.deb" . ;; esac\n'
+        )
+        (self.bin / "apt-get").chmod(0o755)
+
+    def fetch(self, **changes):
+        item = {
+            "output": self.output.name,
+            "output_sha256": hashlib.sha256(OUTPUT).hexdigest(),
+            "package": "temps",
+            "file": str(self.installed),
+            "sha256": hashlib.sha256(SOURCE).hexdigest(),
+            "licence": "Public domain",
+            "credit": "Made up",
+            "kind": "csv_column",
+            "options": {"column": "temp"},
+        }
+        manifest = self.folder / "manifest.json"
+        manifest.write_text(json.dumps({"items": [item | changes]}))
+        command = [sys.executable, FETCH, "--manifest", manifest, "--cache", self.output.parent]
+        environment = os.environ | {"PATH": str(self.bin)}
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def test_the_installed_file_is_used_and_numbers_keep_their_spelling(site):
+    site.installed.write_bytes(SOURCE)
+    assert site.fetch().returncode == 0
+    assert site.output.read_bytes() == OUTPUT
+    assert list(site.output.parent.iterdir()) == [site.output]
+
+
+def test_a_good_cache_needs_no_source_and_a_damaged_one_is_mended(site):
+    site.output.parent.mkdir()
+    site.output.write_bytes(OUTPUT)
+    assert site.fetch().returncode == 0
+    site.output.write_bytes(OUTPUT[:4])
+    site.installed.write_bytes(SOURCE)
+    assert site.fetch().returncode == 0
+    assert site.output.read_bytes() == OUTPUT
+
+
+def test_the_package_is_downloaded_when_the_installed_file_differs(site):
+    site.installed.write_bytes(b"another version")
+    site.offer(SOURCE)
+    assert site.fetch().returncode == 0
+    assert site.output.read_bytes() == OUTPUT
+
+
+def test_stale_package_lists_are_replaced_by_private_ones(site):
+    site.offer(SOURCE, condition='case "$*" in *Dir::State::Lists=*) true ;; *) false ;; esac')
+    assert site.fetch().returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "condition", "changes", "message"),
+    [
+        (SOURCE + b"1", "true", {}, "temps.csv has SHA-256"),
+        (SOURCE, "true", {"options": {"column": "date"}}, "the converted file has SHA-256"),
+        (SOURCE, "true", {"file": "/absent.csv"}, "does not contain /absent.csv"),
+        (SOURCE, "false", {}, "no such package"),
+    ],
+)
+def test_a_failure_names_its_cause_and_writes_nothing(site, source, condition, changes, message):
+    site.offer(source, condition)
+    result = site.fetch(**changes)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert not site.output.exists()
+
+
+def test_without_apt_it_says_what_to_do(site):
+    assert "copy datasets/cache" in site.fetch().stderr
+
+
+def test_an_unknown_kind_lists_the_known_ones(site):
+    result = site.fetch(kind="other")
+    assert result.returncode == 2
+    assert "csv_column" in result.stderr
+
+
+def test_the_real_manifest_loads_and_gives_credit():
+    assert "NOAA" in subprocess.check_output([sys.executable, FETCH, "--credits"], text=True)
