@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Installs the distribution packages that are missing. Usage: setup-packages.sh [python] [build] [test]
+# It tries the tools and headers themselves, so one from conda or a module counts as present.
+set -euo pipefail
+# shellcheck source=scripts/apt.sh
+source "$(dirname "$0")/apt.sh"
+
+# Each library's package and a header that shows it is there.
+libraries=(
+  libhwy-dev:hwy/highway.h
+  libbenchmark-dev:benchmark/benchmark.h
+  nlohmann-json3-dev:nlohmann/json.hpp
+  libcli11-dev:CLI/CLI.hpp
+  libfmt-dev:fmt/format.h
+  libgtest-dev:gtest/gtest.h
+  libgmock-dev:gmock/gmock.h
+  libxxhash-dev:xxhash.h
+)
+
+# Asks the compiler, which knows of CPATH and of its own folders.
+has_header() {
+  local compiler
+  read -ra compiler <<<"${CXX:-c++} ${CXXFLAGS:-}"
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${compiler[@]}" -std=c++20 -x c++ -E - &>/dev/null
+}
+
+# A prefix's headers count even while there is no compiler to ask.
+has_library() {
+  local prefixes prefix
+  IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}"
+  [[ -n ${CXX:-} ]] || have c++ || prefixes+=(/usr /usr/local)
+  for prefix in "${prefixes[@]}"; do [[ ! -f $prefix/include/$1 ]] || return 0; done
+  has_header "$1"
+}
+
+has_cmake() {
+  [[ $(cmake --version 2>/dev/null) =~ ([0-9]+)\.([0-9]+) ]] &&
+    ((BASH_REMATCH[1] * 1000 + BASH_REMATCH[2] >= 3025))
+}
+
+check_python() {
+  "${PYTHON:-python3}" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
+    required+=(python3-venv)
+}
+
+check_build() {
+  local library
+  has_header span && has_header omp.h || required+=(g++)
+  has_cmake || required+=(cmake)
+  have ninja || optional+=(ninja-build)
+  for library in "${libraries[@]}"; do
+    has_library "${library#*:}" || required+=("${library%%:*}")
+  done
+}
+
+check_test() { [[ -f /usr/share/benchmark/compare.py ]] || optional+=(libbenchmark-tools); }
+
+find_missing() {
+  local group
+  required=() optional=()
+  for group in "$@"; do
+    case $group in
+      python) check_python ;;
+      build) check_build ;;
+      test) check_test ;;
+      *) echo "error: unknown group '$group'; the groups are python, build and test" >&2 && exit 2 ;;
+    esac
+  done
+}
+
+find_missing "$@"
+((${#required[@]} + ${#optional[@]} > 0)) || exit 0
+
+if apt_install "${required[@]}" "${optional[@]}"; then
+  hash -r
+  find_missing "$@"
+  ((${#required[@]} > 0)) || exit 0
+  echo "error: installed, but too old or hidden by PATH, CXX or PYTHON: ${required[*]}" >&2
+  echo "Tallybench needs a C++20 compiler with OpenMP, CMake 3.25 and Python 3.11." >&2
+elif ((${#required[@]} == 0)); then
+  echo "Set-up: going on without ${optional[*]} (optional)" >&2
+  exit 0
+fi
+echo "conda supplies everything without root: conda env create -f environment.yml && conda activate tallybench" >&2
+exit 1

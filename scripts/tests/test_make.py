@@ -1,0 +1,49 @@
+"""What the make targets run, and what `make clean` spares."""
+
+import pytest
+
+
+def plan(checkout, *arguments, **variables):
+    result = checkout.run("make", "--dry-run", *arguments, **variables)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_full_needs_a_gpu_and_overwrites_nothing_unless_told(checkout):
+    for off in ([], ["CPU_ONLY=0", "OVERWRITE=0", "RESUME=0"]):
+        assert plan(checkout, "full", *off).endswith("--out results/local/full --require-gpu\n")
+    command = plan(checkout, "full", "CPU_ONLY=1", "OVERWRITE=1", "PROBLEM=p").splitlines()[-1]
+    assert command.startswith("CUDA_VISIBLE_DEVICES= ")
+    assert command.endswith('--problem "p" --overwrite')
+
+
+def test_build_installs_nothing(checkout):
+    assert not any(word in plan(checkout, "build") for word in ("setup-", "fetch", "bench"))
+
+
+def test_figures_need_nothing_of_cpp(checkout):
+    commands = plan(checkout, "figures")
+    assert "setup-packages.sh python\n" in commands
+    assert "cmake" not in commands
+
+
+def test_only_the_command_line_chooses_the_build_folder(checkout):
+    assert 'cmake --build "out"' in plan(checkout, "build", "BUILD=out")
+    assert 'cmake --build "build"' in plan(checkout, "build", BUILD="x86_64-conda-linux-gnu")
+
+
+def test_clean_keeps_results(checkout):
+    kept = [checkout.write(name) for name in ("results/local/full/p.json", "dist/run/p.json")]
+    gone = [checkout.write(name) for name in ("build/CMakeCache.txt", "dist/tally", "figures/a.png")]
+    assert checkout.run("make", "clean").returncode == 0
+    assert all(path.exists() for path in kept)
+    assert not any(path.exists() for path in gone)
+
+
+@pytest.mark.parametrize("folder", ["results", "."])
+def test_clean_refuses_a_folder_that_is_not_only_a_build(checkout, folder):
+    checkout.write("CMakeLists.txt")
+    checkout.write("CMakeCache.txt")
+    kept = checkout.write("results/h100/p.json")
+    assert "not a separate CMake build folder" in checkout.run("make", "clean", f"BUILD={folder}").stderr
+    assert kept.exists()
