@@ -1,0 +1,50 @@
+"""A bundle runs away from its build folder, or is not made."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+
+def build(checkout, status=0):
+    """A program that needs a shared library, and a share/ of links as CMake makes it."""
+    checkout.write("build/extra.cpp", f"int status() {{ return {status}; }}")
+    checkout.write("build/main.cpp", "int status(); int main() { return status(); }")
+    compiler = os.environ.get("CXX", "c++")
+    script = f"""cd build && {compiler} -shared -fPIC extra.cpp -o libextra.so &&
+        {compiler} main.cpp -o tally -L. -lextra -Wl,-rpath,'$ORIGIN/lib':"$PWD" &&
+        mkdir share && ln -s ../../datasets/cache share/data"""
+    assert checkout.run("sh", "-c", script).returncode == 0
+    return checkout.write("datasets/cache/data.txt", "1\n")
+
+
+def bundle(checkout):
+    return checkout.run("scripts/bundle.sh", "build", "dist", PYTHON=sys.executable)
+
+
+def test_the_bundle_stands_alone(checkout):
+    data = build(checkout)
+    kept = checkout.write("dist/run/p.json")
+    assert bundle(checkout).returncode == 0
+    shutil.rmtree(checkout.root / "build")
+    data.unlink()
+    dist = checkout.root / "dist"
+    assert checkout.run("dist/tally").returncode == 0
+    assert not (dist / "lib/libc.so.6").exists()
+    assert (dist / "share/data/data.txt").read_text() == "1\n"
+    assert "NOAA" in (dist / "licences/data.txt").read_text()
+    assert kept.exists()
+
+
+@pytest.mark.parametrize("message", ["does not start", "limit is 50 MiB", "make datasets"])
+def test_a_bad_bundle_is_not_left_behind(checkout, message):
+    data = build(checkout, status=int(message == "does not start"))
+    if message == "limit is 50 MiB":
+        os.truncate(data, 50 << 20)
+    if message == "make datasets":
+        shutil.rmtree(data.parent)
+    result = bundle(checkout)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert not list((checkout.root / "dist").iterdir())
