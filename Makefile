@@ -15,7 +15,7 @@ endif
 
 QUICK_RUN := results/local/quick-$(shell date +%Y%m%d-%H%M%S)
 TALLY = "$(BUILD)/tally"
-REPORT = .venv/bin/tally-report build --sources variants
+REPORT = .venv/bin/tally-report build
 
 # $(call switch,VALUE) is empty when VALUE is unset or 0.
 switch = $(filter-out 0,$(1))
@@ -28,7 +28,7 @@ problem_flag = $(if $(PROBLEM),--problem "$(PROBLEM)")
 
 quick: packages venv optional-datasets build ## The default: set up, build, run the quick matrix, draw figures
 	$(TALLY) bench --matrix quick --out $(QUICK_RUN) $(problem_flag)
-	$(REPORT) $(QUICK_RUN) --out $(QUICK_RUN)/figures
+	$(REPORT) $(QUICK_RUN) --out $(QUICK_RUN)/figures --sources variants
 
 test: packages venv optional-datasets configure ## Set up, build everything, run all tests
 	cmake --build "$(BUILD)" --parallel $(JOBS)
@@ -48,7 +48,7 @@ publish: ## Copy a full run into results/<machine> [FROM=results/local/full] [MA
 	@$(PYTHON) scripts/publish.py "$(FROM)" $(problem_flag) $(if $(MACHINE),--machine "$(MACHINE)")
 
 figures: venv ## Draw stored results into figures/ [RESULTS=results/h100]
-	$(REPORT) $(RESULTS) --out figures
+	$(REPORT) $(RESULTS) --out figures --sources variants
 
 datasets: ## Fetch the real data into datasets/cache
 	@$(PYTHON) datasets/fetch.py
