@@ -1,0 +1,86 @@
+"""One run of one problem, as the analysis sees it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+MEASURED_STATUSES = ("ok", "inaccurate")
+FAILED_STATUSES = ("wrong", "crashed", "timeout")
+UNMEASURED_STATUSES = ("skipped", *FAILED_STATUSES)
+BACKENDS = ("cpu", "cuda")
+
+# Names and values in order of name, so that equal settings compare and hash as equal.
+Settings = tuple[tuple[str, float | str], ...]
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    backend: str
+    champion: bool
+    peer: bool
+    sums: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell:
+    variant: Variant
+    tuning: Settings
+    default_tuning: bool
+    dataset: str
+    params: Settings
+    size: int
+    feed: str
+    threads: int
+    status: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measured(Cell):
+    """An `ok` or `inaccurate` cell."""
+
+    time_ns: float
+    interval_ns: tuple[float, float]
+    bytes_per_second: float
+    error: float
+    error_limit: float
+    throttled: bool
+    repeated: bool
+
+    @property
+    def has_throughput(self) -> bool:
+        """False for an empty input, or a call too short for the clock."""
+        return min(self.size, self.bytes_per_second, self.time_ns, *self.interval_ns) > 0
+
+    @property
+    def throughput_interval(self) -> tuple[float, float]:
+        """Scaled from the median, not from the size: a search counts only the bytes up to its match."""
+        shortest, longest = self.interval_ns
+        counted = self.bytes_per_second * self.time_ns
+        return counted / longest, counted / shortest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unmeasured(Cell):
+    """A skipped or failed cell. It has no time, so it cannot be mistaken for a fast or a slow one."""
+
+    reason: str
+    projected_ns: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    path: Path
+    problem: str
+    default_dataset: str
+    default_params: Settings
+    ceilings: dict[str, float]
+    source_hash: str
+    cpu_model: str
+    cpu_threads: int
+    gpu_model: str | None
+    mig: bool
+    cells: tuple[Cell, ...]
+
+    @property
+    def variants(self) -> list[Variant]:
+        return sorted({cell.variant for cell in self.cells}, key=lambda variant: variant.name)

@@ -1,0 +1,80 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+import synthetic
+
+from tally_report.errors import InputError
+from tally_report.load import load_folder, load_run
+
+SCHEMA = Path(__file__).parents[2] / "harness/record/results.schema.json"
+MISSING = object()
+
+
+@pytest.mark.parametrize("scenario", synthetic.SCENARIOS)
+def test_synthetic_results_follow_the_schema_and_load_whole(scenario, load):
+    document = synthetic.SCENARIOS[scenario]()
+    jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text())).validate(document)
+    rows = document["benchmarks"] + document["unmeasured"]
+    assert len({row["name"] for row in rows}) == len(rows) == len(load(document).cells)
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "message"),
+    [
+        (["context"], MISSING, "context: missing"),
+        (["context", "schema_version"], 2, "context.schema_version: 2 is newer"),
+        (["context", "schema_version"], True, "context.schema_version: expected a finite number"),
+        (["context", "problem"], "other", 'context.problem: expected "binning"'),
+        (["context", "gpu", "model"], MISSING, "context.gpu.model: missing"),
+        (["context", "ceilings", "host_read"], 0, "context.ceilings.host_read: expected a number above 0"),
+        (["benchmarks"], {}, "benchmarks: expected an array"),
+        (["benchmarks", 1], None, "benchmarks[1]: expected an object"),
+        (["benchmarks", 1, "real_time"], "fast", "benchmarks[1].real_time: expected a finite number"),
+        (["benchmarks", 1, "error"], float("nan"), "benchmarks[1].error: expected a finite number"),
+        (["benchmarks", 1, "size"], 10**400, "benchmarks[1].size: expected a finite number"),
+        (["benchmarks", 1, "size"], -1, "benchmarks[1].size: expected a number of 0 or more"),
+        (["benchmarks", 1, "size"], 1.5, "benchmarks[1].size: expected a whole number"),
+        (["benchmarks", 1, "time_unit"], "ms", 'benchmarks[1].time_unit: expected "ns"'),
+        (["benchmarks", 1, "status"], "wrong", 'benchmarks[1].status: expected "ok" or "inaccurate"'),
+        (["benchmarks", 1, "interval_ns"], [2, 1], "benchmarks[1].interval_ns: expected [low, high]"),
+        (["benchmarks", 1, "params", "bins"], [], "benchmarks[1].params.bins: expected"),
+        (["unmeasured", 0, "reason"], MISSING, "unmeasured[0].reason: missing"),
+    ],
+    ids=lambda value: "absent" if value is MISSING else str(value)[:30],
+)
+def test_damage_names_file_and_field(keys, value, message, tmp_path):
+    parent = document = synthetic.troubled()
+    for key in keys[:-1]:
+        parent = parent[key]
+    if value is MISSING:
+        del parent[keys[-1]]
+    else:
+        parent[keys[-1]] = value
+    path = tmp_path / "binning.json"
+    path.write_text(json.dumps(document))
+    with pytest.raises(InputError) as raised:
+        load_run(path)
+    assert str(raised.value).startswith(f"{path}: {message}")
+
+
+@pytest.mark.parametrize("content", [b"", b'{"context": {', b'"\xff"', b"[" * 10**5], ids=len)
+def test_a_file_that_is_not_json(content, tmp_path):
+    (tmp_path / "binning.json").write_bytes(content)
+    with pytest.raises(InputError, match=r"binning\.json: not valid JSON"):
+        load_folder(tmp_path)
+
+
+def test_only_problem_files_are_read(tmp_path):
+    synthetic.write(tmp_path, synthetic.one_cell())
+    (tmp_path / "old.json").mkdir()
+    for name in ("binning.jsonl", ".binning.json", "binning.peers.json", "notes.txt", "old.json/a.json"):
+        (tmp_path / name).write_text("not results")
+    assert [run.problem for run in load_folder(tmp_path)] == ["binning"]
+
+
+def test_a_dangling_link_is_a_missing_file(tmp_path):
+    (tmp_path / "binning.json").symlink_to(tmp_path / "gone")
+    with pytest.raises(InputError, match=r"binning\.json: cannot read"):
+        load_folder(tmp_path)
