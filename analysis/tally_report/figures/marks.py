@@ -1,0 +1,90 @@
+"""How variants, ceilings and logarithmic axes look in every figure."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.ticker import NullLocator
+
+from tally_report import units
+from tally_report.figures.page import ALERT, INK, MUTED
+from tally_report.palette import Palette
+from tally_report.results import FAILED_STATUSES, Cell, Run, Variant
+
+THROUGHPUT_AXIS = "Throughput (GB/s, log scale)"
+CEILINGS = {"cpu": "host_read", "cuda": "device_read"}
+RULE: dict[str, Any] = {"color": MUTED, "linestyle": (0, (5, 3)), "linewidth": 1, "zorder": 1.5}
+
+
+def marker(variant: Variant, palette: Palette, *, hollow: bool = False, scale: float = 1) -> dict[str, Any]:
+    """Line properties for a variant's points. Hollow means inaccurate."""
+    look = palette[variant.name]
+    return {
+        "linestyle": "none",
+        "marker": look.marker,
+        "markersize": scale * (10 if variant.champion else 8) * (1.4 if look.marker == "*" else 1),
+        "markerfacecolor": "none" if hollow else look.colour,
+        "markeredgecolor": look.colour if hollow else INK,
+        "markeredgewidth": scale * (1.5 if hollow else 0.6),
+        "zorder": 4 if variant.champion else 3,
+    }
+
+
+def line(variant: Variant, palette: Palette) -> dict[str, Any]:
+    return {
+        "color": palette[variant.name].colour,
+        "linewidth": 2.6 if variant.champion else 1.8 if variant.peer else 1.1,
+        "linestyle": ":" if variant.peer else "-",
+    }
+
+
+def set_apart(text: Text, variant: Variant) -> None:
+    text.set_fontweight("bold" if variant.champion else "normal")
+    text.set_fontstyle("italic" if variant.peer else "normal")
+
+
+def status_colour(cell: Cell | None) -> str:
+    return ALERT if cell is not None and cell.status in ("inaccurate", *FAILED_STATUSES) else MUTED
+
+
+def legend(axes: Axes, entries: Sequence[tuple[Variant, Line2D, str]], **options: Any) -> Legend:
+    """Fills axes of their own, so that a legend never covers data."""
+    axes.set_axis_off()
+    variants, handles, texts = zip(*entries, strict=True)
+    box = axes.legend(handles, texts, loc="upper left", borderaxespad=0, **options)
+    box.set_in_layout(False)
+    for text, variant in zip(box.get_texts(), variants, strict=True):
+        set_apart(text, variant)
+    return box
+
+
+def ceiling(run: Run, backend: str) -> tuple[float, str] | None:
+    """The read ceiling of a back end in GB/s, and its label."""
+    name = CEILINGS[backend]
+    if name not in run.ceilings:
+        return None
+    return run.ceilings[name] / units.GIGA, f"{name.replace('_', ' ')} {units.throughput(run.ceilings[name])}"
+
+
+def log_range(values: Sequence[float], padding: float = 0.06) -> tuple[float, float]:
+    """Limits with room for markers, and wide enough to hold two round ticks."""
+    low, high = min(values), max(values)
+    factor = max((high / low) ** padding, 1.5, math.sqrt(7 * low / high))
+    return low / factor, high * factor
+
+
+def log_ticks(axis: Axis, limits: tuple[float, float], label: Callable[[float], str]) -> None:
+    """At most ten plain labels: powers of ten, with 2 and 5 between them on a short axis."""
+    low, high = map(math.log10, limits)
+    stride = math.ceil((high - low) / 9)
+    steps = (1, 2, 5) if high - low < 2.5 else (1,)
+    powers = [power for power in range(math.floor(low), math.floor(high) + 1) if power % stride == 0]
+    ticks = [step * 10.0**power for power in powers for step in steps]
+    ticks = [tick for tick in ticks if limits[0] <= tick <= limits[1]]
+    axis.set_ticks(ticks, [label(tick) for tick in ticks])
+    axis.set_minor_locator(NullLocator())

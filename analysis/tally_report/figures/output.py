@@ -1,0 +1,30 @@
+"""Writes a figure in every format, with nothing in the files that varies from one build to the next."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from tally_report.errors import InputError
+from tally_report.figures import page
+
+# Each format, with the time stamp that it must leave out.
+FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def save(figure: Figure, stem: Path) -> None:
+    for extension, metadata in FORMATS.items():
+        path = Path(f"{stem}.{extension}")
+        try:
+            with page.theme():
+                figure.savefig(path, metadata=metadata)
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the figure: {error.strerror}") from error
+
+
+def remove(stem: Path) -> None:
+    for extension in FORMATS:
+        path = Path(f"{stem}.{extension}")
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{path}: cannot remove the outdated figure: {error.strerror}") from error

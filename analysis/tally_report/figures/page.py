@@ -1,0 +1,96 @@
+"""What every figure shares: the theme, a heading that says what was measured where, and notes below."""
+
+import textwrap
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+
+from tally_report import labels
+from tally_report.results import Run
+
+INK = "#222222"
+MUTED = "#555555"
+ALERT = "#a01010"
+FONT = "DejaVu Sans"  # ships with matplotlib, so every machine has the same glyphs
+
+# In inches.
+WIDTH = 11.0
+MARGIN = 0.12
+TITLE_HEIGHT = 0.3
+LINE_HEIGHT = 0.18
+LINE_CHARACTERS = 140
+
+THEME = {
+    "font.family": FONT,
+    "font.size": 9,
+    "text.color": INK,
+    "text.parse_math": False,  # a $ in a user's file name is a dollar sign
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "legend.fontsize": 8.5,
+    "figure.dpi": 150,
+    "svg.hashsalt": "tallybench",  # element ids are random without one
+    "pdf.fonttype": 42,
+}
+
+
+def theme() -> AbstractContextManager[None]:
+    """Starts from matplotlib's defaults, so that a user's matplotlibrc changes nothing."""
+    return matplotlib.style.context(["default", THEME])
+
+
+def start(run: Run, title: str, subject: str, notes: Sequence[str], body_height: float) -> Figure:
+    """A figure whose axes get `body_height` inches, however long the heading and notes are."""
+    heading = _wrap([subject, labels.machine(run)])
+    footing = _wrap([*notes, *labels.failures(run)])
+    top = 2 * MARGIN + TITLE_HEIGHT + LINE_HEIGHT * len(heading)
+    bottom = 2 * MARGIN + LINE_HEIGHT * len(footing)
+    height = top + body_height + bottom
+    body = (MARGIN / WIDTH, bottom / height, 1 - 2 * MARGIN / WIDTH, body_height / height)
+    figure = Figure(figsize=(WIDTH, height), layout=ConstrainedLayoutEngine(rect=body))
+
+    left = MARGIN / WIDTH
+    figure.text(left, 1 - MARGIN / height, f"{run.problem}: {title}", va="top", size=13, weight="bold")
+    for i, line in enumerate(heading):
+        figure.text(left, 1 - (MARGIN + TITLE_HEIGHT + LINE_HEIGHT * (i + 0.7)) / height, line)
+    for i, line in enumerate(reversed(footing)):
+        figure.text(left, (MARGIN + LINE_HEIGHT * i) / height, line, size=8.5, color=MUTED)
+    return figure
+
+
+def finish(figure: Figure) -> None:
+    """Lays the figure out once, so that every format shows the same picture."""
+    for text in figure.findobj(Text):
+        text.set_text("\n".join(map(printable, text.get_text().split("\n"))))
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    # The layout solver's last bits vary between calls, and an SVG's ids are hashes of these positions.
+    for axes in figure.axes:
+        left, bottom, width, height = (round(value * 2**16) / 2**16 for value in axes.get_position().bounds)
+        axes.set_position((left, bottom, width, height))
+
+
+def printable(text: str) -> str:
+    """Escapes control characters and those that the font lacks, which would all show as one empty box."""
+    if text.isascii() and text.isprintable():
+        return text
+    font = get_font(findfont(FontProperties(family=[FONT])))
+    return "".join(
+        letter if letter.isprintable() and font.get_char_index(ord(letter)) else ascii(letter)[1:-1]
+        for letter in text
+    )
+
+
+def _wrap(paragraphs: Sequence[str]) -> list[str]:
+    return [line for paragraph in paragraphs for line in textwrap.wrap(printable(paragraph), LINE_CHARACTERS)]

@@ -1,0 +1,95 @@
+"""The words that describe variants, cells and machines."""
+
+from collections.abc import Iterable, Sequence
+
+from tally_report import units
+from tally_report.results import FAILED_STATUSES, Cell, Measured, Run, Settings, Unmeasured, Variant
+from tally_report.selection import group
+
+PROCESSORS = {"cpu": "CPU", "cuda": "GPU"}
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cuts the middle, since file names tend to differ at their ends."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]}…{text[len(text) - (limit - 1) // 2 :]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def settings(values: Settings) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values)
+
+
+def variant(subject: Variant, cells: Sequence[Cell]) -> str:
+    """The name, processor and role, with the threads and any unusual tuning of the cells shown."""
+    role = " champion" if subject.champion else " library peer" if subject.peer else ""
+    details = [PROCESSORS[subject.backend] + role]
+    threads = sorted({cell.threads for cell in cells})
+    if len(threads) > 1:
+        details.append(f"{threads[0]} to {threads[-1]} threads")
+    elif threads and (subject.backend == "cpu" or threads[0] > 1):
+        details.append(counted(threads[0], "thread"))
+    details += sorted({settings(cell.tuning) for cell in cells if not cell.default_tuning})
+    return f"{shorten(subject.name, 32)} ({', '.join(details)})"
+
+
+def data(cells: Sequence[Cell]) -> str:
+    """The datasets of some cells, each with its params."""
+    parts = []
+    for params, sharing in group(cells, lambda cell: cell.params).items():
+        names = [dataset(same) for same in group(sharing, lambda cell: cell.dataset).values()]
+        noun = "dataset" if len(names) == 1 else "datasets"
+        parts.append(f"{noun} {', '.join(names)}" + (f" with {settings(params)}" if params else ""))
+    return "; ".join(parts)
+
+
+def dataset(cells: Sequence[Cell]) -> str:
+    """The name that the cells share, marked if it is real data repeated to reach their size."""
+    repeated = any(isinstance(cell, Measured) and cell.repeated for cell in cells)
+    return shorten(cells[0].dataset, 60) + (" (repeated)" if repeated else "")
+
+
+def absence(cell: Cell | None) -> str:
+    """Why a cell has no throughput to show."""
+    if cell is None:
+        return "not run"
+    if not isinstance(cell, Unmeasured):
+        return f"{cell.status}: no throughput"
+    projection = (
+        "" if cell.projected_ns is None else f", projected {units.duration(cell.projected_ns)} a call"
+    )
+    return f"{cell.status}{projection}: {cell.reason}"
+
+
+def absences(cells: Iterable[Cell]) -> list[str]:
+    """One sentence for each reason, naming the variants that it kept from being measured."""
+    unmeasured = [cell for cell in cells if isinstance(cell, Unmeasured)]
+    return [
+        f"{status.capitalize()} ({shorten(reason, 120)}): {names(same)}."
+        for (status, reason), same in group(unmeasured, lambda cell: (cell.status, cell.reason)).items()
+    ]
+
+
+def failures(run: Run) -> list[str]:
+    """A warning for every figure, since a variant may fail in a cell that the figure does not show."""
+    failed = group((cell for cell in run.cells if cell.status in FAILED_STATUSES), lambda cell: cell.status)
+    parts = [f"{len(cells)} {status} ({names(cells)})" for status, cells in failed.items()]
+    return [f"Failed cells in the whole run: {'; '.join(parts)}."] if parts else []
+
+
+def throttling(cells: Iterable[Cell]) -> list[str]:
+    throttled = [cell for cell in cells if isinstance(cell, Measured) and cell.throttled]
+    return [f"Throttled in {counted(len(throttled), 'cell')}: {names(throttled)}."] if throttled else []
+
+
+def names(cells: Iterable[Cell]) -> str:
+    return ", ".join(sorted({cell.variant.name for cell in cells}))
+
+
+def machine(run: Run) -> str:
+    gpu = "no GPU" if run.gpu_model is None else f"GPU: {run.gpu_model}{' (MIG)' if run.mig else ''}"
+    return f"CPU: {run.cpu_model}, {counted(run.cpu_threads, 'thread')} · {gpu}"

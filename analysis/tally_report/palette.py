@@ -1,0 +1,59 @@
+"""Gives each variant name one colour and one marker for a whole build."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from tally_report.results import Run
+
+# From Paul Tol's and Okabe and Ito's schemes for colour-blind readers. No dozen colours stay apart in
+# grey, so the marker alone also identifies a variant.
+COLOURS = (
+    "#332288", "#e69f00", "#117733", "#cc6677", "#56b4e9", "#882255",
+    "#999933", "#0072b2", "#d55e00", "#44aa99", "#aa4499", "#555555",
+)  # fmt: skip
+# The last four resemble earlier ones at a small size, so only a crowded problem gets them.
+MARKERS = ("o", "s", "^", "v", "D", "P", "X", "*", "<", ">", "p", "d", "h", "H", "8", ".")
+PLAIN_MARKERS = MARKERS[:12]
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str
+
+
+Palette = dict[str, Look]
+
+
+def assign(runs: Iterable[Run]) -> Palette:
+    """A name takes the look that its hash picks, or the next that no variant of its problems has taken."""
+    rivals: dict[str, set[str]] = defaultdict(set)
+    for run in runs:
+        names = {variant.name for variant in run.variants}
+        for name in names:
+            rivals[name] |= names
+
+    palette: Palette = {}
+    # Names with the most rivals choose first, while there is still a look that all of them leave free.
+    for name in sorted(rivals, key=lambda name: (-len(rivals[name]), name)):
+        palette[name] = _least_used(name, [palette[rival] for rival in rivals[name] if rival in palette])
+    return palette
+
+
+def _least_used(name: str, taken: list[Look]) -> Look:
+    seed = zlib.crc32(name.encode(errors="backslashreplace"))
+    marker_uses = Counter(look.marker for look in taken)
+    colour_uses = Counter(look.colour for look in taken)
+    markers = _rotated(PLAIN_MARKERS, seed >> 16) + MARKERS[len(PLAIN_MARKERS) :]
+    return min(
+        (Look(colour, marker) for colour, marker in product(_rotated(COLOURS, seed), markers)),
+        key=lambda look: (look in taken, marker_uses[look.marker], colour_uses[look.colour]),
+    )
+
+
+def _rotated(items: tuple[str, ...], steps: int) -> tuple[str, ...]:
+    start = steps % len(items)
+    return items[start:] + items[:start]

@@ -1,0 +1,46 @@
+"""Numbers as a reader wants them."""
+
+GIGA = 1e9
+
+
+def significant(value: float) -> str:
+    """Three significant digits, or the whole number if that is longer; never an exponent."""
+    rounded = f"{value:.2e}"
+    decimals = max(0, 2 - int(rounded.partition("e")[2]))
+    return f"{value:,.{decimals}f}"
+
+
+def trimmed(value: float) -> str:
+    """`significant` without trailing zeros, for round numbers such as ticks."""
+    text = significant(value)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def throughput(bytes_per_second: float) -> str:
+    return f"{significant(bytes_per_second / GIGA)} GB/s"
+
+
+def percent(fraction: float) -> str:
+    return "< 0.1%" if fraction < 0.001 else f"{significant(100 * fraction)}%"
+
+
+def duration(nanoseconds: float) -> str:
+    for unit, scale in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)):
+        if nanoseconds >= 0.9995 * scale:
+            return f"{trimmed(nanoseconds / scale)} {unit}"
+    return f"{trimmed(nanoseconds)} ns"
+
+
+def size(count: int) -> str:
+    """Always exact: a binary unit where one fits, else bytes."""
+    for unit, scale in (("TiB", 2**40), ("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
+        if count % scale == 0 and 0 < count // scale < 1024:
+            return f"{count // scale} {unit}"
+    return f"{count:,} B"
+
+
+def error(value: float) -> str:
+    if value == 0:
+        return "0"
+    mantissa, _, exponent = f"{value:.1e}".partition("e")
+    return mantissa.removesuffix(".0") + (f"e{int(exponent)}" if int(exponent) else "")

@@ -1,0 +1,152 @@
+import math
+from functools import cache
+from itertools import combinations
+
+import pytest
+import synthetic
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
+from matplotlib.text import Text
+
+from tally_report import figures, palette
+from tally_report.errors import NothingToDrawError
+from tally_report.load import load_run
+
+DRAWN = {
+    "full": {"ranking", "size", "heatmap", "error"},
+    "cpu_only": {"ranking", "size", "heatmap", "error"},
+    "troubled": {"ranking", "size", "heatmap", "error"},
+    "odd_names": {"ranking", "size", "heatmap", "error"},
+    "exact": {"ranking", "heatmap", "error"},
+    "one_cell": {"ranking", "error"},
+    "user_file": {"ranking", "error"},
+    "empty_input": {"error"},
+    "nothing_measured": set(),
+}
+
+
+@pytest.fixture(scope="module")
+def draw(tmp_path_factory):
+    @cache
+    def draw(scenario, kind):
+        run = load_run(synthetic.write(tmp_path_factory.mktemp(scenario), synthetic.SCENARIOS[scenario]()))
+        return figures.draw(kind, run, palette.assign([run]))
+
+    return draw
+
+
+def texts(artist):
+    return [text.get_text() for text in artist.findobj(Text) if text.get_text()]
+
+
+def visible_texts(figure):
+    found = list(figure.texts)
+    for axes in figure.axes:
+        found += axes.texts
+        if axes.get_legend():
+            found += axes.get_legend().get_texts()
+        if axes.axison:
+            found += [*axes.get_xticklabels(), *axes.get_yticklabels(), axes.xaxis.label, axes.yaxis.label]
+    return [text for text in found if text.get_text()]
+
+
+def points(axes):
+    """Each lone marker of a variant, as (x, y, hollow)."""
+    return [
+        (*line.get_xydata()[0], line.get_markerfacecolor() in ("none", "white"))
+        for line in axes.lines
+        if len(line.get_xydata()) == 1
+    ]
+
+
+def rules(axes, coordinate):
+    return sorted(line.get_xydata()[0][coordinate] for line in axes.lines if line.get_linestyle() == "--")
+
+
+@pytest.mark.parametrize("kind", figures.FIGURES)
+@pytest.mark.parametrize("scenario", synthetic.SCENARIOS)
+def test_a_figure_is_legible_or_says_why_it_is_absent(scenario, kind, draw):
+    if kind not in DRAWN[scenario]:
+        with pytest.raises(NothingToDrawError, match=r"throughput|no measured cell"):
+            draw(scenario, kind)
+        return
+    figure = draw(scenario, kind)
+    assert any("Synthetic Processor" in text for text in texts(figure))
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    boxes = [(text.get_text(), text.get_window_extent(renderer)) for text in visible_texts(figure)]
+    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.padded(-1).overlaps(other)] == []
+
+
+def test_ranking_orders_by_throughput_and_marks_both_ceilings(draw):
+    figure = draw("full", "ranking")
+    (axes,) = figure.axes
+    names = [text.get_text() for text in axes.get_yticklabels()]
+    assert names[0] == "1. shared_fixed_point (GPU champion)"
+    assert names[5] == "6. cub_sort_reduce (GPU library peer)"
+    assert names[-2:] == ["11. serial (CPU, 1 thread)", "texture_broadcast (GPU)"]
+    speeds = [x for x, _, _ in points(axes)]
+    assert speeds == sorted(speeds, reverse=True)
+    assert (len(speeds), round(speeds[0])) == (11, 2987)
+    assert rules(axes, 0) == pytest.approx([87.3, 3093])
+    assert {
+        "1 GiB · dataset uniform with bins=4001 · resident feed",
+        "2,957 to 3,017",
+        "96.6%",
+        "skipped, projected 21.7 s a call: over the time budget",
+    } <= set(texts(figure))
+
+
+def test_ranking_gives_no_rank_to_a_cell_that_is_not_ok(draw):
+    (axes,) = draw("troubled", "ranking").axes
+    assert [text.get_text()[0].isdigit() for text in axes.get_yticklabels()] == [True] + [False] * 5
+    assert [hollow for _, _, hollow in points(axes)] == [False, True]
+    assert {"inaccurate", "crashed: signal 11", "timeout: no answer in 60 s"} <= set(texts(axes))
+
+
+def test_a_curve_ends_where_its_variant_is_skipped(draw):
+    figure = draw("full", "size")
+    (curve,) = (
+        line for axes in figure.axes for line in axes.lines if line.get_label() == "texture_broadcast"
+    )
+    assert tuple(curve.get_xdata()) == synthetic.SIZES
+    assert [math.isnan(y) for y in curve.get_ydata()] == [False] * 5 + [True] * 2
+    assert "texture_broadcast: skipped from 256 MiB to 1 GiB." in texts(figure)
+
+
+@pytest.mark.parametrize("kind", figures.FIGURES)
+def test_a_cpu_only_run_says_why_the_gpu_is_absent(kind, draw):
+    words = " ".join(texts(draw("cpu_only", kind)))
+    assert all(part in words for part in ("no GPU", "no CUDA device", "shared_fixed_point"))
+
+
+def test_heat_map_colours_only_ok_cells(draw):
+    axes = draw("troubled", "heatmap").axes[0]
+    tiles = {
+        text.get_text(): to_hex(tile.get_facecolor())
+        for text, tile in zip(axes.texts, axes.patches, strict=True)
+    }
+    grey = {text for text, colour in tiles.items() if colour == tiles["not run"]}
+    assert grey == {"not run", "inaccurate\n(2,000)", "wrong", "crashed", "timeout", "skipped\n≈ 21 s"}
+    assert set(tiles) - grey == {"2.29", "1.14"}
+
+
+def test_error_shows_every_cell_and_keeps_zero_off_the_log_axis(draw):
+    log, strip, legend = draw("full", "error").axes[:3]
+    assert log.get_title("left") == "16 MiB"
+    assert rules(log, 1) == [1e-7, 1e-4]
+    assert all(y > 0 and hollow == (y > 1e-4) for _, y, hollow in points(log))
+    assert (len(points(log)), len(points(strip))) == (5 * 6 + 2 * 2, 5 * 6 + 2 * 4)
+    assert "global_atomics (GPU)\n1.2e-2 on constant, inaccurate" in texts(legend)
+
+
+def test_error_names_a_dataset_that_the_worst_case_leaves_out(draw):
+    assert "global_atomics (GPU)\n2.4e-6 on sorted; constant skipped" in texts(draw("full", "error"))
+
+
+def test_names_from_users_stay_text(draw):
+    (label,) = (
+        text for text in draw("user_file", "ranking").texts if "file:my $data$.txt" in text.get_text()
+    )
+    assert not label.get_parse_math()
+    assert any(r"file:\u6570\u636e\n\x01\udcff.txt" in text for text in texts(draw("odd_names", "heatmap")))
