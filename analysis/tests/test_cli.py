@@ -1,0 +1,106 @@
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import synthetic
+
+from tally_report.build import subfolder_names
+from tally_report.cli import main
+
+
+def build(*arguments):
+    return main(["build", *map(str, arguments)])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_same_results_give_the_same_bytes_whatever_the_environment(tmp_path):
+    synthetic.write(tmp_path / "run", synthetic.troubled())
+    assert build(tmp_path / "run", "--out", tmp_path / "first") == 0
+
+    (tmp_path / "matplotlibrc").write_text("font.size: 30\nsavefig.dpi: 10\ntext.usetex: True\n")
+    changes = {"MATPLOTLIBRC": str(tmp_path), "PYTHONHASHSEED": "1", "SOURCE_DATE_EPOCH": "1000000000"}
+    command = [sys.executable, "-m", "tally_report", "build", tmp_path / "run", "--out", tmp_path / "second"]
+    subprocess.run(command, env=os.environ | changes, check=True, capture_output=True)
+
+    first, second = contents(tmp_path / "first"), contents(tmp_path / "second")
+    signatures = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
+    kinds = ("ranking", "size", "heatmap", "error")
+    assert set(first) == {f"binning-{kind}.{extension}" for kind in kinds for extension in signatures}
+    assert all(data.startswith(signatures[name[-3:]]) for name, data in first.items())
+    assert [name for name in first if first[name] != second[name]] == []
+
+
+def test_each_folder_gets_its_own_figures(tmp_path):
+    synthetic.write(tmp_path / "laptop", synthetic.empty_input())
+    synthetic.write(tmp_path / "server", synthetic.nothing_measured())
+    assert build(tmp_path / "laptop", tmp_path / "server", "--out", tmp_path / "out") == 0
+    assert "binning-error.png" in contents(tmp_path / "out/laptop")
+    assert contents(tmp_path / "out/server") == {}
+
+
+def test_folders_of_one_name_are_told_apart():
+    assert subfolder_names([Path("/a/old/run"), Path("/a/new/run")]) == ["old-run", "new-run"]
+
+
+def test_a_figure_that_cannot_be_drawn_gets_a_note_and_leaves_no_older_one(tmp_path, capsys):
+    synthetic.write(tmp_path / "run", synthetic.nothing_measured())
+    out = tmp_path / "out"
+    out.mkdir()
+    for name in ("binning-ranking.png", "other-ranking.png"):
+        (out / name).touch()
+    assert build(tmp_path / "run", "--out", out) == 0
+    assert (
+        "ranking is not drawn: the run has no measured cell (1 skipped, 1 wrong)" in capsys.readouterr().err
+    )
+    assert list(contents(out)) == ["other-ranking.png"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("absent --out out", "absent: cannot read the results folder"),
+        ("empty --out out", "empty: holds no <problem>.json"),
+        ("run newer --out out", "newer/binning.json: context.schema_version: 2 is newer"),
+        ("run ./run --out out", "named twice"),
+        ("run --out run/binning.json/out", "run/binning.json/out: cannot write the output folder"),
+        ("run --out blocked", "blocked/binning-ranking.png: cannot write the figure"),
+        ("run --out out --sources absent", "absent: no such folder"),
+    ],
+)
+def test_bad_input_exits_2(arguments, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    synthetic.write(Path("run"), synthetic.one_cell())
+    synthetic.write(Path("newer"), synthetic.results([], schema_version=2))
+    Path("empty").mkdir()
+    Path("blocked/binning-ranking.png").mkdir(parents=True)
+    assert build(*arguments.split()) == 2
+    assert message in capsys.readouterr().err
+    assert not Path("out").exists()
+
+
+def test_changed_sources_get_a_warning(tmp_path, capsys):
+    problem = tmp_path / "variants/binning"
+    (problem / "nested").mkdir(parents=True)
+    hashed = ["Z.hpp", "a.cu", "a.cuh", "b.cpp"]  # in byte order
+    for name in [*hashed, "README.md", "nested/c.cpp"]:
+        (problem / name).write_text(name)
+    listing = "".join(f"{hashlib.sha256(name.encode()).hexdigest()}  {name}\n" for name in hashed)
+    synthetic.write(
+        tmp_path / "run", synthetic.results([], source_hash=hashlib.sha256(listing.encode()).hexdigest())
+    )
+
+    def complaints():
+        assert build(tmp_path / "run", "--out", tmp_path / "out", "--sources", problem.parent) == 0
+        return capsys.readouterr().err
+
+    assert "warning" not in complaints()
+    (problem / "a.cu").write_text("changed")
+    assert "binning.json: context.source_hash is stale" in complaints()
+    problem.rename(problem.with_name("renamed"))
+    assert "cannot check context.source_hash" in complaints()
