@@ -1,0 +1,57 @@
+#include "datasets/files.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "harness/api/errors.hpp"
+#include "harness/api/resources.hpp"
+#include "harness/api/share.hpp"
+
+namespace tally::datasets {
+
+File read_file(const std::string& path) {
+  const bool piped = path == "-";
+  const std::string name = piped ? "standard input" : printable(path);
+  const auto failure = [&] { return InputError("cannot read " + name + ": " + std::strerror(errno)); };
+  const std::unique_ptr<FILE, int (*)(FILE*)> owned(piped ? nullptr : std::fopen(path.c_str(), "rb"),
+                                                    std::fclose);
+  FILE* const in = piped ? stdin : owned.get();
+  if (in == nullptr) throw failure();
+
+  // The size is only a first guess: pipes have none, and a file may change.
+  std::error_code no_size;
+  const u64 guess = piped ? 0 : std::filesystem::file_size(path, no_size);
+  Buffer<char> bytes = Resources().buffer<char>(no_size ? 0 : guess);
+  u64 used = 0;
+  while (true) {
+    used += std::fread(bytes.data() + used, 1, bytes.size() - used, in);
+    const int next = std::fgetc(in);
+    if (next == EOF) break;
+    bytes.resize(std::max<u64>(2 * bytes.size(), u64{1} << 20));
+    bytes[used++] = static_cast<char>(next);
+  }
+  if (std::ferror(in) != 0) throw failure();
+  bytes.resize(used);
+  return {name, std::move(bytes)};
+}
+
+std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+File read_real_data(const std::string& name) {
+  const std::filesystem::path path = share_folder() / "data" / name;
+  if (!std::filesystem::exists(path))
+    throw Unavailable("no data: " + name + " is missing; run `make datasets`");
+  File file = read_file(path);
+  file.name = name;
+  return file;
+}
+
+}  // namespace tally::datasets

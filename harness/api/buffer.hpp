@@ -1,0 +1,70 @@
+// Owned arrays with guard bytes at both ends. Resources hands them out.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "harness/api/span.hpp"
+
+namespace tally {
+
+enum class Space : std::uint8_t { host, pinned, device };
+
+// Fills fresh buffers, and outputs before every call. It reads as a huge finite number in every
+// type, and never as zero or as all ones, which are common right answers.
+inline constexpr std::byte poison_byte{0x7E};
+// Surrounds buffers and inputs. It reads as a tiny negative float, so that adding to it shows.
+inline constexpr std::byte guard_byte{0xA5};
+
+class Ledger;
+
+// The untyped part of a Buffer. Its bytes start on a multiple of 256.
+class Memory {
+ public:
+  Memory() = default;
+  Memory(std::shared_ptr<Ledger> ledger, Space space, u64 bytes);
+  Memory(Memory&& other) noexcept { swap(other); }
+  Memory& operator=(Memory&& other) noexcept {
+    Memory(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Memory();
+
+  Span<std::byte> bytes() const { return bytes_; }
+  Space space() const { return space_; }
+
+  // Moves to a new block and keeps the bytes that fit. On the device it waits for queued work.
+  void resize_bytes(u64 bytes);
+
+ private:
+  void swap(Memory& other) noexcept {
+    std::swap(ledger_, other.ledger_);
+    std::swap(space_, other.space_);
+    std::swap(bytes_, other.bytes_);
+  }
+
+  std::shared_ptr<Ledger> ledger_;
+  Space space_ = Space::host;
+  Span<std::byte> bytes_;
+};
+
+// The bytes of `count` elements. Saturates, so that an absurd count fails as too little memory.
+template <class T>
+constexpr u64 bytes_of(u64 count) {
+  return count > ~u64{0} / sizeof(T) ? ~u64{0} : count * sizeof(T);
+}
+
+template <class T>
+class Buffer : public Memory {
+ public:
+  Buffer() = default;
+  explicit Buffer(Memory memory) : Memory(std::move(memory)) {}
+
+  T* data() const { return reinterpret_cast<T*>(bytes().data()); }
+  u64 size() const { return bytes().size() / sizeof(T); }
+  Span<T> span() const { return {data(), size()}; }
+  T& operator[](u64 i) const { return data()[i]; }
+  void resize(u64 count) { resize_bytes(bytes_of<T>(count)); }
+};
+
+}  // namespace tally

@@ -1,0 +1,76 @@
+// Views an array through linear textures. A texture needs an aligned address and holds a limited
+// number of elements, while an input has any address and size, and a constructor never sees it.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "harness/api/cuda/check.cuh"
+#include "harness/api/resources.hpp"
+
+namespace tally {
+
+// `Texel` is a CUDA vector of T, such as float4.
+template <class T, class Texel>
+class TextureView {
+ public:
+  struct Piece {
+    cudaTextureObject_t texture;
+    u32 texels;
+  };
+
+  explicit TextureView(const DeviceLimits& device) : device_(device) {}
+  TextureView(const TextureView&) = delete;
+  TextureView& operator=(const TextureView&) = delete;
+  ~TextureView() { release(); }
+
+  // Afterwards `array` is head(), then pieces(), then tail(). Binding the same span again is free.
+  void bind(Span<const T> array, Stream stream) {
+    if (array.data() == array_.data() && array.size() == array_.size()) return;
+    if (!pieces_.empty()) TALLY_CUDA(cudaStreamSynchronize(stream));  // kernels may still use them
+    release();
+    head_ = array.head_size(device_.texture_alignment);
+    texels_ = (array.size() - head_) / per_texel;
+    const u64 step = device_.texture_alignment / sizeof(Texel);
+    const u64 most = device_.texture_elements / step * step;
+    for (u64 first = 0; first < texels_; first += most) {
+      add_piece(array.data() + head_ + first * per_texel, static_cast<u32>(std::min(most, texels_ - first)));
+    }
+    array_ = array;
+  }
+
+  Span<const T> head() const { return array_.slice(0, head_); }
+  const std::vector<Piece>& pieces() const { return pieces_; }
+  Span<const T> tail() const { return array_.slice(head_ + texels_ * per_texel, array_.size()); }
+
+ private:
+  static constexpr u64 per_texel = sizeof(Texel) / sizeof(T);
+
+  void add_piece(const T* first, u32 texels) {
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear.devPtr = const_cast<T*>(first);
+    resource.res.linear.desc = cudaCreateChannelDesc<Texel>();
+    resource.res.linear.sizeInBytes = u64{texels} * sizeof(Texel);
+    cudaTextureDesc reading{};
+    reading.readMode = cudaReadModeElementType;
+    cudaTextureObject_t texture = 0;
+    TALLY_CUDA(cudaCreateTextureObject(&texture, &resource, &reading, nullptr));
+    pieces_.push_back({texture, texels});
+  }
+
+  void release() {
+    for (const Piece& piece : pieces_)
+      warn_cuda(cudaDestroyTextureObject(piece.texture), "destroying a texture");
+    pieces_.clear();
+    array_ = {};
+  }
+
+  DeviceLimits device_;
+  Span<const T> array_;
+  u64 head_ = 0;
+  u64 texels_ = 0;
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace tally

@@ -1,0 +1,69 @@
+// Which indices are this thread's, and sums across a warp. Blocks are one-dimensional whole warps.
+#pragma once
+
+#include "harness/api/types.hpp"
+
+namespace tally {
+
+inline constexpr u32 warp_lanes = 32;
+inline constexpr u32 all_lanes = 0xFFFFFFFF;
+
+__device__ inline u32 lane_index() { return threadIdx.x % warp_lanes; }
+__device__ inline u64 thread_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+// The indices first, first + step, ... below a limit, for a range-based loop.
+template <class Index>
+struct Strided {
+  Index index;
+  Index step;
+  Index limit;
+
+  struct End {};
+  __device__ Strided begin() const { return *this; }
+  __device__ End end() const { return {}; }
+  __device__ Index operator*() const { return index; }
+  __device__ void operator++() { index += step; }
+  __device__ bool operator!=(End) const { return index < limit; }
+};
+
+__device__ inline Strided<u64> grid_stride(u64 count) {
+  return {thread_index(), u64{gridDim.x} * blockDim.x, count};
+}
+__device__ inline Strided<u32> block_stride(u32 count) { return {threadIdx.x, blockDim.x, count}; }
+
+// The whole warp calls these, and every lane gets the sum.
+template <class T>
+__device__ T warp_sum(T value) {
+  for (int distance = warp_lanes / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(all_lanes, value, distance);
+  return value;
+}
+#if __CUDA_ARCH__ >= 800
+__device__ inline u32 warp_sum(u32 value) { return __reduce_add_sync(all_lanes, value); }
+#endif
+
+// CUDA's 64-bit atomics take unsigned long long, which is not the type of u64 on Linux.
+__device__ inline void atomic_add(u64* total, u64 value) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(total), static_cast<unsigned long long>(value));
+}
+
+// Adds every lane's count to a total with one atomic. The whole warp calls it.
+__device__ inline void add_from_warp(u64* total, u64 count) {
+  if (__any_sync(all_lanes, count != 0) == 0) return;
+  count = warp_sum(count);
+  if (lane_index() == 0) atomic_add(total, count);
+}
+
+// The block's dynamic shared memory, aligned to 16 bytes.
+template <class T>
+__device__ T* shared_memory() {
+  extern __shared__ uint4 dynamic_shared[];
+  return reinterpret_cast<T*>(dynamic_shared);
+}
+
+// The whole block calls it, and synchronises afterwards. `bytes` is a multiple of 16.
+__device__ inline void clear_shared_memory(u32 bytes) {
+  for (const u32 i : block_stride(bytes / sizeof(uint4))) shared_memory<uint4>()[i] = uint4{};
+}
+
+}  // namespace tally

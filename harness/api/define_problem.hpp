@@ -1,0 +1,153 @@
+// Turns a problem's typed contract and catalogue into the Problem that the harness runs.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "harness/api/checksum.hpp"
+#include "harness/api/problem.hpp"
+
+namespace tally {
+
+template <class P>
+using DataOf = BasicData<typename P::Setup, typename P::Input>;
+template <class P>
+using CatalogueOf = BasicCatalogue<DataOf<P>, typename P::Result>;
+
+template <class P>
+class ProblemOf final : public Problem {
+  using Setup = typename P::Setup;
+  using Input = typename P::Input;
+  using Output = typename P::Output;
+  using Result = typename P::Result;
+
+ public:
+  explicit ProblemOf(const CatalogueOf<P>& typed) {
+    name = P::name;
+    summary = typed.summary;
+    size_step = typed.size_step;
+    params = typed.params;
+    options = typed.options;
+    for (const auto& dataset : typed.datasets) {
+      datasets.push_back(
+          {dataset.name, dataset.summary,
+           [make = dataset.make](const Params& given, u64 size) { return erase(make(given, size)); }});
+    }
+    for (const auto& item : typed.cases) {
+      const auto make = [make = item.make] {
+        std::vector<AnyData> inputs;
+        std::ranges::transform(make(), std::back_inserter(inputs), erase);
+        return inputs;
+      };
+      cases.push_back({item.name, make, item.exact, item.large, item.past_float32});
+    }
+    read = [read = typed.read](const std::string& path, const Params& given) {
+      return erase(read(path, given));
+    };
+    write = [write = typed.write](std::ostream& out, const AnyData& data, const std::string& path) {
+      write(out, restore(data), path);
+    };
+    print = [print = typed.print](std::ostream& out, const AnyData& data, const AnyResult& result,
+                                  const Params& given,
+                                  bool json) { print(out, restore(data), result.as<Result>(), given, json); };
+  }
+
+  u64 items(const AnyInput& input) const override { return P::items(input.as<Input>()); }
+
+  std::vector<Column> columns(const AnyInput& input) const override {
+    return std::apply([](auto&... span) { return std::vector<Column>{column_of(span)...}; },
+                      P::columns(input.as<Input>()));
+  }
+
+  AnyInput relocate(const AnyInput& input, const std::vector<const std::byte*>& addresses) const override {
+    Input moved = input.as<Input>();
+    auto address = addresses.begin();
+    std::apply([&](auto&... span) { (point_at(span, *address++), ...); }, P::columns(moved));
+    return AnyInput::of(moved);
+  }
+
+  AnyInput slice(const AnyInput& input, u64 first, u64 last) const override {
+    return AnyInput::of(P::slice(input.as<Input>(), first, last));
+  }
+
+  Cut cut(const AnySetup& setup, const AnyInput& window, bool last) const override {
+    return P::cut(setup.as<Setup>(), window.as<Input>(), last);
+  }
+
+  AnyOutput make_output(const AnySetup& setup, u64 capacity, Resources& resources) const override {
+    return AnyOutput::of(P::make_output(setup.as<Setup>(), capacity, resources));
+  }
+
+  std::vector<Memory*> buffers(const AnyOutput& output) const override {
+    return std::apply([](auto&... buffer) { return std::vector<Memory*>{&buffer...}; },
+                      P::buffers(output.as<Output>()));
+  }
+
+  u64 digest(const AnyOutput& host) const override {
+    if constexpr (requires(const Output& output) { P::digest(output); }) {
+      return P::digest(host.as<Output>());
+    } else {
+      u64 sum = 0;
+      for (const Memory* buffer : buffers(host)) sum = checksum(buffer->bytes(), sum);
+      return sum;
+    }
+  }
+
+  AnyResult collect(const AnySetup& setup, const AnyOutput& host) const override {
+    return AnyResult::of(P::collect(setup.as<Setup>(), host.as<Output>()));
+  }
+
+  bool merge(const AnyResult& whole, const AnyResult& part, u64 base, Cut cut) const override {
+    return P::merge(whole.as<Result>(), part.as<Result>(), base, cut);
+  }
+
+  AnyResult reference(const AnySetup& setup, const AnyInput& host) const override {
+    return AnyResult::of(P::reference(setup.as<Setup>(), host.as<Input>()));
+  }
+
+  Difference compare(const AnyResult& got, const AnyResult& want) const override {
+    return P::compare(got.as<Result>(), want.as<Result>());
+  }
+
+  double error_limit(Summing sums) const override { return P::error_limit(sums); }
+
+  u64 counted_bytes(const AnyData& data, const AnyResult& want) const override {
+    if constexpr (may_stop_early) {
+      return P::counted_bytes(data.setup.as<Setup>(), data.input.as<Input>(), want.as<Result>());
+    } else {
+      return bytes(data.input);
+    }
+  }
+
+  bool reads_every_byte() const override { return !may_stop_early; }
+
+ private:
+  static constexpr bool may_stop_early = requires { &P::counted_bytes; };
+
+  static AnyData erase(const DataOf<P>& data) {
+    return {AnySetup::of(data.setup), AnyInput::of(data.input), data.storage, data.repeated};
+  }
+  static DataOf<P> restore(const AnyData& data) {
+    return {data.setup.as<Setup>(), data.input.as<Input>(), data.storage, data.repeated};
+  }
+
+  template <class T>
+  static Column column_of(Span<const T> span) {
+    return {{reinterpret_cast<const std::byte*>(span.data()), span.size_bytes()}, sizeof(T)};
+  }
+  template <class T>
+  static void point_at(Span<const T>& span, const std::byte* address) {
+    span = {reinterpret_cast<const T*>(address), span.size()};
+  }
+};
+
+}  // namespace tally
+
+// Registers the `Contract` of the enclosing namespace. The arguments are designated initialisers
+// of BasicCatalogue.
+#define TALLY_PROBLEM(...)                                          \
+  [[maybe_unused]] const bool problem_added = ::tally::add_problem( \
+      std::make_unique<::tally::ProblemOf<Contract>>(::tally::CatalogueOf<Contract>{__VA_ARGS__}))

@@ -1,0 +1,45 @@
+// Named values that shape a dataset, or that say how to read a user's file.
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "harness/api/types.hpp"
+
+namespace tally {
+
+using ParamValue = std::variant<i64, std::string>;
+using Params = std::map<std::string, ParamValue>;
+
+// A dataset parameter: a whole number in [lowest, highest], or one of `choices`.
+struct ParamSpec {
+  std::string name;
+  ParamValue standard;
+  i64 lowest = 0;
+  i64 highest = 0;
+  std::vector<std::string> choices = {};
+};
+
+// A flag of `tally solve` and `tally bench --input`. Its words reach the problem as one string
+// param, joined by spaces; a flag named after a numeric ParamSpec sets that number.
+struct OptionSpec {
+  std::string name;
+  std::string value_name;
+  std::string help;
+  int fewest_words = 1;
+  int most_words = 1;
+};
+
+inline i64 number_param(const Params& params, const std::string& name) {
+  return std::get<i64>(params.at(name));
+}
+
+// Null if the flag was not given.
+inline const std::string* text_param(const Params& params, const std::string& name) {
+  const auto found = params.find(name);
+  return found == params.end() ? nullptr : &std::get<std::string>(found->second);
+}
+
+}  // namespace tally

@@ -1,0 +1,116 @@
+// A problem as the harness sees it. define_problem.hpp makes one from a contract and a catalogue.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/api/contract.hpp"
+#include "harness/api/params.hpp"
+
+namespace tally {
+
+// The host memory that an input's columns and a setup's tables point into.
+class Storage {
+ public:
+  template <class T>
+  Span<T> allocate(u64 count) {
+    Buffer<T> buffer = resources_.buffer<T>(count);
+    const Span<T> span = buffer.span();
+    blocks_->push_back(std::move(buffer));
+    return span;
+  }
+  bool guards_intact() const { return resources_.guards_intact(); }
+
+ private:
+  Resources resources_;
+  std::shared_ptr<std::vector<Memory>> blocks_ = std::make_shared<std::vector<Memory>>();
+};
+
+// One input in host memory. Copies share the storage.
+template <class Setup, class Input>
+struct BasicData {
+  Setup setup;
+  Input input;
+  Storage storage;
+  bool repeated = false;  // real data, repeated to reach a size
+};
+
+template <class Data>
+struct BasicDataset {
+  std::string name;
+  std::string summary;
+  std::function<Data(const Params&, u64 bytes)> make;  // throws Unavailable without its real data
+};
+
+// Inputs with one setup, which one instance of a variant gets in turn.
+template <class Data>
+struct BasicCase {
+  std::string name;
+  std::function<std::vector<Data>()> make;
+  bool exact = false;         // no rounding can occur, so any error fails
+  bool large = false;         // runs only under `verify --large`
+  bool past_float32 = false;  // float32 sums cannot hold the answer, so such variants are excused
+};
+
+// All that a problem offers besides its contract.
+template <class Data, class Result>
+struct BasicCatalogue {
+  std::string summary;
+  u64 size_step = 1;  // sizes are multiples of this many bytes
+  std::vector<ParamSpec> params;
+  std::vector<BasicDataset<Data>> datasets;  // the first stands for the problem in headlines
+  std::vector<BasicCase<Data>> cases;        // smallest first
+  std::vector<OptionSpec> options;
+  std::function<Data(const std::string& path, const Params&)> read;
+  std::function<void(std::ostream&, const Data&, const std::string& path)> write;
+  std::function<void(std::ostream&, const Data&, const Result&, const Params&, bool json)> print;
+};
+
+using AnyData = BasicData<AnySetup, AnyInput>;
+using AnyDataset = BasicDataset<AnyData>;
+using AnyCase = BasicCase<AnyData>;
+
+struct Column {
+  Span<const std::byte> bytes;
+  u64 element_bytes = 1;
+};
+
+struct Problem : BasicCatalogue<AnyData, AnyResult> {
+  std::string name;
+
+  virtual ~Problem() = default;
+
+  virtual u64 items(const AnyInput&) const = 0;
+  virtual std::vector<Column> columns(const AnyInput&) const = 0;
+  // The same input with its columns at other addresses.
+  virtual AnyInput relocate(const AnyInput&, const std::vector<const std::byte*>& addresses) const = 0;
+  virtual AnyInput slice(const AnyInput&, u64 first, u64 last) const = 0;
+  virtual Cut cut(const AnySetup&, const AnyInput& window, bool last) const = 0;
+
+  virtual AnyOutput make_output(const AnySetup&, u64 capacity, Resources&) const = 0;
+  virtual std::vector<Memory*> buffers(const AnyOutput&) const = 0;
+  virtual u64 digest(const AnyOutput& host) const = 0;
+  virtual AnyResult collect(const AnySetup&, const AnyOutput& host) const = 0;
+  virtual bool merge(const AnyResult& whole, const AnyResult& part, u64 base, Cut) const = 0;
+
+  virtual AnyResult reference(const AnySetup&, const AnyInput& host) const = 0;
+  virtual Difference compare(const AnyResult& got, const AnyResult& want) const = 0;
+  virtual double error_limit(Summing) const = 0;
+
+  // The bytes that throughput counts, and whether a right answer needs every one of them read.
+  virtual u64 counted_bytes(const AnyData&, const AnyResult& want) const = 0;
+  virtual bool reads_every_byte() const = 0;
+
+  u64 bytes(const AnyInput& input) const {
+    u64 total = 0;
+    for (const Column& column : columns(input)) total += column.bytes.size();
+    return total;
+  }
+};
+
+bool add_problem(std::unique_ptr<Problem> problem);
+
+}  // namespace tally

@@ -1,0 +1,113 @@
+#include "harness/api/registry.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace tally {
+namespace {
+
+// Function-local, because other files register during static initialisation.
+auto& problems() {
+  static std::map<std::string, std::unique_ptr<Problem>> all;
+  return all;
+}
+auto& variants() {
+  static std::deque<Variant> all;
+  return all;
+}
+
+bool matches(const Variant& variant, const std::string& pattern) {
+  if (pattern == "champion") return variant.role == Role::champion;
+  if (pattern == "peer") return variant.role == Role::peer;
+  return fnmatch(pattern.c_str(), variant.name.c_str(), 0) == 0;
+}
+
+}  // namespace
+
+bool add_problem(std::unique_ptr<Problem> problem) {
+  const std::string name = problem->name;
+  return problems().emplace(name, std::move(problem)).second;
+}
+
+bool add_variant(Variant variant, std::string_view file) {
+  if (variant.name.empty()) variant.name = std::filesystem::path(file).stem();
+  variants().push_back(std::move(variant));
+  return true;
+}
+
+std::vector<const Problem*> all_problems() {
+  std::vector<const Problem*> all;
+  for (const auto& entry : problems()) all.push_back(entry.second.get());
+  return all;
+}
+
+std::vector<const Variant*> variants_of(const Problem& problem) {
+  std::vector<const Variant*> found;
+  std::set<std::string> names;
+  std::set<Backend> championships;
+  for (const Variant& variant : variants()) {
+    if (variant.problem != problem.name) continue;
+    if (!names.insert(variant.name).second) {
+      throw std::logic_error(problem.name + " has two variants named " + variant.name);
+    }
+    if (variant.role == Role::champion && !championships.insert(variant.backend).second) {
+      throw std::logic_error(problem.name + " has two " + name_of(variant.backend) + " champions");
+    }
+    found.push_back(&variant);
+  }
+  std::ranges::sort(found, {}, [](const Variant* v) { return std::tie(v->backend, v->name); });
+  return found;
+}
+
+const Problem& find_problem(const std::string& name) {
+  const auto found = problems().find(name);
+  if (found == problems().end()) throw InputError(unknown_name("problem", name, names_of(all_problems())));
+  return *found->second;
+}
+
+std::vector<const Variant*> select_variants(const Problem& problem,
+                                            const std::vector<std::string>& patterns) {
+  std::vector<const Variant*> found = variants_of(problem);
+  if (patterns.empty()) return found;
+  std::erase_if(found, [&](const Variant* variant) {
+    return std::ranges::none_of(patterns,
+                                [&](const std::string& pattern) { return matches(*variant, pattern); });
+  });
+  return found;
+}
+
+void check_variant_patterns(const std::vector<const Problem*>& among,
+                            const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    // A role may be vacant, as that of the peer is in a build without CUDA.
+    bool matched = pattern == "champion" || pattern == "peer";
+    std::set<std::string> known;
+    for (const Problem* problem : among) {
+      for (const Variant* variant : variants_of(*problem)) {
+        matched = matched || matches(*variant, pattern);
+        known.insert(variant->name);
+      }
+    }
+    if (!matched) throw InputError(unknown_name("variant", pattern, {known.begin(), known.end()}));
+  }
+}
+
+Tuning standard_tuning(const Variant& variant) {
+  Tuning tuning;
+  for (const Tunable& tunable : variant.tunables) tuning[tunable.name] = tunable.standard;
+  return tuning;
+}
+
+const char* name_of(Backend backend) { return backend == Backend::cpu ? "cpu" : "cuda"; }
+
+const char* name_of(Summing sums) {
+  return sums == Summing::exact ? "exact" : sums == Summing::float32 ? "float32" : "float64";
+}
+
+}  // namespace tally

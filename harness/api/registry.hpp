@@ -1,0 +1,45 @@
+// The problems and variants that the program was linked with.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/api/problem.hpp"
+
+namespace tally {
+
+// By name.
+std::vector<const Problem*> all_problems();
+
+// CPU before CUDA, then by name. Throws std::logic_error if two share a name or a championship.
+std::vector<const Variant*> variants_of(const Problem& problem);
+
+// Throws InputError, which lists the known names.
+const Problem& find_problem(const std::string& name);
+
+// The problem's variants that match any pattern: a glob, `champion` or `peer`. No pattern is all.
+std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& patterns);
+
+// Throws InputError for a pattern that matches no variant of any of the problems.
+void check_variant_patterns(const std::vector<const Problem*>& problems,
+                            const std::vector<std::string>& patterns);
+
+Tuning standard_tuning(const Variant& variant);
+const char* name_of(Backend backend);
+const char* name_of(Summing sums);
+
+// The names of a list of things, or of pointers to things, that have a `name`.
+template <class Range>
+std::vector<std::string> names_of(const Range& things) {
+  std::vector<std::string> names;
+  for (const auto& thing : things) {
+    if constexpr (requires { thing->name; }) {
+      names.emplace_back(thing->name);
+    } else {
+      names.emplace_back(thing.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace tally

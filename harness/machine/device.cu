@@ -1,0 +1,134 @@
+#include <cub/version.cuh>
+
+#include "harness/api/cuda/check.cuh"
+#include "harness/machine/device.hpp"
+#include "harness/machine/stopwatch.hpp"
+
+namespace tally::device {
+namespace {
+
+int chosen_index = 0;
+
+__global__ void can_run() {}
+
+std::string dotted(int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); }
+std::string cuda_version(int packed) { return dotted(packed / 1000, packed % 1000 / 10); }
+
+void require(cudaError_t status, const std::string& hint = "") {
+  if (status != cudaSuccess)
+    throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status) + hint);
+}
+
+// Lives as long as the process, and the driver frees what it holds.
+struct Context {
+  Description description;
+  cudaStream_t stream = nullptr;
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+
+  Context() {
+    const Stopwatch watch;
+    int driver = 0;
+    require(cudaDriverGetVersion(&driver));
+    if (driver == 0) throw Unavailable("no usable GPU: no NVIDIA driver is installed");
+    int count = 0;
+    require(cudaGetDeviceCount(&count), "; the driver supports CUDA " + cuda_version(driver) +
+                                            ", and the program was built with " +
+                                            cuda_version(CUDART_VERSION));
+    if (chosen_index >= count) {
+      throw Unavailable("no usable GPU: there is no device " + std::to_string(chosen_index) + " among " +
+                        std::to_string(count));
+    }
+    require(cudaSetDevice(chosen_index));
+    require(cudaStreamCreate(&stream));
+    description.startup_seconds = watch.seconds();
+
+    cudaDeviceProp found{};
+    TALLY_CUDA(cudaGetDeviceProperties(&found, chosen_index));
+    cudaFuncAttributes attributes{};
+    require(cudaFuncGetAttributes(&attributes, can_run),
+            "; build with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(found.major * 10 + found.minor));
+    TALLY_CUDA(cudaEventCreate(&start));
+    TALLY_CUDA(cudaEventCreate(&stop));
+
+    char bus[32] = {};
+    TALLY_CUDA(cudaDeviceGetPCIBusId(bus, sizeof bus, chosen_index));
+    const cudaChannelFormatDesc widest = cudaCreateChannelDesc<float4>();
+    std::size_t texels = 0;
+    TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, chosen_index));
+    description.model = found.name;
+    description.compute_capability = dotted(found.major, found.minor);
+    description.cuda_driver = cuda_version(driver);
+    description.cuda_runtime = cuda_version(CUDART_VERSION);
+    description.cub =
+        dotted(CUB_MAJOR_VERSION, CUB_MINOR_VERSION) + "." + std::to_string(CUB_SUBMINOR_VERSION);
+    description.pci_bus_id = bus;
+    description.memory_bytes = found.totalGlobalMem;
+    description.l2_bytes = found.l2CacheSize;
+    description.limits = {static_cast<u32>(found.multiProcessorCount), found.sharedMemPerBlockOptin, texels,
+                          found.textureAlignment};
+  }
+};
+
+const Context& context() {
+  static const Context opened;
+  return opened;
+}
+
+}  // namespace
+
+void choose(int index) { chosen_index = index; }
+const Description& describe() { return context().description; }
+Stream stream() { return context().stream; }
+
+std::byte* allocate(Space space, u64 bytes) {
+  context();
+  void* block = nullptr;
+  const cudaError_t status =
+      space == Space::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
+  if (status == cudaErrorMemoryAllocation && cudaGetLastError() == status) return nullptr;
+  check_cuda(status, "allocating memory");
+  return static_cast<std::byte*>(block);
+}
+
+void release(Space space, std::byte* block) noexcept {
+  const cudaError_t status = space == Space::device ? cudaFree(block) : cudaFreeHost(block);
+  // While a failure unwinds the stack, that failure is the news.
+  if (std::uncaught_exceptions() == 0) warn_cuda(status, "freeing memory");
+}
+
+u64 available_memory() {
+  context();
+  std::size_t free_bytes = 0;
+  std::size_t total = 0;
+  TALLY_CUDA(cudaMemGetInfo(&free_bytes, &total));
+  return free_bytes;
+}
+
+void fill(Span<std::byte> bytes, std::byte value) {
+  if (!bytes.empty())
+    TALLY_CUDA(cudaMemsetAsync(bytes.data(), static_cast<int>(value), bytes.size(), stream()));
+}
+
+void copy(std::byte* to, Span<const std::byte> from) {
+  if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream()));
+}
+
+void wait_for_stream() { check_cuda(cudaStreamSynchronize(stream()), "work on the device"); }
+
+void wait_for_device() {
+  check_cuda(cudaDeviceSynchronize(), "work on the device");
+  check_cuda(cudaGetLastError(), "an unchecked call or launch");
+}
+
+void start_clock() { TALLY_CUDA(cudaEventRecord(context().start, stream())); }
+void stop_clock() { TALLY_CUDA(cudaEventRecord(context().stop, stream())); }
+
+double elapsed_ns() {
+  check_cuda(cudaEventSynchronize(context().stop), "work on the device");
+  float ms = 0;
+  TALLY_CUDA(cudaEventElapsedTime(&ms, context().start, context().stop));
+  return ms * 1e6;
+}
+
+}  // namespace tally::device

@@ -1,0 +1,51 @@
+// The GPU, for code that is built with or without CUDA. A process uses one device and one stream.
+// The first call that needs the device opens it, and throws Unavailable with the cause if it cannot.
+#pragma once
+
+#include <string>
+
+#include "harness/api/resources.hpp"
+
+namespace tally::device {
+
+struct Description {
+  std::string model;
+  std::string compute_capability;
+  std::string cuda_driver;  // the newest CUDA that the driver supports
+  std::string cuda_runtime;
+  std::string cub;
+  std::string pci_bus_id;
+  u64 memory_bytes = 0;
+  u64 l2_bytes = 0;
+  double startup_seconds = 0;
+  DeviceLimits limits;
+};
+
+void choose(int index);  // before the first use
+const Description& describe();
+Stream stream();
+
+// `space` is device or pinned. Null if there is too little.
+std::byte* allocate(Space space, u64 bytes);
+void release(Space space, std::byte* block) noexcept;
+u64 available_memory();
+
+// Queued on the stream.
+void fill(Span<std::byte> bytes, std::byte value);
+void copy(std::byte* to, Span<const std::byte> from);
+
+void wait_for_stream();
+void wait_for_device();
+
+// Events on the stream. elapsed_ns() waits for the stop.
+void start_clock();
+void stop_clock();
+double elapsed_ns();
+
+// Queues one of `read_loops` kernels that do nothing but read the bytes, which start on a multiple
+// of 16 and are a multiple of 16 long, as for checksum().
+inline constexpr int read_loops = 6;
+void read(Span<const std::byte> bytes, int loop);
+u64 checksum(Span<const std::byte> bytes);
+
+}  // namespace tally::device

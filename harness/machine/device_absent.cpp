@@ -1,0 +1,32 @@
+// The device in a build without CUDA: every use gives the reason why there is none.
+
+#include "harness/api/errors.hpp"
+#include "harness/machine/device.hpp"
+
+namespace tally::device {
+namespace {
+
+[[noreturn]] void absent() {
+  throw Unavailable(
+      "no usable GPU: the program was built without CUDA (no nvcc was found, or TALLY_CUDA is OFF)");
+}
+
+}  // namespace
+
+void choose(int) {}
+const Description& describe() { absent(); }
+Stream stream() { absent(); }
+std::byte* allocate(Space, u64) { absent(); }
+void release(Space, std::byte*) noexcept {}
+u64 available_memory() { absent(); }
+void fill(Span<std::byte>, std::byte) { absent(); }
+void copy(std::byte*, Span<const std::byte>) { absent(); }
+void wait_for_stream() { absent(); }
+void wait_for_device() { absent(); }
+void start_clock() { absent(); }
+void stop_clock() { absent(); }
+double elapsed_ns() { absent(); }
+void read(Span<const std::byte>, int) { absent(); }
+u64 checksum(Span<const std::byte>) { absent(); }
+
+}  // namespace tally::device

@@ -1,0 +1,121 @@
+#include "harness/machine/host.hpp"
+
+#include <omp.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
+#include "harness/api/parallel.hpp"
+
+namespace tally::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What follows `key` and its separator on the first line that starts with it.
+std::optional<std::string> field(const fs::path& file, const std::string& key) {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);) {
+    if (!line.starts_with(key)) continue;
+    return line.substr(std::min(line.find_first_not_of(" \t:", key.size()), line.size()));
+  }
+  return std::nullopt;
+}
+
+u64 number_field(const fs::path& file, const std::string& key) {
+  return std::strtoull(field(file, key).value_or("").c_str(), nullptr, 10);
+}
+
+// The numbers that start a file. No limit is written "max" or -1, and gives none.
+std::vector<u64> numbers(const fs::path& file) {
+  std::ifstream in(file);
+  std::vector<u64> found;
+  for (i64 value = 0; in >> value && value >= 0;) found.push_back(value);
+  return found;
+}
+
+void tighten(GroupLimits& limits, const fs::path& group) {
+  std::vector<u64> quota = numbers(group / "cpu.max");
+  for (const char* file : {"cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
+    for (const u64 value : numbers(group / file)) quota.push_back(value);
+  }
+  if (quota.size() == 2 && quota[1] != 0) {
+    // Rounded down: a thread more than the quota gets the whole team throttled.
+    const int threads = static_cast<int>(std::max<u64>(1, quota[0] / quota[1]));
+    limits.threads = std::min(limits.threads.value_or(threads), threads);
+  }
+
+  struct Files {
+    const char* limit;
+    const char* usage;
+    const char* prefix;
+  };
+  for (const Files files : {Files{"memory.max", "memory.current", ""},
+                            Files{"memory.limit_in_bytes", "memory.usage_in_bytes", "total_"}}) {
+    const std::vector<u64> limit = numbers(group / files.limit);
+    const std::vector<u64> usage = numbers(group / files.usage);
+    if (limit.empty() || usage.empty()) continue;
+    // Cached files count as usage, but give way to an allocation.
+    u64 room = limit[0];
+    for (const char* cache : {"inactive_file ", "active_file "}) {
+      room += number_field(group / "memory.stat", std::string(files.prefix) + cache);
+    }
+    const u64 free_bytes = room - std::min(room, usage[0]);
+    limits.free_bytes = std::min(limits.free_bytes.value_or(free_bytes), free_bytes);
+  }
+}
+
+}  // namespace
+
+GroupLimits group_limits(const fs::path& membership, const fs::path& root) {
+  GroupLimits limits;
+  std::ifstream in(membership);
+  // Each line is hierarchy:controllers:path, and version 2 names no controllers.
+  for (std::string line; std::getline(in, line);) {
+    const std::size_t first = line.find(':');
+    const std::size_t second = line.find(':', first + 1);
+    if (second == std::string::npos) continue;
+    fs::path group = root / line.substr(first + 1, second - first - 1);
+    tighten(limits, group);
+    for (const fs::path& part : fs::path(line.substr(second + 1)).relative_path())
+      tighten(limits, group /= part);
+  }
+  return limits;
+}
+
+std::string cpu_model() {
+  if (const auto name = field("/proc/cpuinfo", "model name")) return *name;
+  return "CPU part " + field("/proc/cpuinfo", "CPU part").value_or("unknown");  // Arm gives no name
+}
+
+std::vector<std::string> numa_nodes() {
+  std::vector<std::string> nodes;
+  while (const auto cpus =
+             field("/sys/devices/system/node/node" + std::to_string(nodes.size()) + "/cpulist", "")) {
+    nodes.push_back(*cpus);
+  }
+  return nodes;
+}
+
+u64 available_memory() {
+  u64 bytes = number_field("/proc/meminfo", "MemAvailable") * 1024;
+  bytes = std::min(bytes, group_limits().free_bytes.value_or(bytes));
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    const u64 mapped = number_field("/proc/self/status", "VmSize") * 1024;
+    bytes = std::min<u64>(bytes, limit.rlim_cur - std::min<u64>(limit.rlim_cur, mapped));
+  }
+  return bytes;
+}
+
+}  // namespace tally::host
+
+int tally::available_threads() {
+  // OpenMP counts the mask that the process started with, even where OMP_PROC_BIND has narrowed it.
+  static const int threads = [] {
+    const int allowed = std::min(omp_get_num_procs(), omp_get_thread_limit());
+    return std::min(allowed, host::group_limits().threads.value_or(allowed));
+  }();
+  return threads;
+}
