@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+
+#include "harness/api/registry.hpp"
+#include "harness/cli/commands.hpp"
+
+namespace tally::cli {
+namespace {
+
+Json describe(const Variant& variant) {
+  Json tunables = Json::object();
+  for (const Tunable& tunable : variant.tunables) {
+    tunables[tunable.name] = {{"default", tunable.standard}, {"values", tunable.values}};
+  }
+  return {{"problem", variant.problem},           {"variant", variant.name},
+          {"backend", name_of(variant.backend)},  {"champion", variant.role == Role::champion},
+          {"peer", variant.role == Role::peer},   {"summary", variant.summary},
+          {"sums", name_of(variant.sums)},        {"reproducible", variant.reproducible},
+          {"threaded", variant.threaded},         {"uses_host", variant.uses_host},
+          {"refuses", variant.refuses},           {"tunables", tunables},
+          {"built", variant.construct != nullptr}};
+}
+
+void print(const Problem& problem) {
+  std::cout << fmt::format("{}: {}\n\n  Variants\n", problem.name, problem.summary);
+  for (const Variant* variant : variants_of(problem)) {
+    const char* const role = variant->role == Role::champion ? "champion"
+                             : variant->role == Role::peer   ? "peer"
+                                                             : "";
+    std::cout << fmt::format("    {:<20} {:<4} {:<8} {:<7}  {}\n", variant->name, name_of(variant->backend),
+                             role, variant->construct == nullptr ? "" : name_of(variant->sums),
+                             variant->summary);
+  }
+  std::cout << "\n  Datasets\n";
+  for (const AnyDataset& dataset : problem.datasets)
+    std::cout << fmt::format("    {:<20} {}\n", dataset.name, dataset.summary);
+  if (!problem.params.empty()) std::cout << "\n  Params\n";
+  for (const ParamSpec& spec : problem.params) {
+    const std::string values = spec.choices.empty() ? fmt::format("{} to {}", spec.lowest, spec.highest)
+                                                    : fmt::to_string(fmt::join(spec.choices, ", "));
+    std::visit(
+        [&](const auto& standard) {
+          std::cout << fmt::format("    {:<20} {} (default {})\n", spec.name, values, standard);
+        },
+        spec.standard);
+  }
+  std::cout << '\n';
+}
+
+}  // namespace
+
+int list(bool json) {
+  Json all = Json::array();
+  for (const Problem* problem : all_problems()) {
+    if (!json) print(*problem);
+    for (const Variant* variant : variants_of(*problem)) all.push_back(describe(*variant));
+  }
+  if (json) std::cout << all.dump(2) << '\n';
+  return done;
+}
+
+}  // namespace tally::cli

@@ -1,0 +1,184 @@
+// The command line: flags in, a command's exit code out.
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <filesystem>
+#include <iostream>
+
+#include "harness/api/registry.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/record/build_info.hpp"
+
+namespace tally::cli {
+namespace {
+
+// May be repeated, and takes one word each time, so that it swallows no positional argument.
+CLI::Option* add_list(CLI::App& app, const std::string& flag, Words& words, const std::string& type,
+                      const std::string& help) {
+  return app.add_option(flag, words, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Validator seconds() {
+  return {[](const std::string& text) -> std::string {
+            double value = 0;
+            const bool good = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
+            return good ? "" : "takes a positive number of seconds, not " + excerpt(text);
+          },
+          ""};
+}
+
+void add_device(CLI::App& app, std::optional<int>& index) {
+  app.add_option("--device", index, "The GPU to use (default 0)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1023).description(""));
+}
+
+// What `verify` and `bench` have in common.
+template <class Flags>
+void add_run_flags(CLI::App& app, Flags& flags) {
+  add_list(app, "--problem", flags.problems, "P", "Only this problem");
+  add_list(app, "--variant", flags.variants, "GLOB", "Only these variants; also champion or peer");
+  add_device(app, flags.gpu.index);
+  app.add_flag("--require-gpu", flags.gpu.required, "Stop with the cause if there is no usable GPU");
+  app.add_option("--timeout", flags.timeout, "A call that takes longer has hung (default 30)")
+      ->type_name("SECONDS")
+      ->check(seconds());
+}
+
+void add_problem_options(CLI::App& app, ProblemOptions& options) {
+  for (const Problem* problem : all_problems()) {
+    for (const OptionSpec& spec : problem->options) {
+      if (options.contains(spec.name)) continue;
+      add_list(app, "--" + spec.name, options[spec.name], spec.value_name, spec.help)
+          ->option_text(spec.value_name)
+          ->type_size(spec.fewest_words, spec.most_words)
+          ->expected(1)
+          ->group("Reading a file for " + problem->name);
+    }
+  }
+}
+
+void add_verify(CLI::App& app, VerifyFlags& flags) {
+  add_run_flags(app, flags);
+  add_list(app, "--case", flags.cases, "GLOB", "Only these cases, such as 'small/*'");
+  app.add_flag("--large", flags.large, "Add the cases past 2^32 items, which need tens of GiB");
+}
+
+void add_bench(CLI::App& app, BenchFlags& flags) {
+  app.add_option("--matrix", flags.matrix,
+                 "quick (the default unless a flag sets an axis), full, or a JSON file")
+      ->type_name("NAME|FILE");
+  add_run_flags(app, flags);
+  auto* const dataset = add_list(app, "--dataset", flags.datasets, "D", "The dataset, or '*' for all");
+  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset, such as bins=257");
+  auto* const size = add_list(app, "--size", flags.sizes, "BYTES", "The input's size, such as 16MiB or 40MB");
+  add_list(app, "--feed", flags.feeds, "F", "resident, or copy for GPU variants");
+  add_list(app, "--threads", flags.threads, "N|all", "Threads for the CPU variants that use them");
+  add_list(app, "--tuning", flags.tuning, "K=V",
+           "A tunable, such as block=256; only variants that have it run");
+  app.add_option("--budget", flags.budget, "The most time for a cell's samples")
+      ->type_name("SECONDS")
+      ->check(seconds());
+  app.add_option("--input", flags.input, "Time your own file; - is standard input")
+      ->type_name("FILE")
+      ->excludes(dataset, size);
+  auto* const out =
+      app.add_option("--out", flags.out, "The results folder (default: a new one in results/local)")
+          ->type_name("DIR");
+  auto* const resume =
+      app.add_flag("--resume", flags.resume, "Keep the cells that are there, and run the rest")->needs(out);
+  app.add_flag("--overwrite", flags.overwrite, "Replace the run that is there")->excludes(resume);
+  app.add_option("--shard", flags.shard, "Run part I of N, counted from 1")->type_name("I/N");
+  app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
+  add_problem_options(app, flags.options);
+}
+
+void add_generate(CLI::App& app, GenerateFlags& flags) {
+  app.add_option("problem", flags.problem, "The problem")->required();
+  app.add_option("--dataset", flags.dataset, "The dataset")->type_name("D")->required();
+  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset");
+  app.add_option("--size", flags.size, "The input's size, such as 16MiB")->type_name("BYTES")->required();
+  app.add_option("--out", flags.out, "The file to write or replace; - is standard output")
+      ->type_name("FILE")
+      ->required();
+}
+
+void add_solve(CLI::App& app, SolveFlags& flags) {
+  app.add_option("problem", flags.problem, "The problem")->required();
+  app.add_option("file", flags.file, "The input; - is standard input")->required();
+  app.add_option("--variant", flags.variant, "Default: the GPU's champion, else the CPU's")->type_name("V");
+  add_device(app, flags.device);
+  app.add_flag("--json", flags.json, "Print JSON");
+  add_problem_options(app, flags.options);
+}
+
+int run(int count, char** words) {
+  CLI::App app(
+      "Tallybench: the fastest correct way to count, bin, search or look up your data on this machine.",
+      "tally");
+  app.set_version_flag("--version", "tally " + build_info().version);
+  app.require_subcommand(0, 1);
+  bool list_json = false;
+  VerifyFlags verify_flags;
+  BenchFlags bench_flags;
+  GenerateFlags generate_flags;
+  SolveFlags solve_flags;
+  bench_flags.command.assign(words, words + count);
+  app.add_subcommand("list", "Show the problems, variants and datasets")
+      ->add_flag("--json", list_json, "Print the variants as JSON");
+  add_verify(*app.add_subcommand("verify", "Check variants against the reference"), verify_flags);
+  add_bench(*app.add_subcommand("bench", "Verify, time and record a matrix of cells"), bench_flags);
+  add_generate(*app.add_subcommand("generate", "Write a dataset to a file"), generate_flags);
+  add_solve(*app.add_subcommand("solve", "Answer a problem for your own file"), solve_flags);
+
+  const std::map<std::string, std::function<int()>> commands = {
+      {"list", [&] { return list(list_json); }},
+      {"verify", [&] { return verify(verify_flags); }},
+      {"bench", [&] { return bench(bench_flags); }},
+      {"generate", [&] { return generate(generate_flags); }},
+      {"solve", [&] { return solve(solve_flags); }}};
+  if (count > 1 && words[1][0] != '-' && !commands.contains(words[1])) {
+    Words known;
+    for (const auto& command : commands) known.push_back(command.first);
+    throw InputError(unknown_name("command", words[1], known));
+  }
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()) + "; see --help");
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return bad_input;
+  }
+  const int code = commands.at(app.get_subcommands().front()->get_name())();
+  if (!std::cout.flush()) throw InputError("cannot write to standard output");
+  return code;
+}
+
+int fail(const std::string& message, ExitCode code) {
+  note("tally: " + message);
+  return code;
+}
+
+}  // namespace
+}  // namespace tally::cli
+
+int main(int count, char** words) {
+  using namespace tally;
+  try {
+    return cli::run(count, words);
+  } catch (const InputError& error) {
+    return cli::fail(error.what(), cli::bad_input);
+  } catch (const Unavailable& error) {
+    return cli::fail(error.what(), cli::bad_input);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return cli::fail(printable(error.path1().string()) + ": " + error.code().message(), cli::bad_input);
+  } catch (const std::bad_alloc&) {
+    return cli::fail("too little host memory", cli::bad_input);
+  } catch (const std::exception& error) {
+    return cli::fail(error.what(), cli::variant_failed);
+  }
+}

@@ -1,0 +1,52 @@
+#include "harness/feeds/rig.hpp"
+
+#include "harness/machine/block.hpp"
+#include "harness/machine/device.hpp"
+#include "harness/machine/stopwatch.hpp"
+
+namespace tally {
+
+Rig::Rig(const Problem& problem, const Entrant& entrant, const AnySetup& setup, u64 capacity)
+    : problem_(problem),
+      entrant_(entrant),
+      stream_(on_device() ? device::stream() : nullptr),
+      scratch_(entrant.space(), entrant.threads, entrant.tuning),
+      outputs_(entrant.space()) {
+  const Stopwatch watch;
+  instance_ = entrant.variant->construct(setup, capacity, scratch_);
+  if (on_device()) device::wait_for_device();
+  setup_ns_ = watch.ns();
+  output_ = problem.make_output(setup, capacity, outputs_);
+  if (on_device()) {
+    Resources pinned(Space::pinned);
+    mirror_ = problem.make_output(setup, capacity, pinned);
+  }
+}
+
+void Rig::poison_output() {
+  for (const Memory* buffer : problem_.buffers(output_)) fill(buffer->space(), buffer->bytes(), poison_byte);
+}
+
+void Rig::download() {
+  if (!on_device()) return;
+  const std::vector<Memory*> from = problem_.buffers(output_);
+  const std::vector<Memory*> to = problem_.buffers(mirror_);
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    to[i]->resize_bytes(from[i]->bytes().size());  // the variant may have grown it
+    device::copy(to[i]->bytes().data(), from[i]->bytes());
+  }
+}
+
+void Rig::run(const AnyInput& input) {
+  poison_output();
+  call(input);
+  download();
+  if (on_device()) device::wait_for_device();
+}
+
+void Rig::check_guards() const {
+  if (!outputs_.guards_intact()) throw Wrong("wrote outside its output");
+  if (!scratch_.guards_intact()) throw Wrong("wrote outside a scratch buffer");
+}
+
+}  // namespace tally

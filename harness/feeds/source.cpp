@@ -1,0 +1,31 @@
+#include "harness/feeds/source.hpp"
+
+#include "harness/api/checksum.hpp"
+
+namespace tally {
+
+u64 input_checksum(const Problem& problem, const AnyInput& host) {
+  u64 sum = 0;
+  for (const Column& column : problem.columns(host)) sum = checksum(column.bytes, sum);
+  return sum;
+}
+
+AnyInput Source::prefix(Space space, u64 items) {
+  const AnyInput host = problem_.slice(data_.input, 0, items);
+  return space == Space::device ? on_device().view(host) : host;
+}
+
+const Staging& Source::on_device() {
+  if (!staging_) {
+    staging_ = std::make_unique<Staging>(problem_, Space::device, std::vector{data_.input});
+    staging_->place(data_.input);
+  }
+  return *staging_;
+}
+
+bool Source::intact(Space space) const {
+  if (space == Space::device) return !staging_ || staging_->intact();
+  return data_.storage.guards_intact() && input_checksum(problem_, data_.input) == checksum_;
+}
+
+}  // namespace tally

@@ -1,0 +1,136 @@
+#include "harness/matrix/group.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/api/registry.hpp"
+#include "harness/matrix/values.hpp"
+
+namespace tally {
+namespace {
+
+Words or_default(const Words& words, const std::string& standard) {
+  return words.empty() ? Words{standard} : words;
+}
+
+// Every way to give each swept name one of its values, on top of `standard`.
+template <class Map, class Parse>
+std::vector<Map> combinations(const Map& standard, const std::map<std::string, Words>& sweeps, Parse parse) {
+  std::vector<Map> all = {standard};
+  for (const auto& [name, words] : sweeps) {
+    std::vector<Map> longer;
+    for (Map settings : all) {
+      for (const std::string& word : words) {
+        settings[name] = parse(name, word);
+        longer.push_back(settings);
+      }
+    }
+    all = std::move(longer);
+  }
+  return all;
+}
+
+std::vector<Recipe> recipes_of(const Problem& problem, const Axes& axes) {
+  const std::vector<Params> all_params =
+      combinations(standard_params(problem), axes.params,
+                   [&](const auto& name, const auto& word) { return parse_param(problem, name, word); });
+  std::vector<Recipe> recipes;
+  for (const std::string& size : or_default(axes.sizes, "16MiB")) {
+    for (const std::string& pattern : or_default(axes.datasets, problem.datasets.front().name)) {
+      for (const std::string& dataset :
+           pattern == "*" ? names_of(problem.datasets) : Words{find_dataset(problem, pattern).name}) {
+        for (const Params& params : all_params)
+          recipes.push_back({dataset, params, parse_size(problem, size)});
+      }
+    }
+  }
+  return recipes;
+}
+
+void check_tunable_names(const Problem& problem, const Axes& axes) {
+  std::set<std::string> known;
+  for (const Variant* variant : variants_of(problem)) {
+    if (variant->construct == nullptr) return;  // not built, so its tunables are not known
+    for (const Tunable& tunable : variant->tunables) known.insert(tunable.name);
+  }
+  for (const auto& entry : axes.tuning) {
+    if (!known.contains(entry.first))
+      throw InputError(unknown_name("tunable", entry.first, {known.begin(), known.end()}));
+  }
+}
+
+std::vector<Tuning> tunings_of(const Variant& variant, const Axes& axes) {
+  const Tuning standard = standard_tuning(variant);
+  if (!std::ranges::all_of(axes.tuning, [&](const auto& entry) { return standard.contains(entry.first); }))
+    return {};
+  return combinations(standard, axes.tuning, [&](const std::string& name, const std::string& word) {
+    const std::vector<i64>& allowed = std::ranges::find(variant.tunables, name, &Tunable::name)->values;
+    const auto found = std::ranges::find(allowed, word, [](i64 value) { return std::to_string(value); });
+    if (found == allowed.end()) {
+      throw InputError(fmt::format("{} takes {} = {}, not {}", variant.name, name, fmt::join(allowed, ", "),
+                                   excerpt(word)));
+    }
+    return *found;
+  });
+}
+
+std::vector<Entrant> entrants_of(const Problem& problem, const Axes& axes) {
+  check_variant_patterns({&problem}, axes.variants);
+  check_tunable_names(problem, axes);
+  std::vector<Entrant> entrants;
+  for (const std::string& word : or_default(axes.threads, "all")) {
+    const int threads = parse_threads(word);
+    for (const Variant* variant : select_variants(problem, axes.variants)) {
+      for (const Tuning& tuning : tunings_of(*variant, axes))
+        entrants.push_back({variant, tuning, variant->threaded ? threads : 1});
+    }
+  }
+  return entrants;
+}
+
+std::vector<Cell> cells_of(const Problem& problem, const Axes& axes, const std::optional<Recipe>& input) {
+  Budget budget;
+  budget.seconds = axes.budget.value_or(budget.seconds);
+  budget.refine_seconds = axes.refine.value_or(axes.budget.value_or(budget.refine_seconds));
+  const std::vector<Entrant> entrants = entrants_of(problem, axes);
+  std::vector<Cell> cells;
+  for (const Recipe& recipe : input ? std::vector{*input} : recipes_of(problem, axes)) {
+    for (const std::string& name : or_default(axes.feeds, "resident")) {
+      const FeedKind& feed = find_feed(name);
+      for (const Entrant& entrant : entrants) {
+        if (feed.takes(*entrant.variant)) cells.push_back({&problem, entrant, recipe, &feed, budget});
+      }
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+void Axes::override_with(const Axes& other) {
+  for (const auto axis : {&Axes::datasets, &Axes::sizes, &Axes::feeds, &Axes::threads}) {
+    if (!(other.*axis).empty()) this->*axis = other.*axis;
+  }
+  for (const auto& [name, words] : other.params) params[name] = words;
+  for (const auto& [name, words] : other.tuning) tuning[name] = words;
+  if (other.budget) {
+    budget = other.budget;
+    refine = other.refine;
+  } else if (other.refine) {
+    refine = other.refine;
+  }
+}
+
+std::vector<Cell> expand(const Group& group, const std::optional<Recipe>& input) {
+  try {
+    return cells_of(*group.problem, group.axes, input);
+  } catch (const InputError& error) {
+    if (group.place.empty()) throw;
+    throw InputError(group.place + ": " + error.what());
+  }
+}
+
+}  // namespace tally

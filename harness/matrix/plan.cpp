@@ -1,0 +1,99 @@
+#include "harness/matrix/plan.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "harness/api/registry.hpp"
+#include "harness/matrix/matrix_file.hpp"
+
+namespace tally {
+namespace {
+
+bool sets_an_axis(const Axes& flags) {
+  return !flags.datasets.empty() || !flags.params.empty() || !flags.sizes.empty() || !flags.feeds.empty() ||
+         !flags.threads.empty() || !flags.tuning.empty();
+}
+
+// Flags such as --dataset imply the problems that they suit. If they suit none, the first says why.
+std::vector<const Problem*> suited_problems(const Selection& selection) {
+  std::vector<const Problem*> suited;
+  std::string first_complaint;
+  Axes axes = selection.flags;
+  axes.variants.clear();
+  for (const Problem* problem : select_problems(selection.problems)) {
+    try {
+      expand({"", problem, axes}, selection.input);
+      suited.push_back(problem);
+    } catch (const InputError& error) {
+      if (!selection.problems.empty()) throw;
+      if (first_complaint.empty()) first_complaint = error.what();
+    }
+  }
+  if (suited.empty()) throw InputError(first_complaint);
+  return suited;
+}
+
+// Keeps the first of equal cells, and brings those that share an input together.
+std::vector<Cell> arranged(const std::vector<Cell>& cells) {
+  std::set<std::string> names;
+  std::vector<std::vector<Cell>> by_input;
+  for (const Cell& cell : cells) {
+    if (!names.insert(cell.name()).second) continue;
+    const auto same = std::ranges::find_if(by_input, [&](const std::vector<Cell>& others) {
+      return others.front().problem == cell.problem && others.front().recipe == cell.recipe;
+    });
+    (same == by_input.end() ? by_input.emplace_back() : *same).push_back(cell);
+  }
+  std::vector<Cell> ordered;
+  for (const auto& together : by_input) ordered.insert(ordered.end(), together.begin(), together.end());
+  std::ranges::stable_sort(ordered, {}, [](const Cell& cell) { return cell.problem->name; });
+  return ordered;
+}
+
+}  // namespace
+
+std::vector<const Problem*> select_problems(const Words& names) {
+  if (names.empty()) return all_problems();
+  std::vector<const Problem*> problems;
+  for (const std::string& name : names) {
+    if (const Problem* problem = &find_problem(name); std::ranges::count(problems, problem) == 0)
+      problems.push_back(problem);
+  }
+  return problems;
+}
+
+Plan make_plan(const Selection& selection) {
+  const Axes& flags = selection.flags;
+  const std::vector<const Problem*> problems = suited_problems(selection);
+  check_variant_patterns(problems, flags.variants);
+
+  const bool changed = sets_an_axis(flags) || selection.input;
+  const std::string matrix = selection.matrix.empty() && !changed ? "quick" : selection.matrix;
+  std::vector<Group> groups;
+  if (matrix.empty()) {
+    for (const Problem* problem : problems) groups.push_back({"", problem, {}});
+  } else {
+    groups = read_matrix(matrix);
+  }
+
+  std::vector<Cell> cells;
+  for (Group& group : groups) {
+    expand(group);  // a fault in the file is one even where a flag would hide it
+    if (std::ranges::count(problems, group.problem) == 0) continue;
+    group.axes.override_with(flags);
+    const std::vector<const Variant*> wanted = select_variants(*group.problem, flags.variants);
+    std::ranges::copy_if(expand(group, selection.input), std::back_inserter(cells), [&](const Cell& cell) {
+      return std::ranges::count(wanted, cell.entrant.variant) != 0;
+    });
+  }
+  if (cells.empty()) {
+    throw InputError(
+        "no cell is selected: the matrix has none for these problems and variants, or none of the "
+        "variants takes this feed or tuning (copy is for GPU variants)");
+  }
+  const bool custom = changed || !flags.variants.empty() || flags.budget;
+  return {custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()), arranged(cells)};
+}
+
+}  // namespace tally

@@ -1,0 +1,26 @@
+// The values of a matrix's axes, from the words of a flag or a file. All throw InputError.
+#pragma once
+
+#include <string>
+
+#include "harness/api/problem.hpp"
+
+namespace tally {
+
+// "4096", "16MiB", "40 MB", "1.5G". K, M, G and T alone are powers of 1024.
+u64 parse_size(const std::string& text);
+u64 parse_size(const Problem& problem, const std::string& text);  // which must suit the problem
+
+i64 parse_integer(const std::string& what, const std::string& text, i64 lowest, i64 highest);
+
+// A count or "all". More than the machine allows is cut down, with one warning.
+int parse_threads(const std::string& text);
+
+ParamValue parse_param(const Problem& problem, const std::string& name, const std::string& text);
+Params standard_params(const Problem& problem);
+const AnyDataset& find_dataset(const Problem& problem, const std::string& name);
+
+// "key=value".
+std::pair<std::string, std::string> parse_setting(const std::string& flag, const std::string& text);
+
+}  // namespace tally

@@ -1,0 +1,48 @@
+#include "harness/measure/budget.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "harness/measure/statistics.hpp"
+
+namespace tally {
+
+OverBudget::OverBudget(double call_ns, const Budget& budget)
+    : Unavailable(fmt::format("over the time budget: about {} a call, and {} must fit in {}",
+                              format_duration(call_ns), fewest_samples,
+                              format_duration(budget.seconds * 1e9))),
+      projected_ns(call_ns) {}
+
+void check_projected_time(Source& source, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
+                          const Pulse& pulse) {
+  constexpr u64 growth = 16;
+  constexpr u64 fewest_items = 1024;
+  const double limit_ns = budget.seconds * 1e9 / fewest_samples;
+  std::optional<double> previous_ns;
+  for (const u64 share : {growth * growth * growth, growth * growth, growth}) {
+    const u64 items = source.items() / share;
+    if (items < fewest_items) continue;
+    pulse(fmt::format("a trial call on {} items", items));
+    Rig rig(source.problem(), entrant, source.data().setup, items);
+    const auto feed = kind.make(source, rig, items);
+    const auto sample = [&] {
+      feed->prepare();
+      return feed->run();
+    };
+    const double first_ns = sample();
+    const double ns = std::min(first_ns, sample());
+    if (ns * static_cast<double>(share) <= limit_ns) return;  // even with its fixed cost scaled up
+    if (previous_ns) {
+      // The line through the last two times leaves the fixed cost out. A short prefix does not fill
+      // the machine, so only a wide miss is believed before the longest.
+      const double projected =
+          ns + (ns - *previous_ns) * growth / (growth - 1) * static_cast<double>(share - 1);
+      if (projected > (share == growth ? 1 : 8) * limit_ns) throw OverBudget(projected, budget);
+    }
+    previous_ns = ns;
+  }
+}
+
+}  // namespace tally

@@ -1,0 +1,23 @@
+// How long a cell may take, and whether a variant is too slow to try.
+#pragma once
+
+#include "harness/feeds/feed.hpp"
+#include "harness/measure/pulse.hpp"
+
+namespace tally {
+
+struct Budget {
+  double seconds = 10;        // a cell whose six samples would take longer is skipped
+  double refine_seconds = 1;  // past this, a cell that has six samples takes no more
+};
+
+struct OverBudget : Unavailable {
+  OverBudget(double call_ns, const Budget& budget);
+  double projected_ns;
+};
+
+// Times an instance of its own on short prefixes of the input. Throws OverBudget.
+void check_projected_time(Source& source, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
+                          const Pulse& pulse);
+
+}  // namespace tally

@@ -1,0 +1,66 @@
+#include "harness/measure/host_reads.hpp"
+
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "harness/measure/host_reads.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tally::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A core gets more from memory with several streams going, or with prefetches ahead of one.
+u64 read_streams(Span<const u64> words, u64 streams, u64 prefetch_words) {
+  constexpr u64 line_words = 8;
+  const hn::CappedTag<u64, line_words> tag;
+  const u64 length = words.size() / streams;
+  auto sum = hn::Zero(tag);
+  for (u64 first = 0; first < length; first += line_words) {
+    for (u64 stream = 0; stream < streams; ++stream) {
+      const u64* const line = &words[stream * length + first];
+      if (prefetch_words != 0) __builtin_prefetch(line + prefetch_words, 0, 2);
+      for (u64 i = 0; i < line_words; i += hn::Lanes(tag)) sum = hn::Xor(sum, hn::Load(tag, line + i));
+    }
+  }
+  return hn::GetLane(hn::SumOfLanes(tag, sum));
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace
+}  // namespace tally::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tally {
+namespace {
+HWY_EXPORT(read_streams);
+HWY_EXPORT(target_name);
+}  // namespace
+
+void read_host_memory(Span<const std::byte> bytes, int loop, int threads) {
+  struct Loop {
+    u64 streams;
+    u64 prefetch_words;
+  };
+  constexpr std::array<Loop, host_read_loops> loops = {{{1, 0}, {1, 512}, {4, 0}, {8, 128}}};
+  const Loop chosen = loops.at(loop);
+  constexpr u64 piece = u64{1} << 17;
+  const Span<const u64> words(reinterpret_cast<const u64*>(bytes.data()), bytes.size() / sizeof(u64));
+  u64 sum = 0;
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(+ : sum)
+  for (u64 first = 0; first < words.size(); first += piece) {
+    sum += HWY_DYNAMIC_DISPATCH(read_streams)(words.slice(first, first + piece), chosen.streams,
+                                              chosen.prefetch_words);
+  }
+  asm volatile("" : : "r"(sum));  // or the reads could be dropped
+}
+
+const char* best_vector_target() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+}  // namespace tally
+#endif

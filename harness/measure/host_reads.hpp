@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/api/span.hpp"
+
+namespace tally {
+
+// Reads whole pages with the widest vectors that the CPU has, in one of `host_read_loops` ways.
+inline constexpr int host_read_loops = 4;
+void read_host_memory(Span<const std::byte> bytes, int loop, int threads);
+
+// The instruction set that Highway picks on this CPU.
+const char* best_vector_target();
+
+}  // namespace tally

@@ -1,0 +1,150 @@
+#include "harness/measure/measure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "harness/machine/nvml.hpp"
+#include "harness/machine/stopwatch.hpp"
+#include "harness/measure/batch.hpp"
+#include "harness/measure/statistics.hpp"
+
+namespace tally {
+namespace {
+
+constexpr double wanted_precision = 0.01;
+
+// Compares each distinct output exactly, and knows a repeat by its digest.
+class Judge {
+ public:
+  Judge(const Trial& trial, const Rig& rig)
+      : trial_(trial), rig_(rig), limit_(trial.source.problem().error_limit(rig.entrant().variant->sums)) {}
+
+  void check() {
+    ++calls_;
+    if (!digests_.insert(trial_.source.problem().digest(rig_.host_output())).second) return;
+    const Difference difference = trial_.compare(rig_);
+    const bool excused = rig_.entrant().variant->sums == Summing::float32 && difference.float32_explains;
+    if (!(difference.error <= limit_) && !excused)
+      throw Wrong(fmt::format("call {}: {}", calls_, difference.where));
+    worst_ = std::max(worst_, difference.error);
+  }
+
+  double limit() const { return limit_; }
+  double worst_error() const { return worst_; }
+  bool saw_one_answer() const { return digests_.size() == 1; }
+
+ private:
+  const Trial& trial_;
+  const Rig& rig_;
+  double limit_;
+  int calls_ = 0;
+  double worst_ = 0;
+  std::set<u64> digests_;
+};
+
+// How many samples to take next, or 0 to stop.
+int next_batch(const std::vector<double>& samples, double seconds, const Budget& budget) {
+  const int taken = static_cast<int>(samples.size());
+  if (taken == 0) return 1;
+  // The projection can be wrong, and small inputs have none. One slow sample may be bad luck.
+  const double quickest = std::ranges::min(samples);
+  if (quickest * fewest_samples > 2 * budget.seconds * 1e9) {
+    if (taken == 1) return 1;
+    throw OverBudget(quickest, budget);
+  }
+  if (taken < fewest_samples) return fewest_samples - taken;
+  if (median_of(samples).within(wanted_precision)) return 0;
+  const double affordable =
+      std::ceil((std::min(budget.refine_seconds, budget.seconds) - seconds) / (seconds / taken));
+  return static_cast<int>(std::clamp<double>(affordable, 0, std::min(taken / 2, most_samples - taken)));
+}
+
+void note_device_state(Measurement& result) {
+  result.throttled = result.throttled || nvml::throttled();
+  if (const auto mhz = nvml::sm_clock_mhz())
+    result.sm_clock_mhz = std::min(*mhz, result.sm_clock_mhz.value_or(*mhz));
+}
+
+// Every timed call has the same input, so this is what catches an answer kept from the last one.
+void check_possible(const Measurement& result, double read_ceiling) {
+  constexpr u64 least_bytes = u64{4} << 20;
+  constexpr double margin = 3;  // a ceiling taken on a busy host can be well under the truth
+  const double rate = static_cast<double>(result.counted_bytes) / median_of(result.samples_ns).value * 1e9;
+  if (result.counted_bytes < least_bytes || read_ceiling == 0 || rate <= margin * read_ceiling) return;
+  throw Wrong(fmt::format("cannot have read its input: {:.0f} GB/s, where memory gives {:.0f} GB/s",
+                          rate / 1e9, read_ceiling / 1e9));
+}
+
+Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
+                         const Pulse& pulse) {
+  Source& source = trial.source;
+  const Problem& problem = source.problem();
+  check_projected_time(source, entrant, kind, budget, pulse);
+
+  pulse("constructing");
+  Rig rig(problem, entrant, source.data().setup, source.items());
+  const auto feed = kind.make(source, rig, source.items());
+  Judge judge(trial, rig);
+  Measurement result;
+
+  pulse("the first call");
+  feed->prepare();
+  result.first_call_ns = feed->run();
+  judge.check();
+
+  const SampleSteps steps{[&] {
+                            pulse("a timed call");
+                            feed->prepare();
+                          },
+                          [&] { return feed->run(); },
+                          [&](double ns) {
+                            result.samples_ns.push_back(std::max(1.0, std::round(ns)));
+                            judge.check();
+                          }};
+  double seconds = 0;
+  while (const int count = next_batch(result.samples_ns, seconds, budget)) {
+    const Stopwatch watch;
+    result.cpu_ns += run_batch(count, steps);
+    seconds += watch.seconds();
+    if (rig.on_device() && result.samples_ns.size() >= fewest_samples) note_device_state(result);
+  }
+  rig.check_guards();
+
+  result.clock = feed->clock();
+  result.setup_ns = std::round(rig.setup_ns());
+  result.first_call_ns = std::round(result.first_call_ns);
+  result.error = judge.worst_error();
+  result.error_limit = judge.limit();
+  result.reproducible = entrant.variant->reproducible && judge.saw_one_answer();
+  result.scratch_bytes = rig.scratch_bytes();
+  result.counted_bytes = problem.counted_bytes(source.data(), trial.want);
+  const u64 all_bytes = problem.bytes(source.data().input);
+  result.counted_items = result.counted_bytes == all_bytes
+                             ? source.items()
+                             : result.counted_bytes / (all_bytes / source.items());
+  return result;
+}
+
+}  // namespace
+
+Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
+                    double read_ceiling, const Pulse& pulse) {
+  const auto check_input = [&] {
+    pulse("checking the input");
+    if (!trial.source.intact(entrant.space())) throw Wrong("changed its input, or the bytes beside it");
+  };
+  try {
+    Measurement result = take_samples(trial, entrant, feed, budget, pulse);
+    check_input();
+    if (trial.source.problem().reads_every_byte()) check_possible(result, read_ceiling);
+    return result;
+  } catch (const Unavailable&) {
+    check_input();  // it may have made calls before it was skipped, and the next cell shares the input
+    throw;
+  }
+}
+
+}  // namespace tally

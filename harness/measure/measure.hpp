@@ -1,0 +1,33 @@
+// Times one cell, and checks every call that it makes.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/measure/budget.hpp"
+#include "harness/measure/trial.hpp"
+
+namespace tally {
+
+struct Measurement {
+  std::vector<double> samples_ns;
+  double cpu_ns = 0;  // over all samples
+  const char* clock = "";
+  double setup_ns = 0;
+  double first_call_ns = 0;
+  double error = 0;
+  double error_limit = 0;
+  bool reproducible = false;
+  bool throttled = false;
+  std::optional<unsigned> sm_clock_mhz;
+  u64 scratch_bytes = 0;
+  u64 counted_bytes = 0;
+  u64 counted_items = 0;
+};
+
+// `read_ceiling` is that of the variant's memory, in bytes per second, or 0 if unknown.
+// Throws Wrong or Unavailable, and whatever the variant throws.
+Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
+                    double read_ceiling, const Pulse& pulse);
+
+}  // namespace tally

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+namespace tally {
+
+// Six is the fewest samples whose extremes hold the true median with 95% confidence.
+inline constexpr int fewest_samples = 6;
+inline constexpr int most_samples = 200;
+
+struct Median {
+  double value = 0;
+  // At least 95% confidence from six samples on. By order statistics, so timings need no bell shape.
+  double low = 0;
+  double high = 0;
+
+  bool within(double share) const { return high - value <= share * value && value - low <= share * value; }
+};
+
+Median median_of(std::vector<double> samples);
+
+}  // namespace tally

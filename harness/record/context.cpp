@@ -1,0 +1,113 @@
+#include "harness/record/context.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "harness/api/checksum.hpp"
+#include "harness/api/parallel.hpp"
+#include "harness/machine/device.hpp"
+#include "harness/machine/host.hpp"
+#include "harness/machine/nvml.hpp"
+#include "harness/matrix/values.hpp"
+#include "harness/measure/batch.hpp"
+#include "harness/measure/host_reads.hpp"
+#include "harness/record/build_info.hpp"
+#include "harness/record/rows.hpp"
+
+namespace tally {
+namespace {
+
+std::string hash_of(std::string_view text) {
+  return hex(checksum({reinterpret_cast<const std::byte*>(text.data()), text.size()}));
+}
+
+std::string binary_hash() {
+  std::ostringstream bytes;
+  bytes << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
+  return hash_of(bytes.view());
+}
+
+// Results get shared, and a path can name a person or a project.
+std::string without_folders(std::string word) {
+  if (word.find_first_not_of("0123456789/") == std::string::npos) return word;  // a shard
+  const std::size_t flag = word.starts_with("--") ? word.find('=') + 1 : 0;
+  while (word.ends_with('/')) word.pop_back();
+  return printable(word.substr(0, flag) + std::filesystem::path(word.substr(flag)).filename().string());
+}
+
+}  // namespace
+
+std::string hex(u64 checksum) { return fmt::format("{:016x}", checksum); }
+
+Json describe_gpu() {
+  const device::Description& gpu = device::describe();
+  return {{"cuda_startup_seconds", gpu.startup_seconds},
+          {"gpu",
+           {{"model", gpu.model},
+            {"driver", nvml::driver_version().value_or("for CUDA " + gpu.cuda_driver)},
+            {"mig", nvml::mig_enabled()},
+            {"compute_capability", gpu.compute_capability},
+            {"multiprocessors", gpu.limits.multiprocessors},
+            {"memory_bytes", gpu.memory_bytes},
+            {"l2_bytes", gpu.l2_bytes},
+            {"shared_bytes", gpu.limits.shared_bytes},
+            {"cuda_driver", gpu.cuda_driver},
+            {"cuda_runtime", gpu.cuda_runtime},
+            {"cub", gpu.cub}}}};
+}
+
+Json describe_no_gpu(const std::string& reason) {
+  return {{"cuda_startup_seconds", nullptr}, {"gpu", nullptr}, {"no_gpu_reason", reason}};
+}
+
+Json make_context(const Problem& problem, const std::string& matrix, const std::vector<std::string>& command,
+                  const Json& gpu) {
+  const BuildInfo& build = build_info();
+  Json context = Json::parse(empty_benchmark_report()).at("context");
+  context["host_name"] = hash_of(context.value("host_name", "")).substr(0, 8);
+  context["schema_version"] = 1;
+  context["problem"] = problem.name;
+  context["default_dataset"] = problem.datasets.front().name;
+  context["default_params"] = to_json(standard_params(problem));
+  context["matrix"] = matrix;
+  for (const std::string& word : command) context["command"].push_back(without_folders(word));
+  context["tally_version"] = build.version;
+  context["commit"] = build.commit.empty() ? Json() : Json(build.commit);
+  context["dirty"] = build.dirty;
+  context["source_hash"] =
+      build.source_hashes.contains(problem.name) ? build.source_hashes.at(problem.name) : "";
+  context["binary_hash"] = binary_hash();
+  context["compilers"] = build.compilers;
+  context["libraries"] = build.libraries;
+  context["cpu"] = {{"model", host::cpu_model()},
+                    {"threads", available_threads()},
+                    {"vectors", best_vector_target()},
+                    {"numa_nodes", host::numa_nodes()}};
+  context.update(gpu);
+  return context;
+}
+
+std::string why_not_resumable(const Json& before, const Json& now) {
+  const std::vector<std::pair<const char*, const char*>> must_match = {{"/schema_version", "format version"},
+                                                                       {"/binary_hash", "binary"},
+                                                                       {"/cpu/model", "CPU"},
+                                                                       {"/gpu/model", "GPU"},
+                                                                       {"/gpu/driver", "driver"},
+                                                                       {"/gpu/mig", "MIG mode"},
+                                                                       {"/shard", "shard"},
+                                                                       {"/input_checksum", "input file"}};
+  for (const auto& [path, what] : must_match) {
+    const auto value = [pointer = Json::json_pointer(path)](const Json& context) {
+      return context.contains(pointer) ? to_line(context.at(pointer)) : "none";
+    };
+    if (value(before) != value(now)) {
+      return fmt::format("it was made with another {} ({}, now {})", what, value(before), value(now));
+    }
+  }
+  return "";
+}
+
+}  // namespace tally

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <iosfwd>
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace tally {
+
+// Keeps keys in the order written.
+using Json = nlohmann::ordered_json;
+
+// For files that people may have edited. Throws InputError with the line and column, and refuses
+// repeated keys and absurd nesting.
+Json parse_json(std::istream& in);
+
+// One line. Bytes that are not UTF-8 are replaced.
+inline std::string to_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace tally

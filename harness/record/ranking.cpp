@@ -1,0 +1,155 @@
+#include "harness/record/ranking.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ostream>
+#include <set>
+
+#include "harness/api/text.hpp"
+#include "harness/record/rows.hpp"
+
+namespace tally {
+namespace {
+
+using Rows = std::vector<const Json*>;
+
+// Rows under their keys, in order of first appearance.
+template <class Key>
+std::vector<std::pair<std::string, Rows>> grouped(const Rows& rows, Key key_of) {
+  std::vector<std::pair<std::string, Rows>> groups;
+  for (const Json* row : rows) {
+    const std::string key = key_of(*row);
+    const auto found = std::ranges::find(groups, key, &std::pair<std::string, Rows>::first);
+    (found == groups.end() ? groups.emplace_back(key, Rows{}) : *found).second.push_back(row);
+  }
+  return groups;
+}
+
+std::string text(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+
+std::string settings(const Json& object) {
+  std::string words;
+  for (const auto& item : object.items()) words += " " + item.key() + "=" + text(item.value());
+  return words;
+}
+
+// Rows with the same title are in the same race.
+std::string title_of(const Json& row) {
+  return fmt::format("{}{}, {}, {}", text(row.at("dataset")), settings(row.at("params")),
+                     format_bytes(row.at("size")), text(row.at("feed")));
+}
+
+std::string entrant_of(const Json& row) {
+  return text(row.at("variant")) + (row.at("default_tuning") ? "" : settings(row.at("tuning")));
+}
+
+std::string place_of(const Json& row) {
+  return row.at("backend") == "cuda" ? "GPU" : "CPU x" + text(row.at("threads"));
+}
+
+std::string rate_of(double bytes_per_second) {
+  const double rate = bytes_per_second / 1e9;
+  return fmt::format("{:.{}f}", rate, rate < 10 ? 2 : rate < 100 ? 1 : 0);
+}
+
+std::string share_of(const Json& row, const Json& ceilings) {
+  const char* const name = row.at("backend") == "cpu"     ? "host_read"
+                           : row.at("feed") == "resident" ? "device_read"
+                                                          : "host_to_device";
+  if (!ceilings.contains(name)) return "";
+  return fmt::format("{:.1f}%",
+                     100 * row.at("bytes_per_second").get<double>() / ceilings.at(name).get<double>());
+}
+
+void print_race(std::ostream& out, const std::string& title, const Rows& rows, const Json& ceilings) {
+  constexpr auto line = "{:>3}  {:<30} {:<8} {:>9} {:>7} {:>8} {:>8}  {}";
+  const auto print = [&](std::string words) { out << words.erase(words.find_last_not_of(' ') + 1) << '\n'; };
+  out << '\n' << title << '\n';
+  print(fmt::format(line, "#", "variant", "on", "time", "GB/s", "ceiling", "error", ""));
+  int rank = 0;
+  for (const Json* pointer : rows) {
+    const Json& row = *pointer;
+    const bool ok = row.at("status") == "ok";
+    const std::string remark = !ok                  ? "inaccurate"
+                               : row.at("champion") ? "champion"
+                               : row.at("peer")     ? "peer"
+                                                    : "";
+    print(fmt::format(line, ok ? std::to_string(++rank) : "-", entrant_of(row), place_of(row),
+                      format_duration(row.at("real_time")), rate_of(row.at("bytes_per_second")),
+                      share_of(row, ceilings), fmt::format("{:.2g}", row.at("error").get<double>()),
+                      remark + (row.at("throttled") ? " throttled" : "")));
+  }
+}
+
+void print_winner(std::ostream& out, const std::string& title, const Rows& rows) {
+  const Json& best = *rows.front();
+  out << fmt::format("  {:<46} ", title);
+  if (best.at("status") == "ok") {
+    out << fmt::format("{:<20} {:<8} {:>7} GB/s", entrant_of(best), place_of(best),
+                       rate_of(best.at("bytes_per_second")));
+  }
+  const auto inaccurate =
+      std::ranges::count_if(rows, [](const Json* row) { return row->at("status") != "ok"; });
+  out << (inaccurate == 0 ? "\n" : fmt::format("  ({} inaccurate)\n", inaccurate));
+}
+
+void print_measured(std::ostream& out, const Json& context, const Rows& rows) {
+  auto races = grouped(rows, title_of);
+  for (auto& race : races) {
+    std::ranges::stable_sort(race.second, {}, [](const Json* row) {
+      return std::pair(row->at("status") != "ok", row->at("real_time").get<double>());
+    });
+  }
+  // A long run gets one race in full: the problem's standard input at its largest, or the like.
+  constexpr std::size_t most_in_full = 4;
+  if (races.size() > most_in_full) {
+    const auto headline = std::ranges::max_element(races, {}, [&](const auto& race) {
+      const Json& row = *race.second.front();
+      return std::tuple(row.at("dataset") == context.at("default_dataset"),
+                        row.at("params") == context.at("default_params"), row.at("feed") == "resident",
+                        row.at("size").get<u64>());
+    });
+    out << "\nFastest correct variant on each input\n";
+    for (const auto& [title, race] : races) print_winner(out, title, race);
+    races = {*headline};
+  }
+  for (const auto& [title, race] : races) print_race(out, title, race, context.at("ceilings"));
+}
+
+void print_unmeasured(std::ostream& out, const Rows& rows) {
+  // Projections differ in their numbers alone, and are in the file.
+  const auto cause_of = [](const Json& row) {
+    return text(row.at("status")) + ": " +
+           (row.contains("projected_ns") ? "over the time budget" : text(row.at("reason")));
+  };
+  for (const auto& [cause, cells] : grouped(rows, cause_of)) {
+    std::set<std::string> variants;
+    for (const Json* row : cells) variants.insert(text(row->at("variant")));
+    out << fmt::format("\n{} {} {}\n  {}\n", cells.size(), cells.size() == 1 ? "cell" : "cells", cause,
+                       fmt::join(variants, ", "));
+  }
+}
+
+}  // namespace
+
+void print_ranking(std::ostream& out, const Json& context, const std::vector<Json>& rows) {
+  const Json& gpu = context.at("gpu");
+  out << fmt::format("{} on {} ({} threads){}\n", text(context.at("problem")),
+                     text(context.at("cpu").at("model")), text(context.at("cpu").at("threads")),
+                     gpu.is_null() ? "" : " and " + text(gpu.at("model")));
+  std::vector<std::string> ceilings;
+  for (const auto& item : context.at("ceilings").items())
+    ceilings.push_back(item.key() + " " + rate_of(item.value()));
+  if (!ceilings.empty()) out << fmt::format("Ceilings in GB/s: {}\n", fmt::join(ceilings, ", "));
+
+  Rows measured;
+  Rows unmeasured;
+  for (const Json& row : rows) (is_measured(row) ? measured : unmeasured).push_back(&row);
+  print_measured(out, context, measured);
+  print_unmeasured(out, unmeasured);
+  out << '\n';
+}
+
+}  // namespace tally

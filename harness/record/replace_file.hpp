@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+
+namespace tally {
+
+// A file that is written beside its place and then renamed, so that a failure or a kill leaves the
+// old one whole. A device or a pipe is written directly. Throws InputError with the path and cause.
+void replace_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+
+// "cannot write <path>: <errno's text>"
+[[noreturn]] void throw_write_error(const std::filesystem::path& path);
+
+}  // namespace tally

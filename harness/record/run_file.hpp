@@ -1,0 +1,58 @@
+// A results folder, and one problem's run in it.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/machine/descriptor.hpp"
+#include "harness/record/json.hpp"
+
+namespace tally {
+
+// Creates the folder, and holds it against other runs. Throws InputError.
+class RunFolder {
+ public:
+  explicit RunFolder(std::filesystem::path path);
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+enum class IfPresent : std::uint8_t { refuse, resume, overwrite };
+
+// While the run lasts, each row goes at once to <problem>.journal.jsonl, after a line with the
+// context. finish() turns that into <problem>.json. Every member throws InputError.
+class RunFile {
+ public:
+  // Reads and checks what is there, and changes nothing.
+  RunFile(const RunFolder& folder, Json context, IfPresent if_present);
+
+  bool has_ceilings() const { return context_.contains("ceilings"); }
+  void set_ceilings(const Json& ceilings) { context_["ceilings"] = ceilings; }
+  const Json& context() const { return context_; }
+  const std::vector<Json>& rows() const { return rows_; }
+  bool has(const std::string& name) const { return names_.contains(name); }
+  const std::filesystem::path& path() const { return results_; }
+
+  void add(const Json& row);
+  void finish(double seconds);
+
+ private:
+  Json load_journal();
+  Json load_results();
+  void keep(const Json& row);
+  void start_journal();
+
+  std::filesystem::path results_;
+  std::filesystem::path journal_;
+  Json context_;
+  std::vector<Json> rows_;
+  std::set<std::string> names_;
+  Descriptor appending_;
+};
+
+}  // namespace tally

@@ -1,0 +1,183 @@
+#include "harness/run/bench.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <span>
+
+#include "harness/matrix/values.hpp"
+#include "harness/measure/ceilings.hpp"
+#include "harness/record/context.hpp"
+#include "harness/record/ranking.hpp"
+#include "harness/record/rows.hpp"
+#include "harness/run/progress.hpp"
+#include "harness/run/verification.hpp"
+#include "harness/run/workers.hpp"
+
+namespace tally {
+namespace {
+
+using Cells = std::span<const Cell>;
+
+// Cuts cells into runs that have the same `key`.
+template <class Key>
+std::vector<Cells> runs_of(Cells cells, Key key) {
+  std::vector<Cells> runs;
+  while (!cells.empty()) {
+    const auto end =
+        std::ranges::find_if(cells, [&](const Cell& cell) { return !(cell.*key == cells.front().*key); });
+    runs.emplace_back(cells.begin(), end);
+    cells = {end, cells.end()};
+  }
+  return runs;
+}
+
+Json ceilings_for(const Plan& plan, const Gpu& gpu) {
+  constexpr double timeout_seconds = 300;
+  // A small run need not wait for a gigabyte, since host samples start from flushed caches.
+  const u64 largest =
+      std::ranges::max(plan.cells, {}, [](const Cell& cell) { return cell.recipe.size; }).recipe.size;
+  const u64 host_bytes = round_up(std::clamp(largest, u64{64} << 20, u64{1} << 30), u64{1} << 20);
+  const Json outcome = run_in_worker(timeout_seconds, [&](const Pulse& pulse) {
+    return Json{{"status", "ok"}, {"ceilings", measure_ceilings(host_bytes, gpu.missing.empty(), pulse)}};
+  });
+  if (is_measured(outcome)) return outcome.at("ceilings");
+  warn("no ceiling was measured: " + outcome.at("reason").get<std::string>());
+  return Json::object();
+}
+
+class ProblemRun {
+ public:
+  ProblemRun(const Problem& problem, const BenchSettings& settings, const Gpu& gpu, RunFile& file,
+             Progress& progress)
+      : problem_(problem), settings_(settings), gpu_(gpu), file_(file), progress_(progress) {}
+
+  void run(const std::vector<Cell>& cells) {
+    const std::vector<Cell> admitted = admit(cells);
+    for (const Cells together : runs_of(admitted, &Cell::recipe)) run_input(together);
+  }
+
+ private:
+  void record(const Cell& cell, const Json& outcome) {
+    const Json row = make_row(cell, outcome);
+    file_.add(row);
+    progress_.finish(cell, row);
+  }
+
+  // Verifies each variant at each of its tunings, and records the cells of those that may not run.
+  std::vector<Cell> admit(const std::vector<Cell>& cells) {
+    std::vector<Entrant> entrants;
+    const auto index_of = [&](const Cell& cell) {
+      const auto same = [&](const Entrant& e) {
+        return e.variant == cell.entrant.variant && e.tuning == cell.entrant.tuning;
+      };
+      return static_cast<std::size_t>(std::ranges::find_if(entrants, same) - entrants.begin());
+    };
+    for (const Cell& cell : cells) {
+      if (index_of(cell) == entrants.size()) entrants.push_back(cell.entrant);
+    }
+    std::vector<const AnyCase*> cases;
+    for (const AnyCase& spec : problem_.cases) {
+      if (!spec.large) cases.push_back(&spec);
+    }
+    if (!cells.empty()) progress_.announce("verifying " + problem_.name);
+    const std::vector<Verdict> verdicts =
+        verify_entrants(problem_, entrants, cases, gpu_, settings_.timeout_seconds);
+
+    std::vector<Cell> admitted;
+    for (const Cell& cell : cells) {
+      if (const Json bar = verdicts[index_of(cell)].bar(); bar.is_null()) {
+        admitted.push_back(cell);
+      } else {
+        record(cell, bar);
+      }
+    }
+    return admitted;
+  }
+
+  void run_input(Cells cells) {
+    const Recipe& recipe = cells.front().recipe;
+    std::optional<Trial> trial;
+    try {
+      trial.emplace(problem_, settings_.input
+                                  ? *settings_.input
+                                  : find_dataset(problem_, recipe.dataset).make(recipe.params, recipe.size));
+    } catch (const Unavailable& error) {
+      for (const Cell& cell : cells) record(cell, unmeasured_outcome("skipped", error.what()));
+      return;
+    }
+
+    // A call that its budget allows is no hang.
+    double timeout = settings_.timeout_seconds;
+    for (const Cell& cell : cells) timeout = std::max(timeout, cell.budget.seconds);
+    const auto job = [&](std::size_t index, const Pulse& pulse) {
+      const Cell& cell = cells[index];
+      const char* const memory = cell.entrant.space() == Space::device ? "device_read" : "host_read";
+      const double ceiling = file_.context().at("ceilings").value(memory, 0.0);
+      return measured_outcome(measure(*trial, cell.entrant, *cell.feed, cell.budget, ceiling, pulse),
+                              trial->source);
+    };
+    run_in_workers(cells.size(), timeout, job,
+                   [&](std::size_t index, const Json& outcome) { record(cells[index], outcome); });
+  }
+
+  const Problem& problem_;
+  const BenchSettings& settings_;
+  const Gpu& gpu_;
+  RunFile& file_;
+  Progress& progress_;
+};
+
+}  // namespace
+
+bool run_bench(const Plan& plan, const BenchSettings& settings) {
+  Stopwatch watch;
+  const Gpu gpu = probe_gpu(settings.gpu);
+  const RunFolder folder(settings.out);
+
+  // Every problem's file is checked before the first is touched.
+  const std::vector<Cells> by_problem = runs_of(plan.cells, &Cell::problem);
+  std::vector<RunFile> files;
+  std::vector<Cell> pending;
+  for (const Cells cells : by_problem) {
+    const Problem& problem = *cells.front().problem;
+    Json context = make_context(problem, plan.matrix, settings.command, gpu.context);
+    if (!settings.shard.empty()) context["shard"] = settings.shard;
+    if (settings.input) context["input_checksum"] = hex(input_checksum(problem, settings.input->input));
+    const RunFile& file = files.emplace_back(folder, context, settings.if_present);
+    std::ranges::copy_if(cells, std::back_inserter(pending),
+                         [&](const Cell& cell) { return !file.has(cell.name()); });
+  }
+  if (pending.size() != plan.cells.size()) {
+    note(fmt::format("resuming: {} of {} cells are left", pending.size(), plan.cells.size()));
+  }
+
+  Progress progress(pending);
+  Json ceilings;
+  for (RunFile& file : files) {
+    if (file.has_ceilings()) continue;
+    if (ceilings.is_null()) {
+      progress.announce("measuring the ceilings");
+      ceilings = ceilings_for(plan, gpu);
+    }
+    file.set_ceilings(ceilings);
+  }
+
+  bool sound = true;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Problem& problem = *by_problem[i].front().problem;
+    std::vector<Cell> cells;
+    std::ranges::copy_if(pending, std::back_inserter(cells),
+                         [&](const Cell& cell) { return cell.problem == &problem; });
+    ProblemRun(problem, settings, gpu, files[i], progress).run(cells);
+    files[i].finish(std::exchange(watch, {}).seconds());
+    progress.clear();
+    print_ranking(std::cout, files[i].context(), files[i].rows());
+    std::cout << "Results: " << printable(files[i].path().string()) << '\n' << std::flush;
+    sound = sound && std::ranges::none_of(files[i].rows(), is_failure);
+  }
+  return sound;
+}
+
+}  // namespace tally

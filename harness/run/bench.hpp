@@ -1,0 +1,28 @@
+// Runs a plan: ceilings, then for each problem verify, then its cells an input at a time.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/matrix/plan.hpp"
+#include "harness/record/run_file.hpp"
+#include "harness/run/gpu_probe.hpp"
+
+namespace tally {
+
+struct BenchSettings {
+  std::filesystem::path out;
+  IfPresent if_present = IfPresent::refuse;
+  GpuRequest gpu;
+  double timeout_seconds = 0;
+  std::optional<AnyData> input;  // a user's file, which every cell then runs on
+  std::string shard;
+  std::vector<std::string> command;
+};
+
+// Prints each problem's ranking, and returns whether no cell failed. Throws InputError.
+bool run_bench(const Plan& plan, const BenchSettings& settings);
+
+}  // namespace tally

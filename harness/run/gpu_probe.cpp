@@ -1,0 +1,22 @@
+#include "harness/run/gpu_probe.hpp"
+
+#include "harness/machine/device.hpp"
+#include "harness/record/context.hpp"
+#include "harness/run/workers.hpp"
+
+namespace tally {
+
+Gpu probe_gpu(const GpuRequest& request) {
+  constexpr double timeout_seconds = 120;  // a driver with many cards can be slow to start
+  device::choose(request.index.value_or(0));
+  const Json outcome = run_in_worker(timeout_seconds, [](const Pulse& pulse) {
+    pulse("CUDA's start-up");
+    return Json{{"status", "ok"}, {"context", describe_gpu()}};
+  });
+  if (outcome.at("status") == "ok") return {outcome.at("context"), ""};
+  const std::string reason = outcome.at("reason");
+  if (request.required || request.index) throw InputError(reason);
+  return {describe_no_gpu(reason), reason};
+}
+
+}  // namespace tally

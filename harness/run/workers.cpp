@@ -1,0 +1,183 @@
+#include "harness/run/workers.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <system_error>
+
+#include "harness/machine/descriptor.hpp"
+#include "harness/machine/stopwatch.hpp"
+#include "harness/record/rows.hpp"
+
+namespace tally {
+namespace {
+
+[[noreturn]] void throw_system_error(const char* what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+// In memory that both processes see, so that a pulse wakes nobody while a sample is being timed.
+struct Vitals {
+  Stopwatch clock;
+  std::atomic<double> last_pulse = 0;
+  std::array<char, 200> step{};
+
+  void pulse(std::string_view words) {
+    step[words.copy(step.data(), step.size() - 1)] = '\0';
+    last_pulse = clock.seconds();
+  }
+  double quiet_seconds() const { return clock.seconds() - last_pulse; }
+  std::string during() const {
+    const std::string words(step.data(), strnlen(step.data(), step.size()));
+    return words.empty() ? "" : " during " + words;
+  }
+};
+
+Json attempt(const Job& job, std::size_t index, Vitals& vitals) {
+  try {
+    vitals.pulse("");
+    return job(index, [&](std::string_view step) { vitals.pulse(step); });
+  } catch (const OverBudget& error) {
+    Json outcome = unmeasured_outcome("skipped", error.what());
+    outcome["projected_ns"] = std::round(error.projected_ns);
+    return outcome;
+  } catch (const Unavailable& error) {
+    return unmeasured_outcome("skipped", error.what());
+  } catch (const Wrong& error) {
+    return unmeasured_outcome("wrong", error.what());
+  } catch (const std::exception& error) {
+    return unmeasured_outcome("crashed", error.what() + vitals.during());
+  } catch (...) {
+    return unmeasured_outcome("crashed", "an unknown exception" + vitals.during());
+  }
+}
+
+// One process, which runs the jobs from `first` on and writes a line for each.
+class Worker {
+ public:
+  Worker(const Job& job, std::size_t first, std::size_t jobs) {
+    void* const shared =
+        mmap(nullptr, sizeof(Vitals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) throw_system_error("cannot map memory for a worker");
+    vitals_.reset(new (shared) Vitals);
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot make a pipe for a worker");
+    lines_ = Descriptor(ends[0]);
+    const Descriptor out(ends[1]);
+
+    std::cout.flush();
+    std::fflush(nullptr);
+    std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, a worker's end cannot be waited for
+    const pid_t supervisor = getpid();
+    pid_ = fork();
+    if (pid_ < 0) throw_system_error("cannot start a worker");
+    if (pid_ != 0) return;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != supervisor) _exit(1);
+    const rlimit no_core{};  // it would hold the whole input
+    setrlimit(RLIMIT_CORE, &no_core);
+    dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is for results
+    for (std::size_t index = first; index < jobs; ++index) {
+      const Json outcome = attempt(job, index, *vitals_);
+      if (!out.write_all(to_line(outcome) + '\n') || is_failure(outcome)) break;
+    }
+    _exit(0);
+  }
+
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop(); }
+
+  Json next_outcome(double timeout_seconds) {
+    while (unread_.find('\n') == std::string::npos) {
+      const double left = timeout_seconds - vitals_->quiet_seconds();
+      pollfd ready{lines_.get(), POLLIN, 0};
+      if (poll(&ready, 1, static_cast<int>(std::clamp(left, 0.0, 1e5) * 1000) + 1) <= 0) {
+        if (vitals_->quiet_seconds() < timeout_seconds) continue;
+        stop();
+        return unmeasured_outcome("timeout",
+                                  fmt::format("no answer in {:g} s{}", timeout_seconds, vitals_->during()));
+      }
+      std::array<char, 4096> bytes{};
+      const ssize_t count = read(lines_.get(), bytes.data(), bytes.size());
+      if (count > 0) unread_.append(bytes.data(), count);
+      if (count == 0) return unmeasured_outcome("crashed", cause_of_death() + vitals_->during());
+    }
+    const std::size_t end = unread_.find('\n');
+    Json outcome = Json::parse(unread_.substr(0, end));
+    unread_.erase(0, end + 1);
+    return outcome;
+  }
+
+  // Gives it time to end by itself, so that a profiler or sanitizer can write its report.
+  void let_finish(double timeout_seconds) const {
+    pollfd closed{lines_.get(), POLLIN, 0};
+    if (pid_ > 0) poll(&closed, 1, static_cast<int>(std::min(timeout_seconds, 1e5) * 1000));
+  }
+
+ private:
+  // Returns its wait status. The signal does not change that of a process that is already ending.
+  int stop() {
+    int status = 0;
+    if (pid_ <= 0) return status;
+    kill(pid_, SIGKILL);
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+    pid_ = 0;
+    return status;
+  }
+
+  std::string cause_of_death() {
+    const int status = stop();
+    if (!WIFSIGNALED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
+    const int signal = WTERMSIG(status);
+    return fmt::format("signal {} ({}{})", signal, strsignal(signal),
+                       signal == SIGKILL ? ", perhaps for lack of memory" : "");
+  }
+
+  struct Unmap {
+    void operator()(Vitals* vitals) const { munmap(vitals, sizeof(Vitals)); }
+  };
+
+  std::unique_ptr<Vitals, Unmap> vitals_;
+  Descriptor lines_;
+  pid_t pid_ = 0;
+  std::string unread_;
+};
+
+}  // namespace
+
+void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
+                    const std::function<void(std::size_t, const Json&)>& done) {
+  for (std::size_t index = 0; index < jobs;) {
+    Worker worker(job, index, jobs);
+    for (bool healthy = true; healthy && index < jobs; ++index) {
+      const Json outcome = worker.next_outcome(timeout_seconds);
+      healthy = !is_failure(outcome);
+      done(index, outcome);
+    }
+    worker.let_finish(timeout_seconds);
+  }
+}
+
+Json run_in_worker(double timeout_seconds, const std::function<Json(const Pulse&)>& job) {
+  Json result;
+  run_in_workers(
+      1, timeout_seconds, [&](std::size_t, const Pulse& pulse) { return job(pulse); },
+      [&](std::size_t, const Json& outcome) { result = outcome; });
+  return result;
+}
+
+}  // namespace tally
