@@ -1,0 +1,90 @@
+// Each block sums its samples into a float array in shared memory and stores it. A second kernel
+// adds the arrays in pairs, the pairs in pairs, and so on. No global atomic is used, and the output
+// needs no clearing. The tree's levels run in registers and shuffles, not as a launch each.
+
+#include "variants/linear_binning/block_array.cuh"
+
+namespace tally::linear_binning {
+namespace {
+
+constexpr u32 leaves_per_thread = 32;
+constexpr u32 most_arrays = leaves_per_thread * warp_lanes;
+
+__global__ void bin_and_store(Span<const float> samples, Setup setup, float* arrays, u64* rejected_by_block) {
+  __shared__ u64 rejected;
+  if (threadIdx.x == 0) rejected = 0;
+  add_from_warp(&rejected, fill_block_array(samples, setup));
+  float* const mine = arrays + u64{blockIdx.x} * setup.bins;
+  for (const u32 bin : block_stride(setup.bins)) mine[bin] = shared_memory<float>()[bin];
+  __syncthreads();
+  if (threadIdx.x == 0) rejected_by_block[blockIdx.x] = rejected;
+}
+
+// The sum of leaf(first), leaf(first + 32), ..., in pairs.
+template <u32 Count, class Leaf>
+__device__ double pairwise(u32 first, const Leaf& leaf) {
+  if constexpr (Count == 1) {
+    return leaf(first);
+  } else {
+    return pairwise<Count / 2>(first, leaf) + pairwise<Count / 2>(first + Count / 2 * warp_lanes, leaf);
+  }
+}
+
+// A block of 32 warps merges 32 bins: lanes go across bins to load, and across arrays to finish.
+__global__ void __launch_bounds__(warp_lanes* warp_lanes)
+    merge_tree(const float* arrays, Span<const u64> rejected_by_block, Sums sums) {
+  __shared__ double subtrees[warp_lanes][warp_lanes + 1];
+  const u32 warp = threadIdx.x / warp_lanes;
+  const u64 first_bin = u64{blockIdx.x} * warp_lanes;
+  const u64 bin = first_bin + lane_index();
+  subtrees[warp][lane_index()] = pairwise<leaves_per_thread>(warp, [&](u32 array) {
+    return array < rejected_by_block.size() && bin < sums.bins.size() ? arrays[array * sums.bins.size() + bin]
+                                                                      : 0.0F;
+  });
+  __syncthreads();
+  const double root = warp_sum(subtrees[lane_index()][warp]);
+  if (lane_index() == 0 && first_bin + warp < sums.bins.size()) sums.bins[first_bin + warp] = root;
+
+  if (blockIdx.x != 0 || warp != 0) return;
+  u64 rejected = 0;
+#pragma unroll 8
+  for (u32 array = lane_index(); array < rejected_by_block.size(); array += warp_lanes)
+    rejected += rejected_by_block[array];
+  rejected = warp_sum(rejected);
+  if (lane_index() == 0) *sums.rejected = rejected;
+}
+
+class BlockTree {
+ public:
+  BlockTree(const Setup& setup, u64 capacity, Resources& resources)
+      : setup_(setup),
+        residency_(bin_and_store, resources.tuning("block"), block_array_bytes(setup), resources.device()),
+        rejected_(resources.buffer<u64>(grid_for(capacity).blocks.x)),
+        arrays_(resources.buffer<float>(rejected_.size() * setup.bins)) {}
+
+  void operator()(Input input, Output& output, Stream stream) const {
+    const Grid grid = grid_for(input.samples.size());
+    launch(bin_and_store, grid, stream, input.samples, setup_, arrays_.data(), rejected_.data());
+    launch(merge_tree, {static_cast<u32>(ceil_div(setup_.bins, warp_lanes)), warp_lanes * warp_lanes}, stream,
+           arrays_.data(), rejected_.span().slice(0, grid.blocks.x), Sums(output));
+  }
+
+ private:
+  Grid grid_for(u64 samples) const {
+    Grid grid = block_array_grid(residency_, setup_, samples);
+    grid.blocks.x = std::min(grid.blocks.x, most_arrays);
+    return grid;
+  }
+
+  Setup setup_;
+  Residency residency_;
+  Buffer<u64> rejected_;
+  Buffer<float> arrays_;
+};
+
+TALLY_VARIANT(BlockTree, .summary = "An array a block in shared memory, merged by a pairwise tree",
+              .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 4 bytes each",
+              .tunables = {block_size(512)});
+
+}  // namespace
+}  // namespace tally::linear_binning

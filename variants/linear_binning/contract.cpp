@@ -1,0 +1,69 @@
+#include "variants/linear_binning/contract.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+namespace tally::linear_binning {
+
+Result Contract::collect(const Setup&, const Output& host) {
+  return {{host.bins.span().begin(), host.bins.span().end()}, host.rejected[0], {}};
+}
+
+bool Contract::merge(Result& whole, const Result& part, u64 /*base*/, Cut) {
+  std::ranges::transform(whole.bins, part.bins, whole.bins.begin(), std::plus{});
+  std::ranges::transform(whole.near, part.near, whole.near.begin(), std::plus{});
+  whole.rejected += part.rejected;
+  return false;
+}
+
+// Shares no code with any variant, so that a slip in a common helper cannot agree with itself.
+Result Contract::reference(const Setup& setup, Input host) {
+  Result result{std::vector<double>(setup.bins), 0, std::vector<u64>(setup.bins)};
+  for (const double sample : host.samples) {
+    if (std::isnan(sample) || sample < 0 || sample > setup.bins - 1) {
+      ++result.rejected;
+      continue;
+    }
+    const auto below = static_cast<u32>(sample);
+    const double distance = sample - below;
+    result.bins[below] += 1 - distance;
+    ++result.near[below];
+    if (distance > 0) {
+      result.bins[below + 1] += distance;
+      ++result.near[below + 1];
+    }
+  }
+  return result;
+}
+
+Difference Contract::compare(const Result& got, const Result& want) {
+  constexpr double infinite = std::numeric_limits<double>::infinity();
+  if (got.bins.size() != want.bins.size()) {
+    return {infinite, fmt::format("there are {} bins, want {}", got.bins.size(), want.bins.size())};
+  }
+  if (got.rejected != want.rejected) {
+    return {infinite, fmt::format("rejected is {}, want {}", got.rejected, want.rejected)};
+  }
+  Difference difference{0, "", true};
+  std::size_t worst = 0;
+  for (std::size_t bin = 0; bin < want.bins.size(); ++bin) {
+    const auto near = static_cast<double>(want.near[bin]);
+    double error = std::abs(got.bins[bin] - want.bins[bin]) / std::max(1.0, near);
+    if (std::isnan(error)) error = infinite;
+    // Each float32 addition is off by at most half an ulp of a sum that is at most about `near`,
+    // and by no more than the weight that it adds.
+    if (error > std::min(1.0, (near + 16) * 0x1p-23)) difference.float32_explains = false;
+    if (error > difference.error) {
+      difference.error = error;
+      worst = bin;
+    }
+  }
+  difference.where = fmt::format("bin {} is {}, want {}", worst, got.bins[worst], want.bins[worst]);
+  return difference;
+}
+
+}  // namespace tally::linear_binning

@@ -1,0 +1,48 @@
+// Each thread runs the plain loop over its share of the samples, into an array of its own. Then
+// the threads share out the bins and add the arrays up. Nothing is atomic.
+
+#include <omp.h>
+
+#include "variants/linear_binning/plain_loop.hpp"
+#include "variants/linear_binning/private_tables.hpp"
+
+namespace tally::linear_binning {
+namespace {
+
+class OpenMp {
+ public:
+  OpenMp(const Setup& setup, u64 capacity, Resources& resources) : tables_(setup.bins, capacity, resources) {}
+
+  void operator()(Input input, Output& output, Stream) const {
+    const Span<double> bins = output.bins.span();
+    u64 rejected = 0;
+#pragma omp parallel num_threads(tables_.threads_for(input.samples.size())) reduction(+ : rejected)
+    {
+      const int threads = omp_get_num_threads();
+      const int me = omp_get_thread_num();
+      const u64 share = ceil_div(input.samples.size(), threads);
+      // The first thread's array is the output.
+      rejected +=
+          bin_samples(input.samples.slice(me * share, (me + 1) * share), me == 0 ? bins : tables_[me]);
+#pragma omp barrier
+#pragma omp for nowait
+      for (u64 first = 0; first < bins.size(); first += merge_step) {
+        const u64 last = std::min(first + merge_step, bins.size());
+        for (int thread = 1; thread < threads; ++thread) {
+          const Span<double> table = tables_[thread];
+          for (u64 bin = first; bin < last; ++bin) bins[bin] += table[bin];
+        }
+      }
+    }
+    output.rejected[0] = rejected;
+  }
+
+ private:
+  PrivateTables<double> tables_;
+};
+
+TALLY_VARIANT(OpenMp, .summary = "A private array a thread, then a merge", .sums = Summing::float64,
+              .reproducible = true, .threaded = true);
+
+}  // namespace
+}  // namespace tally::linear_binning

@@ -1,0 +1,19 @@
+// The plain loop on one core, adding doubles straight to the output.
+
+#include "variants/linear_binning/plain_loop.hpp"
+
+namespace tally::linear_binning {
+namespace {
+
+struct Serial {
+  Serial(const Setup&, u64 /*capacity*/, Resources&) {}
+
+  void operator()(Input input, Output& output, Stream) const {
+    output.rejected[0] = bin_samples(input.samples, output.bins.span());
+  }
+};
+
+TALLY_VARIANT(Serial, .summary = "The plain loop", .sums = Summing::float64, .reproducible = true);
+
+}  // namespace
+}  // namespace tally::linear_binning
