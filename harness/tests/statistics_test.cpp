@@ -1,0 +1,38 @@
+#include "harness/measure/statistics.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+namespace tally {
+namespace {
+
+Median of_ranks(int count) {
+  std::vector<double> ranks(count);
+  std::iota(ranks.rbegin(), ranks.rend(), 1);
+  return median_of(ranks);
+}
+
+TEST(Median, IsTheMiddleOrTheMeanOfTwo) {
+  EXPECT_EQ(median_of({9, 1, 4, 100, 2, 3, 5}).value, 4);
+  EXPECT_EQ(median_of({9, 1, 4, 100, 2, 3}).value, 3.5);
+  EXPECT_EQ(median_of({7}).value, 7);
+}
+
+// The ranks of the sign test's 95% interval.
+TEST(Median, IntervalHasTheBinomialRanks) {
+  for (const auto& [count, low] :
+       {std::pair{6, 1}, {8, 1}, {9, 2}, {12, 3}, {20, 6}, {50, 18}, {100, 40}, {200, 86}}) {
+    EXPECT_EQ(of_ranks(count).low, low) << count;
+    EXPECT_EQ(of_ranks(count).high, count + 1 - low) << count;
+  }
+}
+
+TEST(Median, IsPreciseOnlyIfBothEndsAreClose) {
+  EXPECT_TRUE(median_of({99.5, 100, 100, 100, 100, 100.5}).within(0.01));
+  EXPECT_FALSE(median_of({98, 100, 100, 100, 100, 100}).within(0.01));
+  EXPECT_FALSE(median_of({100, 100, 100, 100, 100, 102}).within(0.01));
+}
+
+}  // namespace
+}  // namespace tally
