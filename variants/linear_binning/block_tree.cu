@@ -11,6 +11,7 @@ constexpr u32 leaves_per_thread = 32;
 constexpr u32 most_arrays = leaves_per_thread * warp_lanes;
 
 __global__ void bin_and_store(Span<const float> samples, Setup setup, float* arrays, u64* rejected_by_block) {
+  let_next_kernel_start();
   __shared__ u64 rejected;
   if (threadIdx.x == 0) rejected = 0;
   add_from_warp(&rejected, fill_block_array(samples, setup));
@@ -22,7 +23,7 @@ __global__ void bin_and_store(Span<const float> samples, Setup setup, float* arr
 
 // The sum of leaf(first), leaf(first + 32), ..., in pairs.
 template <u32 Count, class Leaf>
-__device__ double pairwise(u32 first, const Leaf& leaf) {
+__device__ float pairwise(u32 first, const Leaf& leaf) {
   if constexpr (Count == 1) {
     return leaf(first);
   } else {
@@ -33,23 +34,26 @@ __device__ double pairwise(u32 first, const Leaf& leaf) {
 // A block of 32 warps merges 32 bins: lanes go across bins to load, and across arrays to finish.
 __global__ void __launch_bounds__(warp_lanes* warp_lanes)
     merge_tree(const float* arrays, Span<const u64> rejected_by_block, Sums sums) {
-  __shared__ double subtrees[warp_lanes][warp_lanes + 1];
+  __shared__ float subtrees[warp_lanes][warp_lanes + 1];
   const u32 warp = threadIdx.x / warp_lanes;
-  const u64 first_bin = u64{blockIdx.x} * warp_lanes;
-  const u64 bin = first_bin + lane_index();
-  subtrees[warp][lane_index()] = pairwise<leaves_per_thread>(warp, [&](u32 array) {
-    return array < rejected_by_block.size() && bin < sums.bins.size() ? arrays[array * sums.bins.size() + bin]
-                                                                      : 0.0F;
-  });
+  const auto bins = static_cast<u32>(sums.bins.size());
+  const auto count = static_cast<u32>(rejected_by_block.size());
+  const u32 first_bin = blockIdx.x * warp_lanes;
+  const u32 bin = min(first_bin + lane_index(), bins - 1);
+  wait_for_previous_kernel();
+  subtrees[warp][lane_index()] = pairwise<leaves_per_thread>(
+      warp, [&](u32 array) { return array < count ? arrays[array * bins + bin] : 0.0F; });
   __syncthreads();
-  const double root = warp_sum(subtrees[lane_index()][warp]);
-  if (lane_index() == 0 && first_bin + warp < sums.bins.size()) sums.bins[first_bin + warp] = root;
+  const float root = warp_sum(subtrees[lane_index()][warp]);
+  if (lane_index() == 0 && first_bin + warp < bins) sums.bins[first_bin + warp] = root;
 
   if (blockIdx.x != 0 || warp != 0) return;
   u64 rejected = 0;
-#pragma unroll 8
-  for (u32 array = lane_index(); array < rejected_by_block.size(); array += warp_lanes)
-    rejected += rejected_by_block[array];
+#pragma unroll
+  for (u32 leaf = 0; leaf < leaves_per_thread; ++leaf) {
+    const u32 array = leaf * warp_lanes + lane_index();
+    rejected += array < count ? rejected_by_block[array] : 0;
+  }
   rejected = warp_sum(rejected);
   if (lane_index() == 0) *sums.rejected = rejected;
 }
@@ -65,8 +69,10 @@ class BlockTree {
   void operator()(Input input, Output& output, Stream stream) const {
     const Grid grid = grid_for(input.samples.size());
     launch(bin_and_store, grid, stream, input.samples, setup_, arrays_.data(), rejected_.data());
-    launch(merge_tree, {static_cast<u32>(ceil_div(setup_.bins, warp_lanes)), warp_lanes * warp_lanes}, stream,
-           arrays_.data(), rejected_.span().slice(0, grid.blocks.x), Sums(output));
+    launch(
+        merge_tree,
+        residency_.overlapped({static_cast<u32>(ceil_div(setup_.bins, warp_lanes)), warp_lanes * warp_lanes}),
+        stream, arrays_.data(), rejected_.span().slice(0, grid.blocks.x), Sums(output));
   }
 
  private:
@@ -84,7 +90,7 @@ class BlockTree {
 
 TALLY_VARIANT(BlockTree, .summary = "An array a block in shared memory, merged by a pairwise tree",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 4 bytes each",
-              .tunables = {block_size(512)});
+              .tunables = {block_size(1024)});
 
 }  // namespace
 }  // namespace tally::linear_binning

@@ -15,6 +15,14 @@ struct Sums {
   explicit Sums(Output& output) : bins(output.bins.span()), rejected(output.rejected.data()) {}
 };
 
+template <class Visit>
+__device__ void for_each_of(float4 samples, const Visit& visit) {
+  visit(samples.x);
+  visit(samples.y);
+  visit(samples.z);
+  visit(samples.w);
+}
+
 // The whole block calls it. Calls `prepare()`, and then `add(bin, fraction)` for this thread's
 // samples on the grid, and returns how many were not. The top point has its own bin and fraction 0.
 template <class Prepare, class Add>
@@ -29,13 +37,7 @@ __device__ u64 for_each_sample(Span<const float> samples, Setup setup, Prepare p
       ++rejected;
     }
   };
-  const auto four = [&](float4 v) {
-    one(v.x);
-    one(v.y);
-    one(v.z);
-    one(v.w);
-  };
-  read_array<float4>(samples, whole_grid(), prepare, four, one);
+  read_array<float4>(samples, whole_grid(), prepare, [&](float4 four) { for_each_of(four, one); }, one);
   return rejected;
 }
 

@@ -5,6 +5,7 @@
 #include <omp.h>
 
 #include <array>
+#include <atomic>
 
 #include "variants/linear_binning/fixed_point.hpp"
 #include "variants/linear_binning/packed_table.hpp"
@@ -27,6 +28,8 @@ constexpr u64 batch = 128;
 constexpr u64 line_samples = 16;
 // Far enough to cover a trip to memory, near enough to stay in L1 beside the table.
 constexpr u64 prefetch_samples = 512;
+// A table much longer than L1 holds is worth prefetching a batch's words from.
+constexpr u32 bins_in_l1 = 16384;
 
 struct alignas(64) Located {
   std::array<std::int32_t, batch> bins;
@@ -56,10 +59,17 @@ HWY_INLINE bool locate(const float* samples, const Setup setup, Located& located
   return hn::AllTrue(ints, hn::And(hn::Eq(bits_in_any, first), hn::Eq(bits_in_all, first)));
 }
 
+// Bins are loaded ahead of the additions, for the reason given in plain_loop.hpp.
 HWY_INLINE void add_line(const PackedTable table, const Located& located, u64 first) {
-#pragma GCC unroll 16
-  for (u64 i = 0; i < line_samples; ++i) {
-    table.add(located.bins[first + i], one_sample | static_cast<u32>(located.fractions[first + i]));
+#pragma GCC unroll 2
+  for (u64 start = first; start < first + line_samples; start += 8) {
+    std::array<u32, 8> bins{};
+#pragma GCC unroll 8
+    for (u64 i = 0; i < bins.size(); ++i) bins[i] = located.bins[start + i];
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+#pragma GCC unroll 8
+    for (u64 i = 0; i < bins.size(); ++i)
+      table.add(bins[i], one_sample | static_cast<u32>(located.fractions[start + i]));
   }
 }
 
@@ -75,6 +85,9 @@ void add_samples(Span<const float> samples, const Setup setup, const PackedTable
       table.add(located.bins[0], batch * one_sample | sum);
       for (u64 i = 0; i < batch; i += line_samples) __builtin_prefetch(ahead + i);
       continue;
+    }
+    if (setup.bins > bins_in_l1) {
+      for (const u32 bin : located.bins) __builtin_prefetch(&table.words[bin], 1);
     }
     for (u64 i = 0; i < batch; i += line_samples) {
       __builtin_prefetch(ahead + i);
@@ -113,45 +126,60 @@ class PackedFixedPoint {
     // Threads take pieces as they come free. Several each even out slow cores, and long ones keep
     // the prefetchers running.
     const u64 piece = std::clamp<u64>(round_up(count / team / 4, 1024), 1024, u64{1} << 18);
+    // A short input fills no word, and then the spills are neither cleared nor read.
+    const Span<Totals> spills = count > count_of(~u64{0}) ? spills_.span() : Span<Totals>();
+    const auto add = [&](Span<const float> samples, Span<u64> words) {
+      HWY_DYNAMIC_DISPATCH(add_samples)(samples, setup_, {words.data(), spills.data()});
+    };
+    if (team == 1) {  // OpenMP's barriers cost a system call even with nobody to wait for
+      std::ranges::fill(tables_[0], 0);
+      std::ranges::fill(spills, Totals{});
+      add(input.samples, tables_[0]);
+      for (u64 first = 0; first <= setup_.bins; first += merge_step) merge(first, 1, spills, output);
+      return;
+    }
 #pragma omp parallel num_threads(team)
     {
       const Span<u64> words = tables_[omp_get_thread_num()];
       std::ranges::fill(words, 0);
+      if (!spills.empty()) {
 #pragma omp for
-      for (Totals& spill : spills_.span()) spill = {};
+        for (Totals& spill : spills) spill = {};
+      }
 #pragma omp for schedule(dynamic)
       for (u64 first = 0; first < count; first += piece) {
-        HWY_DYNAMIC_DISPATCH(add_samples)(input.samples.slice(first, first + piece), setup_,
-                                          {words.data(), spills_.data()});
+        add(input.samples.slice(first, first + piece), words);
       }
 #pragma omp for nowait
-      for (u64 first = 0; first < words.size(); first += merge_step)
-        merge(first, omp_get_num_threads(), output);
+      for (u64 first = 0; first < words.size(); first += merge_step) {
+        merge(first, omp_get_num_threads(), spills, output);
+      }
     }
   }
 
  private:
   // Adds up the tables for some entries from `first` on, and writes their part of the output.
-  void merge(u64 first, int threads, Output& output) const {
-    const u64 start = first == 0 ? 0 : first - 1;  // a weight needs the fractions of the bin below
-    const u64 length = std::min(first + merge_step, spills_.size()) - start;
-    std::array<Totals, merge_step + 1> totals;
-    std::copy_n(&spills_[start], length, totals.begin());
+  void merge(u64 first, int threads, Span<const Totals> spills, Output& output) const {
+    // Entry 0 is the bin below the first, whose fractions a weight needs.
+    std::array<u64, merge_step + 1> counts{};
+    std::array<u64, merge_step + 1> fractions{};
+    const u64 from = first == 0 ? 1 : 0;
+    const u64 to = std::min<u64>(merge_step, setup_.bins + 1 - first) + 1;
+    for (u64 i = from; i < to && !spills.empty(); ++i) {
+      counts[i] = spills[first + i - 1].count;
+      fractions[i] = spills[first + i - 1].fractions;
+    }
     for (int thread = 0; thread < threads; ++thread) {
-      const u64* const words = &tables_[thread][start];
-      for (u64 i = 0; i < length; ++i) {
-        totals[i].count += count_of(words[i]);
-        totals[i].fractions += fractions_of(words[i]);
+      const Span<u64> words = tables_[thread];
+      for (u64 i = from; i < to; ++i) {
+        counts[i] += count_of(words[first + i - 1]);
+        fractions[i] += fractions_of(words[first + i - 1]);
       }
     }
-    for (u64 i = first - start; i < length; ++i) {
-      if (start + i == setup_.bins) {
-        output.rejected[0] = totals[i].count;
-      } else {
-        const u64 below = i == 0 ? 0 : totals[i - 1].fractions;
-        output.bins[start + i] = from_fixed(fixed_weight(totals[i].count, totals[i].fractions, below));
-      }
-    }
+    const Span<double> bins = output.bins.span().slice(first, first + merge_step);
+    for (u64 i = 0; i < bins.size(); ++i)
+      bins[i] = from_fixed(fixed_weight(counts[i + 1], fractions[i + 1], fractions[i]));
+    if (bins.size() < merge_step) output.rejected[0] = counts[bins.size() + 1];
   }
 
   Setup setup_;

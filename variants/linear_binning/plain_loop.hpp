@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 
 #include "variants/linear_binning/contract.hpp"
 
@@ -12,7 +14,7 @@ inline u64 bin_samples(Span<const float> samples, Span<double> bins) {
   std::ranges::fill(bins, 0.0);
   const auto top = static_cast<float>(bins.size() - 1);
   u64 rejected = 0;
-  for (const float sample : samples) {
+  const auto add = [&](float sample) {
     if (sample >= 0 && sample < top) [[likely]] {
       const auto bin = static_cast<i64>(sample);
       const double fraction = sample - static_cast<float>(bin);
@@ -23,7 +25,18 @@ inline u64 bin_samples(Span<const float> samples, Span<double> bins) {
     } else {
       ++rejected;
     }
+  };
+  // Samples are loaded a few at a time. On hosts that forbid a load to pass an earlier store with an
+  // unknown address, as many virtual machines do, each would otherwise wait for the last one's bin.
+  u64 i = 0;
+  for (std::array<float, 8> few{}; i + few.size() <= samples.size(); i += few.size()) {
+#pragma GCC unroll 8
+    for (u64 j = 0; j < few.size(); ++j) few[j] = samples[i + j];
+    std::atomic_signal_fence(std::memory_order_seq_cst);  // or the compiler moves the loads back down
+#pragma GCC unroll 8
+    for (const float sample : few) add(sample);
   }
+  for (; i < samples.size(); ++i) add(samples[i]);
   return rejected;
 }
 

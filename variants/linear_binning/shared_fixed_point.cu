@@ -144,13 +144,7 @@ __global__ void __launch_bounds__(block_threads)
     }
   };
   const auto four = [&](float4 v) {
-    if (!all_on_grid(v, top)) {
-      one(v.x);
-      one(v.y);
-      one(v.z);
-      one(v.w);
-      return;
-    }
+    if (!all_on_grid(v, top)) return for_each_of(v, one);
     const Located at[4] = {locate_low(v.x), locate_low(v.y), locate_low(v.z), locate_low(v.w)};
     if (all_in_one_bin(at)) {
       const u32 fractions = sum_of_fractions(at);

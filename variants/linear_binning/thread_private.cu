@@ -1,8 +1,7 @@
-// Every thread has a whole array of its own, so adding needs no atomics; a reduction follows. The
-// arrays are far too large for shared memory or L2, so each sample costs a trip to device memory.
-// An array is contiguous, which puts a sample's two bins in one sector most of the time.
-
-#include <cmath>
+// Every thread that bins has a whole array of its own, so adding needs no atomics; a reduction
+// follows. The arrays are the cost. Shared memory holds few, 14 of 4001 bins on an H100, so only that
+// many threads of a block bin and the rest help to clear and reduce. That still beats giving all of
+// them arrays in device memory, where each sample costs a random trip; only long grids go there.
 
 #include "variants/linear_binning/kernels.cuh"
 
@@ -10,76 +9,120 @@ namespace tally::linear_binning {
 namespace {
 
 constexpr u64 most_scratch_bytes = u64{1} << 30;
-constexpr u32 arrays_per_reducer = 64;
+constexpr u32 fewest_shared_arrays = 2;
+constexpr u32 run_vectors = 4;  // binning a run takes about as long as loading the next
+constexpr u32 run_samples = 4 * run_vectors;
 
-// With room for the zero that the top point adds above itself, in whole sectors.
-TALLY_HOST_DEVICE u64 array_stride(Setup setup) { return round_up(setup.bins + 1, 8); }
+// With room for the zero that the top point adds above itself.
+TALLY_HOST_DEVICE u64 array_floats(Setup setup) { return round_up(setup.bins + 1, 4); }
 
-__global__ void bin_privately(Span<const float> samples, Setup setup, float* arrays, u64* rejected) {
-  float* const mine = arrays + thread_index() * array_stride(setup);
-  const auto add = [&](u32 bin, float fraction) {
-    const float2 old = {mine[bin], mine[bin + 1]};
-    mine[bin] = old.x + (1 - fraction);
-    mine[bin + 1] = old.y + fraction;
+// Thread `me` of `threads` takes runs of samples in turn. Returns its rejected count.
+__device__ u64 bin_alone(Span<const float> samples, Setup setup, u64 me, u64 threads, float* mine) {
+  const float top = setup.top();
+  u64 rejected = 0;
+  // Without branches, so that locating one sample overlaps adding the one before.
+  const auto add = [&](float sample) {
+    const bool good = on_grid(sample, top);
+    const float x = good ? sample : 0;
+    const float fraction = x - truncf(x);
+    float* const pair = mine + static_cast<u32>(x);
+    const float2 old = {pair[0], pair[1]};
+    pair[0] = old.x + (good ? 1 - fraction : 0);
+    pair[1] = old.y + fraction;
+    rejected += good ? 0 : 1;
   };
-  add_from_warp(rejected, for_each_sample(samples, setup, [] {}, add));
+
+  const u64 head = samples.head_size(sizeof(float4) * run_vectors);
+  const u64 runs = (samples.size() - head) / run_samples;
+  const auto* const vectors = reinterpret_cast<const float4*>(samples.data() + head);
+  struct Run {
+    float4 vectors[run_vectors];
+  };
+  const auto load = [&](u64 run) {
+    Run loaded{};
+#pragma unroll
+    for (u32 i = 0; i < run_vectors; ++i) {
+      if (run < runs) loaded.vectors[i] = __ldg(vectors + run * run_vectors + i);
+    }
+    return loaded;
+  };
+  Run next = load(me);
+  for (const u64 run : Strided<u64>{me, threads, runs}) {
+    const Run current = next;
+    next = load(run + threads);
+#pragma unroll
+    for (const float4& vector : current.vectors) for_each_of(vector, add);
+  }
+  const u64 body = runs * run_samples;
+  for (const u64 i : Strided<u64>{me, threads, samples.size() - body}) add(samples[i < head ? i : body + i]);
+  return rejected;
 }
 
-// A thread adds one bin of some arrays; blockIdx.y says which.
-__global__ void reduce(const float* arrays, u32 count, Setup setup, Span<double> bins) {
-  const u64 bin = thread_index();
-  if (bin >= bins.size()) return;
-  const u32 first = blockIdx.y * arrays_per_reducer;
-  const u32 last = min(first + arrays_per_reducer, count);
-  double sum = 0;
-#pragma unroll 16
-  for (u32 array = first; array < last; ++array) sum += arrays[array * array_stride(setup) + bin];
-  atomicAdd(&bins[bin], sum);
+template <bool InShared>
+__global__ void __launch_bounds__(1024)
+    bin_and_reduce(Span<const float> samples, Setup setup, u32 arrays, float* scratch, Sums sums) {
+  const u64 floats = array_floats(setup);
+  float* const block_arrays = InShared ? shared_memory<float>() : scratch + blockIdx.x * floats * arrays;
+  for (const u32 i : block_stride(arrays * floats / 4)) reinterpret_cast<float4*>(block_arrays)[i] = {};
+  __syncthreads();
+
+  // The threads that bin are spread over the warps, which keeps them out of each other's banks.
+  const u32 me = lane_index() * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes;
+  u64 rejected = 0;
+  if (me < arrays) {
+    rejected =
+        bin_alone(samples, setup, blockIdx.x * arrays + me, gridDim.x * arrays, block_arrays + me * floats);
+  }
+  __syncthreads();
+
+  wait_for_previous_kernel();  // which clears the output
+  for (const u32 bin : block_stride(setup.bins)) {
+    double weight = 0;
+#pragma unroll 8
+    for (u32 array = 0; array < arrays; ++array) weight += block_arrays[array * floats + bin];
+    if (weight != 0) atomicAdd(&sums.bins[bin], weight);
+  }
+  add_from_warp(sums.rejected, rejected);
 }
 
 class ThreadPrivate {
  public:
   ThreadPrivate(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
-        residency_(bin_privately, resources.tuning("block"), 0, resources.device()),
-        most_blocks_(std::min<u64>(residency_.blocks, most_scratch_bytes / sizeof(float) / block_floats())) {
-    if (most_blocks_ == 0) throw Refusal("one block's arrays would pass " + format_bytes(most_scratch_bytes));
-    arrays_ = resources.buffer<float>(blocks_for(capacity) * block_floats());
+        array_bytes_(array_floats(setup) * sizeof(float)),
+        in_shared_(resources.device().shared_bytes / array_bytes_ >= fewest_shared_arrays),
+        arrays_(std::min<u64>(
+            resources.tuning("block"),
+            (in_shared_ ? resources.device().shared_bytes : most_scratch_bytes) / array_bytes_)),
+        kernel_(in_shared_ ? bin_and_reduce<true> : bin_and_reduce<false>),
+        residency_(kernel_, resources.tuning("block"), in_shared_ ? arrays_ * array_bytes_ : 0,
+                   resources.device()) {
+    if (in_shared_) return;
+    residency_.blocks = std::min<u64>(residency_.blocks, most_scratch_bytes / (arrays_ * array_bytes_));
+    scratch_ = resources.buffer<float>(grid_for(capacity).blocks.x * array_floats(setup) * arrays_);
   }
 
   void operator()(Input input, Output& output, Stream stream) const {
     const Sums sums(output);
-    const u32 blocks = blocks_for(input.samples.size());
-    const u32 arrays = blocks * residency_.threads;
     clear_output(sums, stream);
-    TALLY_CUDA(cudaMemsetAsync(arrays_.data(), 0, blocks * block_floats() * sizeof(float), stream));
-    launch(bin_privately, {blocks, residency_.threads}, stream, input.samples, setup_, arrays_.data(),
-           sums.rejected);
-    Grid grid = grid_over(setup_.bins);
-    grid.blocks.y = static_cast<u32>(ceil_div(arrays, arrays_per_reducer));
-    launch(reduce, grid, stream, arrays_.data(), arrays, setup_, sums.bins);
+    launch(kernel_, residency_.overlapped(grid_for(input.samples.size())), stream, input.samples, setup_,
+           arrays_, scratch_.data(), sums);
   }
 
  private:
-  u64 block_floats() const { return residency_.threads * array_stride(setup_); }
-
-  // More threads shorten each one's chain of memory trips, and bring more to clear and reduce. The
-  // two costs meet where the device could stream this many floats in the time of one trip.
-  u32 blocks_for(u64 samples) const {
-    constexpr double floats_per_trip = 1e5;
-    const double threads = std::sqrt(static_cast<double>(samples) * floats_per_trip / setup_.bins);
-    return static_cast<u32>(std::clamp<u64>(static_cast<u64>(threads) / residency_.threads, 1, most_blocks_));
-  }
+  Grid grid_for(u64 samples) const { return residency_.grid_for(samples, u64{arrays_} * run_samples); }
 
   Setup setup_;
+  u64 array_bytes_;
+  bool in_shared_;
+  u32 arrays_;  // a block
+  decltype(&bin_and_reduce<true>) kernel_;
   Residency residency_;
-  u64 most_blocks_;
-  Buffer<float> arrays_;
+  Buffer<float> scratch_;
 };
 
 TALLY_VARIANT(ThreadPrivate, .summary = "A private array for every GPU thread, then a reduction",
-              .sums = Summing::float32, .refuses = "So many bins that one block's arrays pass 1 GiB",
-              .tunables = {block_size(64)});
+              .sums = Summing::float32, .tunables = {block_size(128)});
 
 }  // namespace
 }  // namespace tally::linear_binning
