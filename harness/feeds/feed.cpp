@@ -6,6 +6,7 @@
 #include "harness/machine/caches.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/machine/stopwatch.hpp"
+#include "harness/machine/team.hpp"
 
 namespace tally {
 namespace {
@@ -23,7 +24,7 @@ class HostResident final : public Feed {
   void prepare() override {
     rig_.poison_output();
     evict_columns(problem_, input_);
-    wake_threads(rig_.entrant().threads);
+    wake_team(rig_.entrant().threads);
   }
 
   double run() override {

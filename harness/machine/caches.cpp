@@ -55,12 +55,4 @@ void evict_device_cache() {
   device::read(ballast->bytes(), 0);
 }
 
-void wake_threads(int threads) {
-  if (threads == 1) return;
-#pragma omp parallel num_threads(threads)
-  {
-#pragma omp barrier
-  }
-}
-
 }  // namespace tally

@@ -12,8 +12,4 @@ void evict_from_host_caches(Span<const std::byte> bytes);
 // timed work would pay for writing them back.
 void evict_device_cache();
 
-// Leaves OpenMP's threads spinning, as they are in a program that runs one parallel loop after
-// another, and not asleep after the harness's own work.
-void wake_threads(int threads);
-
 }  // namespace tally

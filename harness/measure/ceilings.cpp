@@ -19,6 +19,7 @@
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/machine/stopwatch.hpp"
+#include "harness/machine/team.hpp"
 #include "harness/measure/host_reads.hpp"
 #include "harness/measure/statistics.hpp"
 
@@ -48,7 +49,7 @@ void fill_with_noise(Span<std::byte> bytes) {
 double host_read(Span<const std::byte> bytes) {
   return best_rate(bytes.size(), host_read_loops, 5, [&](int loop) {
     evict_from_host_caches(bytes);
-    wake_threads(available_threads());
+    wake_team(available_threads());
     const Stopwatch watch;
     read_host_memory(bytes, loop, available_threads());
     return watch.ns();

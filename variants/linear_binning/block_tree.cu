@@ -90,7 +90,7 @@ class BlockTree {
 
 TALLY_VARIANT(BlockTree, .summary = "An array a block in shared memory, merged by a pairwise tree",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 4 bytes each",
-              .tunables = {block_size(1024)});
+              .tunables = {block_size(512)});
 
 }  // namespace
 }  // namespace tally::linear_binning

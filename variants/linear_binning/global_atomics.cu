@@ -34,7 +34,7 @@ class GlobalAtomics {
 
   void operator()(Input input, Output& output, Stream stream) const {
     const Sums sums(output);
-    clear_output(sums, stream, pairs_.span());
+    clear_output(sums, stream, {reinterpret_cast<u32*>(pairs_.data()), 2 * pairs_.size()});
     launch(scatter, residency_.grid_for(input.samples.size(), samples_per_step(residency_)), stream,
            input.samples, setup_, pairs_.data(), sums.rejected);
     launch(widen, grid_over(setup_.bins), stream, pairs_.data(), sums.bins);

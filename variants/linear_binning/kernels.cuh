@@ -37,7 +37,8 @@ __device__ u64 for_each_sample(Span<const float> samples, Setup setup, Prepare p
       ++rejected;
     }
   };
-  read_array<float4>(samples, whole_grid(), prepare, [&](float4 four) { for_each_of(four, one); }, one);
+  read_array<float4>(
+      samples, InTurn{whole_grid()}, prepare, [&](float4 four) { for_each_of(four, one); }, one);
   return rejected;
 }
 
@@ -47,15 +48,15 @@ inline u64 samples_per_step(const Residency& residency) {
 }
 
 // Zeroes the output, and a scratch array with it if there is one.
-static __global__ void clear(Sums sums, Span<float2> scratch) {
+static __global__ void clear(Sums sums, Span<u32> scratch) {
   let_next_kernel_start();
   for (const u64 bin : grid_stride(sums.bins.size())) sums.bins[bin] = 0;
-  for (const u64 i : grid_stride(scratch.size())) scratch[i] = {};
+  for (const u64 i : grid_stride(scratch.size())) scratch[i] = 0;
   if (thread_index() == 0) *sums.rejected = 0;
 }
 
-inline void clear_output(Sums sums, Stream stream, Span<float2> scratch = {}) {
-  launch(clear, grid_over(ceil_div(sums.bins.size(), 4)), stream, sums, scratch);
+inline void clear_output(Sums sums, Stream stream, Span<u32> scratch = {}) {
+  launch(clear, grid_over(ceil_div(std::max(sums.bins.size(), scratch.size()), 4)), stream, sums, scratch);
 }
 
 }  // namespace tally::linear_binning

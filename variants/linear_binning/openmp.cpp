@@ -16,14 +16,15 @@ class OpenMp {
   void operator()(Input input, Output& output, Stream) const {
     const Span<double> bins = output.bins.span();
     u64 rejected = 0;
-#pragma omp parallel num_threads(tables_.threads_for(input.samples.size())) reduction(+ : rejected)
+#pragma omp parallel num_threads(tables_.team_for(input.samples.size())) reduction(+ : rejected)
     {
-      const int threads = omp_get_num_threads();
+      const int threads = std::min(omp_get_num_threads(), tables_.count_for(input.samples.size()));
       const int me = omp_get_thread_num();
       const u64 share = ceil_div(input.samples.size(), threads);
-      // The first thread's array is the output.
-      rejected +=
-          bin_samples(input.samples.slice(me * share, (me + 1) * share), me == 0 ? bins : tables_[me]);
+      if (me < threads) {
+        const Span<double> mine = me == 0 ? bins : tables_[me];  // the first array is the output
+        rejected += bin_samples(input.samples.slice(me * share, (me + 1) * share), mine);
+      }
 #pragma omp barrier
 #pragma omp for nowait
       for (u64 first = 0; first < bins.size(); first += merge_step) {

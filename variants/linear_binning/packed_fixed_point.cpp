@@ -122,38 +122,39 @@ class PackedFixedPoint {
 
   void operator()(Input input, Output& output, Stream) const {
     const u64 count = input.samples.size();
-    const int team = tables_.threads_for(count);
+    const int tables = tables_.count_for(count);
     // Threads take pieces as they come free. Several each even out slow cores, and long ones keep
     // the prefetchers running.
-    const u64 piece = std::clamp<u64>(round_up(count / team / 4, 1024), 1024, u64{1} << 18);
+    const u64 piece = std::clamp<u64>(round_up(count / tables / 4, 1024), 1024, u64{1} << 18);
     // A short input fills no word, and then the spills are neither cleared nor read.
     const Span<Totals> spills = count > count_of(~u64{0}) ? spills_.span() : Span<Totals>();
     const auto add = [&](Span<const float> samples, Span<u64> words) {
       HWY_DYNAMIC_DISPATCH(add_samples)(samples, setup_, {words.data(), spills.data()});
     };
-    if (team == 1) {  // OpenMP's barriers cost a system call even with nobody to wait for
+    if (tables == 1) {  // OpenMP's barriers cost a system call even with nobody to wait for
       std::ranges::fill(tables_[0], 0);
       std::ranges::fill(spills, Totals{});
       add(input.samples, tables_[0]);
       for (u64 first = 0; first <= setup_.bins; first += merge_step) merge(first, 1, spills, output);
       return;
     }
-#pragma omp parallel num_threads(team)
+    std::atomic<u64> taken = 0;
+#pragma omp parallel num_threads(tables_.team_for(count))
     {
-      const Span<u64> words = tables_[omp_get_thread_num()];
-      std::ranges::fill(words, 0);
+      const int threads = std::min(omp_get_num_threads(), tables);
       if (!spills.empty()) {
 #pragma omp for
         for (Totals& spill : spills) spill = {};
       }
-#pragma omp for schedule(dynamic)
-      for (u64 first = 0; first < count; first += piece) {
-        add(input.samples.slice(first, first + piece), words);
+      if (const int me = omp_get_thread_num(); me < threads) {
+        std::ranges::fill(tables_[me], 0);
+        for (u64 first = taken.fetch_add(piece); first < count; first = taken.fetch_add(piece)) {
+          add(input.samples.slice(first, first + piece), tables_[me]);
+        }
       }
+#pragma omp barrier
 #pragma omp for nowait
-      for (u64 first = 0; first < words.size(); first += merge_step) {
-        merge(first, omp_get_num_threads(), spills, output);
-      }
+      for (u64 first = 0; first <= setup_.bins; first += merge_step) merge(first, threads, spills, output);
     }
   }
 

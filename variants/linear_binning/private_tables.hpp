@@ -14,12 +14,15 @@ class PrivateTables {
       : entries_(entries),
         stride_(round_up(entries, 4096 / sizeof(T))),  // no shared line, and no prefetch into a neighbour
         most_threads_(resources.threads()),
-        tables_(resources.buffer<T>(stride_ * threads_for(capacity))) {}
+        tables_(resources.buffer<T>(stride_ * count_for(capacity))) {}
 
-  // A thread must repay waking it, and clearing and merging its table.
-  int threads_for(u64 samples) const {
+  // A table must repay waking its thread, and being cleared and merged.
+  int count_for(u64 samples) const {
     return static_cast<int>(std::clamp<u64>(samples / std::max<u64>(entries_, 8192), 1, most_threads_));
   }
+
+  // One thread or all, even if some get no table: OpenMP is slow to change a team's size.
+  int team_for(u64 samples) const { return count_for(samples) == 1 ? 1 : most_threads_; }
 
   Span<T> operator[](int thread) const { return {tables_.data() + stride_ * thread, entries_}; }
 

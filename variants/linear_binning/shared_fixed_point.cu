@@ -13,6 +13,7 @@ namespace {
 
 constexpr u32 block_threads = 1024;  // one block fills a multiprocessor, so few tables are merged
 constexpr u32 most_windows = 12;
+constexpr u64 most_per_launch = u64{1} << 31;  // so that no 32-bit count can overflow
 constexpr u32 warp_samples = 4 * warp_lanes;
 
 // Adds fixed-point weights to the output. Below 2^29 samples every sum fits a double's 53 bits, so
@@ -121,10 +122,12 @@ __device__ u32 sum_of_fractions(const Located (&at)[4]) {
 
 template <bool Windowed>
 __global__ void __launch_bounds__(block_threads)
-    bin_in_shared(Span<const float> samples, Setup setup, Layout layout, u32 windows, Total total) {
+    bin_in_shared(Span<const float> samples, Setup setup, Layout layout, u32 windows, u32* tickets,
+                  Total total) {
   const SharedTable table(layout);
   const float top = setup.top();
-  const u32 window_start = Windowed ? blockIdx.x % windows * layout.window_bins : 0;
+  const u32 window = Windowed ? blockIdx.x % windows : 0;
+  const u32 window_start = window * layout.window_bins;
   const auto in_window = [&](u32 bin) { return !Windowed || bin - window_start < layout.window_bins; };
   const auto add = [&](u32 bin, u32 count, u32 fractions) {
     if (in_window(bin) && table.add(bin - window_start, count, fractions)) table.carry(bin - window_start);
@@ -162,8 +165,9 @@ __global__ void __launch_bounds__(block_threads)
       if (wrapped[i]) table.carry(at[i].bin - window_start);
     }
   };
-  read_array<float4>(samples, Windowed ? Readers{blockIdx.x / windows, gridDim.x / windows} : whole_grid(),
-                     prepare, four, one);
+  const Readers readers = Windowed ? Readers{blockIdx.x / windows, gridDim.x / windows} : whole_grid();
+  read_array<float4>(samples, ByTicket(readers, tickets + window * ByTicket::counter_words), prepare, four,
+                     one);
   __syncthreads();
 
   // Blocks start their merges at different bins, so that they do not queue on the same ones.
@@ -174,7 +178,7 @@ __global__ void __launch_bounds__(block_threads)
     const u32 bin = step < entries - start ? start + step : entries - 1 - step;
     total.add(window_start + bin, table.weight(bin));
   }
-  if (window_start == 0) add_from_warp(total.sums.rejected, rejected);
+  if (window == 0) add_from_warp(total.sums.rejected, rejected);
 }
 
 __global__ void __launch_bounds__(block_threads)
@@ -213,7 +217,7 @@ __global__ void __launch_bounds__(block_threads)
     }
   };
   read_array<float4>(
-      samples, whole_grid(), [] { wait_for_previous_kernel(); }, four,
+      samples, InTurn{whole_grid()}, [] { wait_for_previous_kernel(); }, four,
       [&](float sample) { add_both(locate(sample), 1); });
   add_from_warp(total.sums.rejected, rejected);
 }
@@ -226,20 +230,17 @@ class SharedFixedPoint {
         windows_(static_cast<u32>(ceil_div(setup.bins, device_.shared_bytes / (2 * sizeof(u32)) - 2))),
         kernel_(windows_ == 1 ? bin_in_shared<false> : bin_in_shared<true>),
         residency_(fits_windows() ? Residency(kernel_, block_threads, 0, device_)
-                                  : Residency(bin_in_output, block_threads, 0, device_)) {}
+                                  : Residency(bin_in_output, block_threads, 0, device_)),
+        tickets_(resources.buffer<u32>(fits_windows() ? windows_ * ByTicket::counter_words : 0)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     const u64 count = input.samples.size();
     const Total total{Sums(output), count >= exact_in_double};
-    clear_output(total.sums, stream);
-    if (fits_windows()) {
-      const u32 readers = readers_for(count);
-      const Layout layout = layout_for(count / readers);
-      launch(kernel_, residency_.overlapped({readers * windows_, block_threads, layout.bytes()}), stream,
-             input.samples, setup_, layout, windows_, total);
-    } else {
-      launch(bin_in_output, residency_.overlapped(residency_.grid_for(count, samples_per_step(residency_))),
-             stream, input.samples, setup_, total);
+    clear_output(total.sums, stream, tickets_.span());
+    add(input.samples.slice(0, most_per_launch), total, residency_.can_overlap, stream);
+    for (u64 first = most_per_launch; first < count; first += most_per_launch) {
+      TALLY_CUDA(cudaMemsetAsync(tickets_.data(), 0, tickets_.bytes().size(), stream));
+      add(input.samples.slice(first, first + most_per_launch), total, false, stream);
     }
     if (total.as_integers) launch(to_doubles, grid_over(setup_.bins), stream, total.sums.bins);
   }
@@ -247,11 +248,15 @@ class SharedFixedPoint {
  private:
   bool fits_windows() const { return windows_ <= std::min(most_windows, device_.multiprocessors); }
 
-  // Blocks for each window: one wave, unless that would overflow a block's 32-bit counts.
-  u32 readers_for(u64 samples) const {
-    const u64 wave = std::clamp<u64>(ceil_div(samples, samples_per_step(residency_)), 1,
-                                     device_.multiprocessors / windows_);
-    return static_cast<u32>(std::max(wave, ceil_div(samples, u64{1} << 31)));
+  void add(Span<const float> samples, Total total, bool overlap, Stream stream) const {
+    Grid grid = residency_.grid_for(samples.size(), samples_per_step(residency_));
+    grid.overlap = overlap;
+    if (!fits_windows()) return launch(bin_in_output, grid, stream, samples, setup_, total);
+    const u32 readers = std::min(grid.blocks.x, device_.multiprocessors / windows_);
+    const Layout layout = layout_for(samples.size() / readers);
+    grid.blocks.x = readers * windows_;
+    grid.shared_bytes = layout.bytes();
+    launch(kernel_, grid, stream, samples, setup_, layout, windows_, tickets_.data(), total);
   }
 
   // Copies must be cleared and merged, and take room from L1, so only long runs get them.
@@ -271,6 +276,7 @@ class SharedFixedPoint {
   u32 windows_;
   decltype(&bin_in_shared<false>) kernel_;
   Residency residency_;
+  Buffer<u32> tickets_;
 };
 
 TALLY_VARIANT(SharedFixedPoint, .summary = "Counts and fixed-point fractions in native shared-memory atomics",

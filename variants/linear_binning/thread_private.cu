@@ -10,7 +10,8 @@ namespace {
 
 constexpr u64 most_scratch_bytes = u64{1} << 30;
 constexpr u32 fewest_shared_arrays = 2;
-constexpr u32 run_vectors = 4;  // binning a run takes about as long as loading the next
+constexpr u32 run_vectors = 4;  // binning a run takes about as long as loading the next from L2
+constexpr u32 runs_ahead = 6;   // and this many cover a trip to device memory
 constexpr u32 run_samples = 4 * run_vectors;
 
 // With room for the zero that the top point adds above itself.
@@ -50,6 +51,11 @@ __device__ u64 bin_alone(Span<const float> samples, Setup setup, u64 me, u64 thr
   for (const u64 run : Strided<u64>{me, threads, runs}) {
     const Run current = next;
     next = load(run + threads);
+    if (const u64 later = run + runs_ahead * threads; later < runs) {
+      asm volatile("prefetch.global.L2 [%0];"
+                   :
+                   : "l"(__cvta_generic_to_global(vectors + later * run_vectors)));
+    }
 #pragma unroll
     for (const float4& vector : current.vectors) for_each_of(vector, add);
   }
@@ -122,7 +128,7 @@ class ThreadPrivate {
 };
 
 TALLY_VARIANT(ThreadPrivate, .summary = "A private array for every GPU thread, then a reduction",
-              .sums = Summing::float32, .tunables = {block_size(128)});
+              .sums = Summing::float32, .tunables = {block_size(256)});
 
 }  // namespace
 }  // namespace tally::linear_binning

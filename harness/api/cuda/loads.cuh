@@ -2,17 +2,10 @@
 // ends taken an element at a time so that nothing outside the array is touched.
 #pragma once
 
-#include "harness/api/cuda/threads.cuh"
+#include "harness/api/cuda/schedule.cuh"
 #include "harness/api/span.hpp"
 
 namespace tally {
-
-// This block's place among the blocks that read an array between them.
-struct Readers {
-  u32 index;
-  u32 count;
-};
-__device__ inline Readers whole_grid() { return {blockIdx.x, gridDim.x}; }
 
 // Vectors that a lane loads at once. More keeps more bytes in flight, but takes registers and
 // lengthens the last step of a short input.
@@ -20,18 +13,16 @@ inline constexpr int vectors_in_flight = 2;
 
 // Every thread calls `prepare()` once, while its first loads are under way; it may synchronise the
 // block. Then whole warps call `on_vector(Vector)` together, and single threads `on_element(T)`.
-template <class Vector, class T, class Prepare, class OnVector, class OnElement>
-__device__ void read_array(Span<const T> array, Readers readers, Prepare prepare, OnVector on_vector,
+template <class Vector, class T, class Schedule, class Prepare, class OnVector, class OnElement>
+__device__ void read_array(Span<const T> array, Schedule schedule, Prepare prepare, OnVector on_vector,
                            OnElement on_element) {
   constexpr u32 tile_vectors = warp_lanes * vectors_in_flight;
   constexpr u32 tile_elements = tile_vectors * sizeof(Vector) / sizeof(T);
   constexpr u32 cache_line = 128;
   const u64 head = array.head_size(cache_line);
   const u64 tiles = (array.size() - head) / tile_elements;
-  const u64 thread = u64{readers.index} * blockDim.x + threadIdx.x;
-  const u64 threads = u64{readers.count} * blockDim.x;
+  const Readers readers = schedule.readers;
 
-  // Warps take tiles in turn, so the grid moves through memory as one front.
   const Vector* const vectors = reinterpret_cast<const Vector*>(array.data() + head) + lane_index();
   Vector next[vectors_in_flight] = {};
   const auto load = [&](u64 tile) {
@@ -40,21 +31,21 @@ __device__ void read_array(Span<const T> array, Readers readers, Prepare prepare
     for (int i = 0; i < vectors_in_flight; ++i)
       next[i] = __ldg(vectors + tile * tile_vectors + i * warp_lanes);
   };
-  u64 tile = thread / warp_lanes;
+  u64 tile = readers.thread() / warp_lanes;
   load(tile);
   prepare();
   while (tile < tiles) {
     Vector current[vectors_in_flight];
 #pragma unroll
     for (int i = 0; i < vectors_in_flight; ++i) current[i] = next[i];
-    tile += threads / warp_lanes;
+    tile = schedule.next(tile, tiles);
     load(tile);
 #pragma unroll
     for (const Vector& vector : current) on_vector(vector);
   }
 
   const u64 body = tiles * tile_elements;
-  for (const u64 i : Strided<u64>{thread, threads, array.size() - body})
+  for (const u64 i : Strided<u64>{readers.thread(), readers.threads(), array.size() - body})
     on_element(array[i < head ? i : body + i]);
 }
 

@@ -1,0 +1,64 @@
+// Ways to share the tiles of an array among warps. A warp's first tile is its own number; `next`
+// gives the one after, or at least `tiles` when there is none. The whole warp calls it.
+#pragma once
+
+#include "harness/api/cuda/launch.cuh"
+#include "harness/api/cuda/threads.cuh"
+
+namespace tally {
+
+// This block's place among the blocks that read an array between them.
+struct Readers {
+  u32 index;
+  u32 count;
+
+  __device__ u32 thread() const { return index * blockDim.x + threadIdx.x; }
+  __device__ u32 threads() const { return count * blockDim.x; }
+  __device__ u32 warps() const { return threads() / warp_lanes; }
+};
+__device__ inline Readers whole_grid() { return {blockIdx.x, gridDim.x}; }
+
+// Warps take tiles in turn. It needs no set-up, and suits kernels that memory does not limit.
+struct InTurn {
+  Readers readers;
+
+  __device__ u64 next(u64 tile, u64 /*tiles*/) const { return tile + readers.warps(); }
+};
+
+// Warps draw tickets for their tiles, so the grid crosses memory as one narrow front and all
+// multiprocessors end together, which is worth the last few percent of the memory's speed. One
+// counter could not serve them all, so each warp of a block uses a different one.
+class ByTicket {
+ public:
+  // The previous kernel of the stream zeroes this many counters; it may still be running.
+  static constexpr u32 counter_spacing = 32;  // a cache line each
+  static constexpr u32 counter_words = warp_lanes * counter_spacing;
+
+  Readers readers;
+
+  __device__ ByTicket(Readers among, u32* counters)
+      : readers(among),
+        group_((threadIdx.x / warp_lanes + among.index) % (blockDim.x / warp_lanes)),
+        counter_(counters + group_ * counter_spacing) {}
+
+  // Two rounds go in turn. After that a ticket is drawn a round before it is used.
+  __device__ u64 next(u64 tile, u64 tiles) {
+    const u32 warps = readers.warps();
+    if (tiles <= 2 * warps) return tile + warps;
+    if (tile < warps) {
+      wait_for_previous_kernel();
+      tile += warps;
+    } else {
+      tile = 2 * warps + group_ + u64{__shfl_sync(all_lanes, ticket_, 0)} * (blockDim.x / warp_lanes);
+    }
+    if (lane_index() == 0 && tile < tiles) ticket_ = atomicAdd(counter_, 1);
+    return tile;
+  }
+
+ private:
+  u32 group_;
+  u32* counter_;
+  u32 ticket_ = 0;
+};
+
+}  // namespace tally
