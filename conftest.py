@@ -1,0 +1,188 @@
+"""Runs the built programs for the end-to-end tests. TALLY and TALLY_WITH_FIXTURES name them."""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent
+PATIENCE_SECONDS = 300
+
+
+def strict_json(text: str) -> Any:
+    def refuse(word: str) -> NoReturn:
+        raise ValueError(f"{word} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+@dataclass(frozen=True)
+class Finished:
+    code: int
+    raw: bytes
+    err: str
+
+    @property
+    def out(self) -> str:
+        return self.raw.decode()
+
+    def json(self) -> Any:
+        return strict_json(self.out)
+
+
+@dataclass(frozen=True)
+class Results:
+    """One problem's file from a run of `bench`, and what the run printed."""
+
+    run: Finished
+    path: Path
+
+    @functools.cached_property
+    def document(self) -> Any:
+        return strict_json(self.path.read_text())
+
+    @property
+    def context(self) -> Any:
+        return self.document["context"]
+
+    @property
+    def rows(self) -> list[Any]:
+        return [*self.document["benchmarks"], *self.document["unmeasured"]]
+
+    def where(self, **wanted: object) -> list[Any]:
+        return [row for row in self.rows if all(row[key] == value for key, value in wanted.items())]
+
+    def row(self, **wanted: object) -> Any:
+        (row,) = self.where(**wanted)
+        return row
+
+    def of(self, problem: str) -> "Results":
+        return Results(self.run, self.path.with_stem(problem))
+
+
+@dataclass(frozen=True)
+class Program:
+    """It sees no GPU unless asked to, so that a test means the same on every machine."""
+
+    path: Path
+    sees_gpu: bool = False
+    launcher: tuple[str, ...] = ()
+
+    def with_gpu(self) -> "Program":
+        return replace(self, sees_gpu=True)
+
+    def on_one_core(self) -> "Program":
+        return replace(self, launcher=("taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))))
+
+    def copied_to(self, folder: Path) -> "Program":
+        """A copy with its libraries, but without the matrices and data in `share`."""
+        folder.mkdir()
+        (folder / "lib").symlink_to(self.path.parent / "lib")
+        return replace(self, path=Path(shutil.copy(self.path, folder)))
+
+    def start(self, *words: object, **streams: Any) -> "subprocess.Popen[bytes]":
+        environment = os.environ | ({} if self.sees_gpu else {"CUDA_VISIBLE_DEVICES": ""})
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [*self.launcher, str(self.path), *map(str, words)]
+        return subprocess.Popen(command, env=environment, **(pipes | streams))
+
+    def __call__(self, *words: object, stdin: bytes = b"", code: int | None = 0) -> Finished:
+        """Runs it, and requires the exit code unless that is None."""
+        with self.start(*words) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=PATIENCE_SECONDS)
+            finally:
+                process.kill()
+        finished = Finished(process.returncode, out, err.decode())
+        assert code in (None, finished.code), f"exit {finished.code}\n{finished.err}\n{out[:4000]!r}"
+        return finished
+
+    def rejects(self, *words: object, saying: Sequence[object], stdin: bytes = b"") -> None:
+        """Requires exit 2, no output, no start on the work, and a message with all of `saying`."""
+        finished = self(*words, stdin=stdin, code=2)
+        assert finished.out == ""
+        assert "measuring" not in finished.err and "verifying" not in finished.err
+        message = finished.err.splitlines()[-1]
+        assert message.startswith("tally: ")
+        for part in saying:
+            assert str(part) in message
+
+    def bench(
+        self,
+        out: Path,
+        *words: object,
+        problem: str = "linear_binning",
+        stdin: bytes = b"",
+        code: int | None = 0,
+    ) -> Results:
+        finished = self("bench", "--problem", problem, "--out", out, *words, stdin=stdin, code=code)
+        assert finished.code in (0, 1), finished.err
+        return Results(finished, out / f"{problem}.json")
+
+    def bench_groups(
+        self,
+        folder: Path,
+        groups: list[dict[str, Any]],
+        *words: object,
+        problem: str = "linear_binning",
+        budget: float = 60,
+        code: int | None = 0,
+    ) -> Results:
+        """Runs a matrix in order, with few samples and a budget that a busy machine also meets."""
+        matrix = folder / "matrix.json"
+        matrix.write_text(
+            json.dumps({"problem": problem, "budget": budget, "refine": 0.001, "groups": groups})
+        )
+        finished = self("bench", "--matrix", matrix, "--out", folder / "run", *words, code=code)
+        assert finished.code in (0, 1), finished.err
+        return Results(finished, folder / "run" / f"{problem}.json")
+
+    def variants(self, **wanted: object) -> list[str]:
+        """The names of those whose entry in `list --json` has the wanted values."""
+        entries = self("list", "--json").json()
+        return [e["variant"] for e in entries if all(e[key] == value for key, value in wanted.items())]
+
+
+def built(name: str) -> Program:
+    path = Path(os.environ.get(name.upper(), ROOT / "build" / name)).resolve()
+    if not path.is_file():
+        pytest.fail(f"{path} is not built; run `make test`, or set {name.upper()}", pytrace=False)
+    return Program(path)
+
+
+@pytest.fixture(scope="session")
+def tally() -> Program:
+    return built("tally")
+
+
+@pytest.fixture(scope="session")
+def tally_with_fixtures() -> Program:
+    """The program with the faulty variants and the problem toy_words, whose runs are the quickest."""
+    return built("tally_with_fixtures")
+
+
+@pytest.fixture
+def here(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@functools.cache
+def why_no_gpu() -> str:
+    words = ("verify", "--require-gpu", "--variant", "serial", "--case", "small/reuse")
+    finished = built("tally").with_gpu()(*words, code=None)
+    return finished.err.strip() if "no usable GPU" in finished.err else ""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.get_closest_marker("gpu") and why_no_gpu():
+        pytest.skip(why_no_gpu())
