@@ -1,7 +1,5 @@
 #include "datasets/numbers.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -39,7 +37,8 @@ std::string_view take_line(std::string_view& text) {
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 5> spellings = {"", "NA", "N/A", "#N/A", "null"};
   return std::ranges::any_of(spellings, [&](std::string_view word) {
-    return word.size() == cell.size() && strncasecmp(word.data(), cell.data(), word.size()) == 0;
+    return std::ranges::equal(word, cell,
+                              [](char a, char b) { return a == b || (a >= 'A' && (a ^ 0x20) == b); });
   });
 }
 

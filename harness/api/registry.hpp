@@ -21,7 +21,7 @@ const Problem& find_problem(const std::string& name);
 std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& patterns);
 
 // Throws InputError for a pattern that matches no variant of any of the problems.
-void check_variant_patterns(const std::vector<const Problem*>& problems,
+void check_variant_patterns(const std::vector<const Problem*>& among,
                             const std::vector<std::string>& patterns);
 
 Tuning standard_tuning(const Variant& variant);

@@ -49,6 +49,7 @@ std::byte* Staging::address(std::size_t index, const Column& column, Position po
 
 std::vector<u64> Staging::checksums() const {
   std::vector<u64> sums;
+  sums.reserve(blocks_.size());
   for (const Block& block : blocks_) sums.push_back(checksum(block));
   return sums;
 }

@@ -21,7 +21,7 @@ bool has_clflushopt() {
 
 void flush_line(const std::byte* address) {
   static const bool unordered = has_clflushopt();  // many times quicker
-  if (unordered) {
+  if (unordered) {  // NOLINT(bugprone-branch-clone): the check does not look inside asm
     asm volatile("clflushopt (%0)" : : "r"(address) : "memory");
   } else {
     asm volatile("clflush (%0)" : : "r"(address) : "memory");

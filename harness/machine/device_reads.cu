@@ -69,7 +69,11 @@ void read(Span<const std::byte> bytes, int loop) {
 u64 checksum(Span<const std::byte> bytes) {
   u64 sum = 0;
   TALLY_CUDA(cudaMemcpyToSymbolAsync(total, &sum, sizeof sum, 0, cudaMemcpyHostToDevice, stream()));
-  launch(sum_scrambled, {describe().limits.multiprocessors * 4, 512}, stream(), as<ulonglong2>(bytes));
+  constexpr u32 threads = 256;
+  const Span<const ulonglong2> pairs = as<ulonglong2>(bytes);
+  const u64 blocks =
+      std::clamp<u64>(pairs.size() / (u64{threads} * 8), 1, u64{describe().limits.multiprocessors} * 8);
+  launch(sum_scrambled, {static_cast<u32>(blocks), threads}, stream(), pairs);
   TALLY_CUDA(cudaMemcpyFromSymbolAsync(&sum, total, sizeof sum, 0, cudaMemcpyDeviceToHost, stream()));
   wait_for_stream();
   return sum;

@@ -37,7 +37,7 @@ double Cell::weight() const {
 std::vector<Cell> shard_of(const std::vector<Cell>& cells, int index, int count) {
   std::vector<std::size_t> heaviest_first(cells.size());
   std::iota(heaviest_first.begin(), heaviest_first.end(), 0);
-  std::ranges::stable_sort(heaviest_first, std::greater{}, [&](std::size_t i) { return cells[i].weight(); });
+  std::ranges::sort(heaviest_first, {}, [&](std::size_t i) { return std::pair(-cells[i].weight(), i); });
   std::vector<double> loads(std::min<std::size_t>(count, cells.size()));
   std::vector<std::size_t> mine;
   for (const std::size_t i : heaviest_first) {

@@ -46,8 +46,12 @@ std::vector<Cell> arranged(const std::vector<Cell>& cells) {
     (same == by_input.end() ? by_input.emplace_back() : *same).push_back(cell);
   }
   std::vector<Cell> ordered;
-  for (const auto& together : by_input) ordered.insert(ordered.end(), together.begin(), together.end());
-  std::ranges::stable_sort(ordered, {}, [](const Cell& cell) { return cell.problem->name; });
+  for (const Problem* problem : all_problems()) {
+    for (const auto& together : by_input) {
+      if (together.front().problem == problem)
+        ordered.insert(ordered.end(), together.begin(), together.end());
+    }
+  }
   return ordered;
 }
 

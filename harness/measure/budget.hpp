@@ -17,7 +17,7 @@ struct OverBudget : Unavailable {
 };
 
 // Times an instance of its own on short prefixes of the input. Throws OverBudget.
-void check_projected_time(Source& source, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
+void check_projected_time(Source& source, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
                           const Pulse& pulse);
 
 }  // namespace tally

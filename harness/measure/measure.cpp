@@ -78,11 +78,18 @@ void check_possible(const Measurement& result, double read_ceiling) {
                           rate / 1e9, read_ceiling / 1e9));
 }
 
+// Called at several points of a cell, since a later call could undo what an earlier one did.
+void check_input(const Source& source, const Entrant& entrant, const Pulse& pulse) {
+  pulse("checking the input");
+  if (!source.intact(entrant.space())) throw Wrong("changed its input, or the bytes beside it");
+}
+
 Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
                          const Pulse& pulse) {
   Source& source = trial.source;
   const Problem& problem = source.problem();
   check_projected_time(source, entrant, kind, budget, pulse);
+  check_input(source, entrant, pulse);
 
   pulse("constructing");
   Rig rig(problem, entrant, source.data().setup, source.items());
@@ -93,6 +100,7 @@ Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& k
   pulse("the first call");
   feed->prepare();
   result.first_call_ns = feed->run();
+  check_input(source, entrant, pulse);
   judge.check();
 
   const SampleSteps steps{[&] {
@@ -132,17 +140,14 @@ Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& k
 
 Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
                     double read_ceiling, const Pulse& pulse) {
-  const auto check_input = [&] {
-    pulse("checking the input");
-    if (!trial.source.intact(entrant.space())) throw Wrong("changed its input, or the bytes beside it");
-  };
   try {
     Measurement result = take_samples(trial, entrant, feed, budget, pulse);
-    check_input();
+    check_input(trial.source, entrant, pulse);
     if (trial.source.problem().reads_every_byte()) check_possible(result, read_ceiling);
     return result;
   } catch (const Unavailable&) {
-    check_input();  // it may have made calls before it was skipped, and the next cell shares the input
+    check_input(trial.source, entrant,
+                pulse);  // it may have made calls before it was skipped, and the next cell shares the input
     throw;
   }
 }

@@ -98,7 +98,7 @@ void print_winner(std::ostream& out, const std::string& title, const Rows& rows)
 void print_measured(std::ostream& out, const Json& context, const Rows& rows) {
   auto races = grouped(rows, title_of);
   for (auto& race : races) {
-    std::ranges::stable_sort(race.second, {}, [](const Json* row) {
+    std::ranges::sort(race.second, {}, [](const Json* row) {
       return std::pair(row->at("status") != "ok", row->at("real_time").get<double>());
     });
   }

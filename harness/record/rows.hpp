@@ -11,7 +11,7 @@ namespace tally {
 
 Json to_json(const Params& params);
 
-Json measured_outcome(const Measurement& measurement, const Source& source);
+Json measured_outcome(const Measurement& taken, const Source& source);
 Json unmeasured_outcome(const std::string& status, const std::string& reason);
 Json make_row(const Cell& cell, const Json& outcome);
 

@@ -141,7 +141,7 @@ std::vector<BasicCase<Data>> all_cases() {
   exact("small/reuse", reuse);
   exact("small/contention", [] { return contention(5003); });
   // Each side of what fits in shared memory on various cards, in one piece or in several.
-  for (const u32 bins : {4096, 6145, 12'289, 29'057, 65'537, 300'000, 1'048'577}) {
+  for (const u32 bins : {4096, 6145, 12'289, 29'054, 29'057, 65'537, 300'000, 1'048'577}) {
     exact(fmt::format("{}/bins/{}", bins < 100'000 ? "small" : "medium", bins),
           [bins] { return grid_of(bins, 20'003); });
   }

@@ -165,9 +165,11 @@ __global__ void __launch_bounds__(block_threads)
       if (wrapped[i]) table.carry(at[i].bin - window_start);
     }
   };
-  const Readers readers = Windowed ? Readers{blockIdx.x / windows, gridDim.x / windows} : whole_grid();
-  read_array<float4>(samples, ByTicket(readers, tickets + window * ByTicket::counter_words), prepare, four,
-                     one);
+  if constexpr (Windowed) {
+    read_array<float4>(samples, InTurn{{blockIdx.x / windows, gridDim.x / windows}}, prepare, four, one);
+  } else {
+    read_array<float4>(samples, ByTicket(whole_grid(), tickets), prepare, four, one);
+  }
   __syncthreads();
 
   // Blocks start their merges at different bins, so that they do not queue on the same ones.
@@ -231,7 +233,7 @@ class SharedFixedPoint {
         kernel_(windows_ == 1 ? bin_in_shared<false> : bin_in_shared<true>),
         residency_(fits_windows() ? Residency(kernel_, block_threads, 0, device_)
                                   : Residency(bin_in_output, block_threads, 0, device_)),
-        tickets_(resources.buffer<u32>(fits_windows() ? windows_ * ByTicket::counter_words : 0)) {}
+        tickets_(resources.buffer<u32>(ByTicket::counter_words)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     const u64 count = input.samples.size();
@@ -262,7 +264,7 @@ class SharedFixedPoint {
   // Copies must be cleared and merged, and take room from L1, so only long runs get them.
   Layout layout_for(u64 block_samples) const {
     constexpr u64 samples_per_word = 16;
-    const u64 most_bytes = std::min<u64>(device_.shared_bytes, 128 << 10);
+    const u64 most_bytes = std::min<u64>(device_.shared_bytes, 96 << 10);
     Layout layout{static_cast<u32>(ceil_div(setup_.bins, windows_)), 0};
     while (1U << layout.copy_bits < warp_lanes && 2 * u64{layout.bytes()} <= most_bytes &&
            2 * u64{layout.words()} * samples_per_word <= block_samples) {

@@ -76,8 +76,8 @@ __global__ void __launch_bounds__(1024)
   const u32 me = lane_index() * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes;
   u64 rejected = 0;
   if (me < arrays) {
-    rejected =
-        bin_alone(samples, setup, blockIdx.x * arrays + me, gridDim.x * arrays, block_arrays + me * floats);
+    rejected = bin_alone(samples, setup, u64{blockIdx.x} * arrays + me, u64{gridDim.x} * arrays,
+                         block_arrays + me * floats);
   }
   __syncthreads();
 

@@ -40,6 +40,7 @@ __device__ void read_array(Span<const T> array, Schedule schedule, Prepare prepa
     for (int i = 0; i < vectors_in_flight; ++i) current[i] = next[i];
     tile = schedule.next(tile, tiles);
     load(tile);
+    schedule.look_ahead(tile, tiles);
 #pragma unroll
     for (const Vector& vector : current) on_vector(vector);
   }

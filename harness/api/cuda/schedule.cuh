@@ -1,5 +1,6 @@
-// Ways to share the tiles of an array among warps. A warp's first tile is its own number; `next`
-// gives the one after, or at least `tiles` when there is none. The whole warp calls it.
+// Ways to share the tiles of an array among warps. A warp's first tile is its own number. `next`
+// gives the one after, or at least `tiles` when there is none, and `look_ahead` is called once that
+// tile's loads have gone out, so that it never delays them. The whole warp calls both.
 #pragma once
 
 #include "harness/api/cuda/launch.cuh"
@@ -23,6 +24,7 @@ struct InTurn {
   Readers readers;
 
   __device__ u64 next(u64 tile, u64 /*tiles*/) const { return tile + readers.warps(); }
+  __device__ void look_ahead(u64 /*tile*/, u64 /*tiles*/) const {}
 };
 
 // Warps draw tickets for their tiles, so the grid crosses memory as one narrow front and all
@@ -30,8 +32,9 @@ struct InTurn {
 // counter could not serve them all, so each warp of a block uses a different one.
 class ByTicket {
  public:
-  // The previous kernel of the stream zeroes this many counters; it may still be running.
-  static constexpr u32 counter_spacing = 32;  // a cache line each
+  // Counters 128 bytes apart cost 5% at some addresses, and 256 bytes apart they do not.
+  static constexpr u32 counter_spacing = 64;
+  // The previous kernel of the stream zeroes these; it may still be running.
   static constexpr u32 counter_words = warp_lanes * counter_spacing;
 
   Readers readers;
@@ -39,20 +42,21 @@ class ByTicket {
   __device__ ByTicket(Readers among, u32* counters)
       : readers(among),
         group_((threadIdx.x / warp_lanes + among.index) % (blockDim.x / warp_lanes)),
-        counter_(counters + group_ * counter_spacing) {}
+        counter_(counters + u64{group_} * counter_spacing) {}
 
   // Two rounds go in turn. After that a ticket is drawn a round before it is used.
-  __device__ u64 next(u64 tile, u64 tiles) {
-    const u32 warps = readers.warps();
-    if (tiles <= 2 * warps) return tile + warps;
-    if (tile < warps) {
-      wait_for_previous_kernel();
-      tile += warps;
-    } else {
-      tile = 2 * warps + group_ + u64{__shfl_sync(all_lanes, ticket_, 0)} * (blockDim.x / warp_lanes);
-    }
-    if (lane_index() == 0 && tile < tiles) ticket_ = atomicAdd(counter_, 1);
-    return tile;
+  __device__ u64 next(u64 tile, u64 tiles) const {
+    const u64 warps = readers.warps();
+    const u64 ticket = __shfl_sync(all_lanes, ticket_, 0);
+    if (tile < warps || tiles <= 2 * warps) return tile + warps;
+    return 2 * warps + group_ + ticket * (blockDim.x / warp_lanes);
+  }
+
+  __device__ void look_ahead(u64 tile, u64 tiles) {
+    const u64 warps = readers.warps();
+    if (tile >= tiles || tiles <= 2 * warps) return;
+    if (tile < 2 * warps) wait_for_previous_kernel();
+    if (lane_index() == 0) ticket_ = atomicAdd(counter_, 1);
   }
 
  private:
