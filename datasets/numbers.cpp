@@ -45,18 +45,24 @@ bool is_missing(std::string_view cell) {
 bool has_separator(std::string_view cell) { return cell.find_first_of(",;\t") != std::string_view::npos; }
 
 // A mistyped or decorated first number must not be dropped as a header, so a header has no digit
-// before its first letter.
+// before its first letter, and is not a spreadsheet's error such as #DIV/0!.
 bool is_header(std::string_view cell) {
+  if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return false;
   const std::size_t digit = cell.find_first_of("0123456789");
   if (digit == std::string_view::npos) return true;
   const auto letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
   return std::ranges::any_of(cell.substr(0, digit), letter);
 }
 
+constexpr const char* raw_hint = "raw float32 samples need the extension .f32 or --format f32";
+
 std::string why_not_a_number(std::string_view cell) {
-  if (!has_separator(cell)) return excerpt(cell) + " is not a number";
+  if (!has_separator(cell) && printable(cell) != cell)
+    return excerpt(cell) + " is not a number, and not text; " + raw_hint;
+  if (!has_separator(cell) && cell.find(' ') == std::string_view::npos)
+    return excerpt(cell) + " is not a number";
   return excerpt(cell) +
-         " is not one number; the file must have one column, decimal points and no thousands separators";
+         " is not a number; the file must have one column, decimal points and no thousands separators";
 }
 
 }  // namespace
@@ -73,9 +79,8 @@ std::optional<double> parse_number(std::string_view text) {
 std::vector<double> read_number_lines(File file) {
   file = decode_text(std::move(file));
   std::string_view text = file.text();
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError(file.name + " is not text; raw float32 samples need the extension .f32 or --format f32");
-  }
+  const auto not_text = [&] { return InputError(file.name + " is not text; " + raw_hint); };
+  if (text.find('\0') != std::string_view::npos) throw not_text();
 
   std::vector<double> values;
   bool first = true;
@@ -90,6 +95,8 @@ std::vector<double> read_number_lines(File file) {
     } else if (is_missing(cell)) {
       values.push_back(std::numeric_limits<double>::quiet_NaN());
     } else if (first && is_header(cell) && (cell != raw || !has_separator(cell))) {
+      // It may be in an old encoding, but with nothing after it such bytes are more likely raw samples.
+      if (text.empty() && printable(cell) != cell) throw not_text();
       percent_column = cell.find('%') != std::string_view::npos;
       note(file.name + ": took line " + std::to_string(line) + ", " + excerpt(cell) + ", as the header");
     } else {

@@ -28,8 +28,8 @@ struct OptionSpec {
   std::string name;
   std::string value_name;
   std::string help;
-  int fewest_words = 1;
-  int most_words = 1;
+  int words = 1;
+  std::string lone_word = {};  // one that stands alone, where the flag otherwise takes several
 };
 
 inline i64 number_param(const Params& params, const std::string& name) {

@@ -70,8 +70,8 @@ int bench(const BenchFlags& flags) {
       std::nullopt};
   BenchSettings settings;
   if (flags.input) read_input(*flags.input, flags, selection, settings);
-  for (const auto& [name, words] : flags.options) {
-    if (!flags.input && !words.empty()) {
+  for (const auto& [name, text] : flags.options) {
+    if (!flags.input && text) {
       throw InputError("--" + name + " is for a file given with --input; datasets take --param NAME=VALUE");
     }
   }

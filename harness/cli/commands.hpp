@@ -14,8 +14,8 @@ namespace tally::cli {
 enum ExitCode : std::uint8_t { done = 0, variant_failed = 1, bad_input = 2 };
 
 using Words = std::vector<std::string>;
-// The words given to the flags that problems declare, by name.
-using ProblemOptions = std::map<std::string, Words>;
+// What was given to the flags that problems declare, by name.
+using ProblemOptions = std::map<std::string, std::optional<std::string>>;
 
 inline constexpr double standard_timeout_seconds = 30;
 

@@ -1,8 +1,5 @@
 #include "harness/cli/given_params.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <set>
 
@@ -22,16 +19,13 @@ Params given_params(const Problem& problem, const Words& settings, const Problem
     const auto [name, value] = parse_setting("--param", setting);
     set(name, parse_param(problem, name, value));
   }
-  for (const auto& [name, words] : options) {
-    if (words.empty()) continue;
+  for (const auto& [name, text] : options) {
+    if (!text) continue;
     if (std::ranges::count(problem.options, name, &OptionSpec::name) == 0) {
       throw InputError(unknown_name("option of " + problem.name, name, names_of(problem.options)));
     }
-    // The parser pads a flag that may take more words with an empty one.
-    const std::string text =
-        fmt::to_string(fmt::join(words.begin(), words.end() - (words.back().empty() ? 1 : 0), " "));
     const bool numeric = params.contains(name) && std::holds_alternative<i64>(params.at(name));
-    set(name, numeric ? parse_param(problem, name, text) : text);
+    set(name, numeric ? parse_param(problem, name, *text) : *text);
   }
   return params;
 }

@@ -49,13 +49,32 @@ void add_problem_options(CLI::App& app, ProblemOptions& options) {
   for (const Problem* problem : all_problems()) {
     for (const OptionSpec& spec : problem->options) {
       if (options.contains(spec.name)) continue;
-      add_list(app, "--" + spec.name, options[spec.name], spec.value_name, spec.help)
-          ->option_text(spec.value_name)
-          ->type_size(spec.fewest_words, spec.most_words)
-          ->expected(1)
+      app.add_option("--" + spec.name, options[spec.name], spec.help)
+          ->type_name(spec.value_name)
           ->group("Reading a file for " + problem->name);
     }
   }
+}
+
+// Makes one word of the values of a flag such as --range LO HI. The parser could not tell where
+// they end and a file's name begins.
+Words with_values_joined(Words words) {
+  for (const Problem* problem : all_problems()) {
+    for (const OptionSpec& spec : problem->options) {
+      const std::string flag = "--" + spec.name;
+      for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+        const bool attached = words[i].starts_with(flag + "=");
+        if (!attached && (words[i] != flag || ++i == words.size())) continue;
+        const std::string first = words[i].substr(attached ? flag.size() + 1 : 0);
+        if (first == spec.lone_word || first.find(' ') != std::string::npos) continue;
+        for (int n = 1; n < spec.words && i + 1 < words.size() && !words[i + 1].starts_with("--"); ++n) {
+          words[i] += " " + words[i + 1];
+          words.erase(words.begin() + static_cast<std::ptrdiff_t>(i + 1));
+        }
+      }
+    }
+  }
+  return words;
 }
 
 void add_verify(CLI::App& app, VerifyFlags& flags) {
@@ -143,7 +162,8 @@ int run(int count, char** words) {
     throw InputError(unknown_name("command", words[1], known));
   }
   try {
-    app.parse(count, words);
+    const Words joined = with_values_joined({words + 1, words + count});
+    app.parse(Words(joined.rbegin(), joined.rend()));  // the parser takes them last first
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -12,13 +12,14 @@
 namespace tally::cli {
 namespace {
 
-// Those to try in turn: the one named, or the GPU's champion and then the CPU's.
+// Those to try in turn: the one named, or those in a role, the GPU's before the CPU's.
 std::vector<const Variant*> candidates(const Problem& problem, const std::optional<std::string>& name) {
-  if (!name || *name == "champion") {
-    std::vector<const Variant*> champions = select_variants(problem, {"champion"});
-    if (champions.empty()) throw InputError(problem.name + " has no champion; name a --variant");
-    std::ranges::reverse(champions);
-    return champions;
+  if (const std::string role = name.value_or("champion"); role == "champion" || role == "peer") {
+    std::vector<const Variant*> holders = select_variants(problem, {role});
+    if (holders.empty())
+      throw InputError(problem.name + " has no " + role + " in this build; name a --variant");
+    std::ranges::reverse(holders);
+    return holders;
   }
   const std::vector<const Variant*> all = variants_of(problem);
   const auto found = std::ranges::find(all, *name, &Variant::name);

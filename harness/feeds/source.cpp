@@ -23,9 +23,12 @@ const Staging& Source::on_device() {
   return *staging_;
 }
 
-bool Source::intact(Space space) const {
-  if (space == Space::device) return !staging_ || staging_->intact();
-  return data_.storage.guards_intact() && input_checksum(problem_, data_.input) == checksum_;
+void Source::check_intact(Space space) const {
+  if (space == Space::device) {
+    if (staging_) staging_->check_intact();
+  } else if (!data_.storage.guards_intact() || input_checksum(problem_, data_.input) != checksum_) {
+    throw ChangedInput();
+  }
 }
 
 }  // namespace tally

@@ -23,8 +23,9 @@ class Source {
   AnyInput prefix(Space space, u64 items);
   const Staging& on_device();
 
-  // Whether the copy in that space, and the bytes around it, are as they were.
-  bool intact(Space space) const;
+  // Throws Wrong unless the copy in that space, and the bytes around it, are as they were. Call it
+  // after each instance of a variant has run, since a later one could undo a change.
+  void check_intact(Space space) const;
 
  private:
   const Problem& problem_;

@@ -25,7 +25,9 @@ AnyInput Staging::place(const AnyInput& host, Position position) {
   return view(host, position);
 }
 
-bool Staging::intact() const { return checksums() == sealed_; }
+void Staging::check_intact() const {
+  if (checksums() != sealed_) throw ChangedInput();
+}
 
 void Staging::copy_in(const AnyInput& host, Position position) const {
   const std::vector<Column> columns = problem_.columns(host);

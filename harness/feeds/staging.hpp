@@ -8,6 +8,10 @@
 
 namespace tally {
 
+struct ChangedInput : Wrong {
+  ChangedInput() : Wrong("changed its input, or the bytes beside it") {}
+};
+
 // Where each column goes in its block.
 struct Position {
   u64 gap = 512;          // elements between it and the block's edge; 512 keeps any alignment
@@ -21,7 +25,7 @@ class Staging {
 
   // Copies the input between guard bytes, and notes a checksum of both.
   AnyInput place(const AnyInput& host, Position position = {});
-  bool intact() const;
+  void check_intact() const;  // throws ChangedInput
 
   // The bare copy of place(), queued on the stream.
   void copy_in(const AnyInput& host, Position position = {}) const;

@@ -78,18 +78,11 @@ void check_possible(const Measurement& result, double read_ceiling) {
                           rate / 1e9, read_ceiling / 1e9));
 }
 
-// Called at several points of a cell, since a later call could undo what an earlier one did.
-void check_input(const Source& source, const Entrant& entrant, const Pulse& pulse) {
-  pulse("checking the input");
-  if (!source.intact(entrant.space())) throw Wrong("changed its input, or the bytes beside it");
-}
-
 Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
                          const Pulse& pulse) {
   Source& source = trial.source;
   const Problem& problem = source.problem();
   check_projected_time(source, entrant, kind, budget, pulse);
-  check_input(source, entrant, pulse);
 
   pulse("constructing");
   Rig rig(problem, entrant, source.data().setup, source.items());
@@ -100,7 +93,7 @@ Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& k
   pulse("the first call");
   feed->prepare();
   result.first_call_ns = feed->run();
-  check_input(source, entrant, pulse);
+  source.check_intact(entrant.space());
   judge.check();
 
   const SampleSteps steps{[&] {
@@ -142,12 +135,12 @@ Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, 
                     double read_ceiling, const Pulse& pulse) {
   try {
     Measurement result = take_samples(trial, entrant, feed, budget, pulse);
-    check_input(trial.source, entrant, pulse);
+    trial.source.check_intact(entrant.space());
     if (trial.source.problem().reads_every_byte()) check_possible(result, read_ceiling);
     return result;
   } catch (const Unavailable&) {
-    check_input(trial.source, entrant,
-                pulse);  // it may have made calls before it was skipped, and the next cell shares the input
+    trial.source.check_intact(
+        entrant.space());  // it may have made calls before it was skipped, and the next cell shares the input
     throw;
   }
 }

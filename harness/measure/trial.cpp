@@ -1,6 +1,7 @@
 #include "harness/measure/trial.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "harness/api/parallel.hpp"
 #include "harness/feeds/pieces.hpp"
@@ -15,6 +16,13 @@ Trial::Trial(const Problem& problem, const AnyData& data) : source(problem, data
 
 Difference Trial::compare(const Rig& rig) const {
   const Problem& problem = source.problem();
+  const bool untouched = std::ranges::all_of(problem.buffers(rig.host_output()), [](const Memory* buffer) {
+    return std::ranges::all_of(buffer->bytes(), [](std::byte byte) { return byte == poison_byte; });
+  });
+  const bool has_bytes = std::ranges::any_of(problem.buffers(rig.host_output()),
+                                             [](const Memory* buffer) { return !buffer->bytes().empty(); });
+  if (untouched && has_bytes)
+    return {std::numeric_limits<double>::infinity(), "its output was never written"};
   return problem.compare(problem.collect(source.data().setup, rig.host_output()), want);
 }
 

@@ -22,16 +22,16 @@ class Check {
     return {problem_, entrant, ready_.trials.front().source.data().setup, capacity};
   }
 
-  template <class Intact>
-  void call(Rig& rig, std::size_t index, const AnyInput& input, Intact input_intact) const {
+  template <class CheckInput>
+  void call(Rig& rig, std::size_t index, const AnyInput& input, CheckInput check_input) const {
     const Trial& trial = ready_.trials[index];
-    const std::string step = fmt::format("case {}, input {} of {} ({} items)", ready_.spec->name, index + 1,
+    const std::string step = fmt::format("case {}, input {} of {} (length {})", ready_.spec->name, index + 1,
                                          ready_.trials.size(), trial.source.items());
     pulse_(step);
     rig.run(input);
     try {
       rig.check_guards();
-      if (!input_intact()) throw Wrong("changed its input, or the bytes beside it");
+      check_input();
       const Difference difference = trial.compare(rig);
       const double limit = ready_.spec->exact ? 0 : problem_.error_limit(rig.entrant().variant->sums);
       if (!(difference.error <= limit)) throw Wrong(difference.where);
@@ -66,7 +66,7 @@ void verify(const Problem& problem, Entrant entrant, ReadyCase& ready, const Pul
     Rig rig = check.make_rig(entrant);
     for (std::size_t i = 0; i < ready.trials.size(); ++i) {
       Source& source = ready.trials[i].source;
-      check.call(rig, i, source.prefix(space, source.items()), [&] { return source.intact(space); });
+      check.call(rig, i, source.prefix(space, source.items()), [&] { source.check_intact(space); });
     }
     return;
   }
@@ -83,7 +83,7 @@ void verify(const Problem& problem, Entrant entrant, ReadyCase& ready, const Pul
     Rig rig = check.make_rig(entrant);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const Position position{round == misaligned ? 1 + i % 3 : 0, round == at_end};
-      check.call(rig, i, staging.place(inputs[i], position), [&] { return staging.intact(); });
+      check.call(rig, i, staging.place(inputs[i], position), [&] { staging.check_intact(); });
     }
   }
 }

@@ -10,7 +10,7 @@ TALLY_PROBLEM(.summary = "Spread float32 samples over grid points with linear we
               .datasets = all_datasets(), .cases = all_cases(),
               .options = {{"bins", "N", "Grid points, at 0 to N-1 (default 4001)"},
                           {"range", "LO HI|auto",
-                           "Map this range of values, or the finite extremes, onto the grid", 1, 2},
+                           "Map this range of values, or the finite extremes, onto the grid", 2, "auto"},
                           {"format", "f32|text",
                            "How the file is stored (default: f32 if it is named so, else text)"}},
               .read = read_samples, .write = write_samples, .print = print_bins);

@@ -39,6 +39,7 @@ Range parse_range(const std::string& words) {
 
 template <class Values>
 Data onto_grid(const Values& values, const std::string& file_name, const Params& params) {
+  if (values.empty()) warn(file_name + " holds no samples");
   Data data{setup_from(params), {}, {}};
   const std::string* const words = text_param(params, "range");
   if (words == nullptr) {
@@ -72,6 +73,12 @@ Data read_samples(const std::string& path, const Params& params) {
     throw InputError(name + " is a NumPy file; save it raw with array.astype('<f4').tofile('samples.f32')");
   }
   if (!raw) return onto_grid(datasets::read_number_lines(std::move(file)), name, params);
+  const std::string_view start = file.text().substr(0, 4096);
+  const bool digits = start.find_first_not_of("0123456789+-.eE \r\n") == std::string_view::npos;
+  if (digits && start.find('\n') != std::string_view::npos && !params.contains("format")) {
+    throw InputError(name +
+                     " is named as raw samples but looks like text; add --format text or --format f32");
+  }
   if (file.bytes.size() % sizeof(float) != 0) {
     throw InputError(fmt::format("{} has {} bytes, which is not a whole number of 4-byte samples", name,
                                  file.bytes.size()));
