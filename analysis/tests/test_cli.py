@@ -100,6 +100,11 @@ def test_changed_sources_get_a_warning(tmp_path, capsys):
         return capsys.readouterr().err
 
     assert "warning" not in complaints()
+    shared = tmp_path / "harness/api/cuda/loads.cuh"
+    shared.parent.mkdir(parents=True)
+    shared.write_text("new")
+    assert "context.source_hash is stale" in complaints()
+    shared.unlink()
     (problem / "a.cu").write_text("changed")
     assert "binning.json: context.source_hash is stale" in complaints()
     problem.rename(problem.with_name("renamed"))

@@ -24,8 +24,10 @@ struct Refusal : Unavailable {
 };
 
 struct OutOfMemory : Unavailable {
+  static constexpr const char* opening = "too little ";  // of its message
+
   OutOfMemory(const std::string& kind, u64 needed, u64 available)
-      : Unavailable("too little " + kind + " memory: needs " + format_bytes(needed) + ", " +
+      : Unavailable(opening + kind + " memory: needs " + format_bytes(needed) + ", " +
                     format_bytes(available) + " available") {}
 };
 

@@ -28,7 +28,7 @@ struct OptionSpec {
   std::string name;
   std::string value_name;
   std::string help;
-  int words = 1;
+  int words = 1;               // 0 for a switch, whose param is "" if it is given
   std::string lone_word = {};  // one that stands alone, where the flag otherwise takes several
 };
 

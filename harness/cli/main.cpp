@@ -49,9 +49,12 @@ void add_problem_options(CLI::App& app, ProblemOptions& options) {
   for (const Problem* problem : all_problems()) {
     for (const OptionSpec& spec : problem->options) {
       if (options.contains(spec.name)) continue;
-      app.add_option("--" + spec.name, options[spec.name], spec.help)
-          ->type_name(spec.value_name)
-          ->group("Reading a file for " + problem->name);
+      std::optional<std::string>& value = options[spec.name];
+      CLI::Option* const option =
+          spec.words == 0 ? app.add_flag_callback(
+                                "--" + spec.name, [&value] { value = ""; }, spec.help)
+                          : app.add_option("--" + spec.name, value, spec.help)->type_name(spec.value_name);
+      option->group("Reading a file for " + problem->name);
     }
   }
 }
@@ -61,6 +64,7 @@ void add_problem_options(CLI::App& app, ProblemOptions& options) {
 Words with_values_joined(Words words) {
   for (const Problem* problem : all_problems()) {
     for (const OptionSpec& spec : problem->options) {
+      if (spec.words < 2) continue;
       const std::string flag = "--" + spec.name;
       for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
         const bool attached = words[i].starts_with(flag + "=");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/machine/device.hpp"
+
 namespace tally {
 
 Staging::Staging(const Problem& problem, Space space, const std::vector<AnyInput>& inputs)
@@ -27,6 +29,18 @@ AnyInput Staging::place(const AnyInput& host, Position position) {
 
 void Staging::check_intact() const {
   if (checksums() != sealed_) throw ChangedInput();
+}
+
+void Staging::withhold() {
+  for (std::size_t i = 0; i < blocks_.size(); ++i) {
+    if (i == withheld_.size()) withheld_.emplace_back(Space::device, blocks_[i].bytes().size());
+    device::copy(withheld_[i].bytes().data(), blocks_[i].bytes());
+    device::fill(blocks_[i].bytes(), guard_byte);
+  }
+  device::wait_for_stream();
+  device::stall();
+  for (std::size_t i = 0; i < blocks_.size(); ++i)
+    device::copy(blocks_[i].bytes().data(), withheld_[i].bytes());
 }
 
 void Staging::copy_in(const AnyInput& host, Position position) const {

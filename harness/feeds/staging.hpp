@@ -27,6 +27,10 @@ class Staging {
   AnyInput place(const AnyInput& host, Position position = {});
   void check_intact() const;  // throws ChangedInput
 
+  // On the device: takes the placed input away, and queues its return behind a delay. Work that
+  // does not wait its turn on the stream, and so could start before a clock, finds no input.
+  void withhold();
+
   // The bare copy of place(), queued on the stream.
   void copy_in(const AnyInput& host, Position position = {}) const;
   // The input as it stands here once copied.
@@ -38,6 +42,7 @@ class Staging {
 
   const Problem& problem_;
   std::vector<Block> blocks_;
+  std::vector<Block> withheld_;
   std::vector<u64> sealed_;
 };
 

@@ -1,6 +1,6 @@
 #include <cub/version.cuh>
 
-#include "harness/api/cuda/check.cuh"
+#include "harness/api/cuda/launch.cuh"
 #include "harness/machine/device.hpp"
 #include "harness/machine/stopwatch.hpp"
 
@@ -9,7 +9,9 @@ namespace {
 
 int chosen_index = 0;
 
-__global__ void can_run() {}
+__global__ void spin(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) continue;
+}
 
 std::string dotted(int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); }
 std::string cuda_version(int packed) { return dotted(packed / 1000, packed % 1000 / 10); }
@@ -27,7 +29,7 @@ struct Context {
   cudaEvent_t stop = nullptr;
 
   Context() {
-    const Stopwatch watch;
+    const Stopwatch watch{};
     int driver = 0;
     require(cudaDriverGetVersion(&driver));
     if (driver == 0) throw Unavailable("no usable GPU: no NVIDIA driver is installed");
@@ -46,7 +48,7 @@ struct Context {
     cudaDeviceProp found{};
     TALLY_CUDA(cudaGetDeviceProperties(&found, chosen_index));
     cudaFuncAttributes attributes{};
-    require(cudaFuncGetAttributes(&attributes, can_run),
+    require(cudaFuncGetAttributes(&attributes, spin),
             "; build with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(found.major * 10 + found.minor));
     TALLY_CUDA(cudaEventCreate(&start));
     TALLY_CUDA(cudaEventCreate(&stop));
@@ -113,6 +115,8 @@ void fill(Span<std::byte> bytes, std::byte value) {
 void copy(std::byte* to, Span<const std::byte> from) {
   if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream()));
 }
+
+void stall() { launch(spin, {1, 1}, stream(), 500'000); }
 
 void wait_for_stream() { check_cuda(cudaStreamSynchronize(stream()), "work on the device"); }
 

@@ -34,6 +34,8 @@ u64 available_memory();
 void fill(Span<std::byte> bytes, std::byte value);
 void copy(std::byte* to, Span<const std::byte> from);
 
+void stall();  // keeps the stream busy for some hundreds of microseconds, and the device all but idle
+
 void wait_for_stream();
 void wait_for_device();
 

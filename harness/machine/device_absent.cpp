@@ -21,6 +21,7 @@ void release(Space, std::byte*) noexcept {}
 u64 available_memory() { absent(); }
 void fill(Span<std::byte>, std::byte) { absent(); }
 void copy(std::byte*, Span<const std::byte>) { absent(); }
+void stall() { absent(); }
 void wait_for_stream() { absent(); }
 void wait_for_device() { absent(); }
 void start_clock() { absent(); }

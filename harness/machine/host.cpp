@@ -109,6 +109,11 @@ u64 available_memory() {
   return bytes;
 }
 
+Unavailable allocation_failure() {
+  return Unavailable(std::string(OutOfMemory::opening) + "host memory: needs more than the " +
+                     format_bytes(available_memory()) + " available");
+}
+
 }  // namespace tally::host
 
 int tally::available_threads() {

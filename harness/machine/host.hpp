@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/api/types.hpp"
+#include "harness/api/errors.hpp"
 
 namespace tally::host {
 
@@ -15,6 +15,9 @@ std::vector<std::string> numa_nodes();  // each node's CPU list
 
 // Bytes that can still be allocated and touched, within the container's and the process's limits.
 u64 available_memory();
+
+// What to throw in place of std::bad_alloc, which does not say how much was wanted.
+Unavailable allocation_failure();
 
 // The tightest limits of a control group (version 1 or 2) and of the groups above it.
 struct GroupLimits {

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "harness/api/errors.hpp"
 #include "harness/machine/block.hpp"
 #include "harness/machine/device.hpp"
 
@@ -77,7 +78,13 @@ Memory::Memory(std::shared_ptr<Ledger> ledger, Space space, u64 bytes)
     : ledger_(std::move(ledger)), space_(space), bytes_(ledger_->add(space, bytes)) {}
 
 Memory::~Memory() {
-  if (ledger_) ledger_->remove(bytes_);
+  if (!ledger_) return;
+  try {
+    if (std::uncaught_exceptions() == 0) ledger_->inspect(space_, bytes_);
+  } catch (const DeviceError& error) {
+    warn(error.what());  // and the next checked call fails too
+  }
+  ledger_->remove(bytes_);
 }
 
 void Memory::resize_bytes(u64 bytes) {
@@ -85,8 +92,7 @@ void Memory::resize_bytes(u64 bytes) {
   if (bytes == bytes_.size()) return;
   Memory grown(ledger_, space_, bytes);
   copy(space_, grown.bytes_.data(), bytes_.slice(0, bytes));
-  ledger_->inspect(space_, bytes_);
-  swap(grown);
+  swap(grown);  // inspecting the old block then waits for the copy
 }
 
 Resources::Resources(Space space, int threads, Tuning tuning)

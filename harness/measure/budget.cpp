@@ -33,6 +33,7 @@ void check_projected_time(Source& source, const Entrant& entrant, const FeedKind
     };
     const double first_ns = sample();
     const double ns = std::min(first_ns, sample());
+    rig.check_guards();
     source.check_intact(entrant.space());
     if (ns * static_cast<double>(share) <= limit_ns) return;  // even with its fixed cost scaled up
     if (previous_ns) {

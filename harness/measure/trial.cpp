@@ -5,13 +5,33 @@
 
 #include "harness/api/parallel.hpp"
 #include "harness/feeds/pieces.hpp"
+#include "harness/machine/host.hpp"
 
 namespace tally {
 
-Trial::Trial(const Problem& problem, const AnyData& data) : source(problem, data) {
-  constexpr u64 least_piece = u64{1} << 20;  // each piece has a whole result to merge
-  want = reference_in_pieces(problem, data,
-                             std::max(least_piece, ceil_div(source.items(), available_threads())));
+namespace {
+
+// As many pieces as there are threads and memory for. Each has a whole result, which is taken to
+// be twice an output's size; so have the merged one and the one that it is compared with.
+u64 piece_items(const Problem& problem, const AnyData& data) {
+  constexpr u64 least_items = u64{1} << 20;
+  const u64 items = problem.items(data.input);
+  Resources outputs;
+  problem.make_output(data.setup, std::min(items, least_items), outputs);
+  const u64 result_bytes = std::max<u64>(1, 2 * outputs.peak_bytes());
+  const u64 available = host::available_memory();
+  if (available / result_bytes < 3) throw OutOfMemory("host", 3 * result_bytes, available);
+  const u64 pieces = std::min<u64>({available / result_bytes - 2, static_cast<u64>(available_threads()),
+                                    std::max<u64>(1, problem.bytes(data.input) / result_bytes)});
+  return std::max(least_items, ceil_div(items, pieces));
+}
+
+}  // namespace
+
+Trial::Trial(const Problem& problem, const AnyData& data) try
+    : source(problem, data), want(reference_in_pieces(problem, data, piece_items(problem, data))) {
+} catch (const std::bad_alloc&) {
+  throw host::allocation_failure();
 }
 
 Difference Trial::compare(const Rig& rig) const {

@@ -83,7 +83,9 @@ void verify(const Problem& problem, Entrant entrant, ReadyCase& ready, const Pul
     Rig rig = check.make_rig(entrant);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const Position position{round == misaligned ? 1 + i % 3 : 0, round == at_end};
-      check.call(rig, i, staging.place(inputs[i], position), [&] { staging.check_intact(); });
+      const AnyInput placed = staging.place(inputs[i], position);
+      if (round == at_end && rig.on_device()) staging.withhold();
+      check.call(rig, i, placed, [&] { staging.check_intact(); });
     }
   }
 }

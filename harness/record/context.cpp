@@ -94,6 +94,7 @@ std::string why_not_resumable(const Json& before, const Json& now) {
   const std::vector<std::pair<const char*, const char*>> must_match = {{"/schema_version", "format version"},
                                                                        {"/binary_hash", "binary"},
                                                                        {"/cpu/model", "CPU"},
+                                                                       {"/cpu/threads", "number of threads"},
                                                                        {"/gpu/model", "GPU"},
                                                                        {"/gpu/driver", "driver"},
                                                                        {"/gpu/mig", "MIG mode"},

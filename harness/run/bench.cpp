@@ -85,6 +85,13 @@ class ProblemRun {
     const std::vector<Verdict> verdicts =
         verify_entrants(problem_, entrants, cases, gpu_, settings_.timeout_seconds);
 
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      for (const auto& [name, why] : verdicts[i].left_out) {
+        if (why.starts_with(OutOfMemory::opening))
+          warn(entrants[i].variant->name + " was not verified on " + name + ": " + why);
+      }
+    }
+
     std::vector<Cell> admitted;
     for (const Cell& cell : cells) {
       if (const Json bar = verdicts[index_of(cell)].bar(); bar.is_null()) {

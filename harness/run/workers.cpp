@@ -18,7 +18,7 @@
 #include <system_error>
 
 #include "harness/machine/descriptor.hpp"
-#include "harness/machine/stopwatch.hpp"
+#include "harness/machine/host.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
@@ -30,15 +30,14 @@ namespace {
 
 // In memory that both processes see, so that a pulse wakes nobody while a sample is being timed.
 struct Vitals {
-  Stopwatch clock;
-  std::atomic<double> last_pulse = 0;
+  std::atomic<u64> pulses = 0;
   std::array<char, 200> step{};
 
   void pulse(std::string_view words) {
     step[words.copy(step.data(), step.size() - 1)] = '\0';
-    last_pulse = clock.seconds();
+    ++pulses;
   }
-  double quiet_seconds() const { return clock.seconds() - last_pulse; }
+
   std::string during() const {
     const std::string words(step.data(), strnlen(step.data(), step.size()));
     return words.empty() ? "" : " during " + words;
@@ -55,6 +54,8 @@ Json attempt(const Job& job, std::size_t index, Vitals& vitals) {
     return outcome;
   } catch (const Unavailable& error) {
     return unmeasured_outcome("skipped", error.what());
+  } catch (const std::bad_alloc&) {
+    return unmeasured_outcome("skipped", host::allocation_failure().what());
   } catch (const Wrong& error) {
     return unmeasured_outcome("wrong", error.what());
   } catch (const std::exception& error) {
@@ -102,11 +103,16 @@ class Worker {
   ~Worker() { stop(); }
 
   Json next_outcome(double timeout_seconds) {
+    // Silence is counted in waits and not by the clock, so that a suspended run has not hung.
+    const double wait_seconds = std::min(1.0, timeout_seconds / 4);
+    u64 pulses = 0;
+    double quiet_seconds = 0;
     while (unread_.find('\n') == std::string::npos) {
-      const double left = timeout_seconds - vitals_->quiet_seconds();
       pollfd ready{lines_.get(), POLLIN, 0};
-      if (poll(&ready, 1, static_cast<int>(std::clamp(left, 0.0, 1e5) * 1000) + 1) <= 0) {
-        if (vitals_->quiet_seconds() < timeout_seconds) continue;
+      if (poll(&ready, 1, static_cast<int>(wait_seconds * 1000) + 1) <= 0) {
+        const u64 before = std::exchange(pulses, vitals_->pulses.load());
+        quiet_seconds = pulses == before ? quiet_seconds + wait_seconds : 0;
+        if (quiet_seconds < timeout_seconds) continue;
         stop();
         return unmeasured_outcome("timeout",
                                   fmt::format("no answer in {:g} s{}", timeout_seconds, vitals_->during()));

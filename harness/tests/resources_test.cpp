@@ -37,6 +37,12 @@ TEST(Resources, GrowingKeepsContentsAndDamage) {
   EXPECT_FALSE(resources.guards_intact());
 }
 
+TEST(Resources, DamageOutlivesItsBuffer) {
+  Resources resources;
+  *resources.buffer<u32>(2).span().end() = 0;
+  EXPECT_FALSE(resources.guards_intact());
+}
+
 TEST(Resources, PeakCountsWhatIsHeldAtOnce) {
   Resources resources;
   const Buffer<char> kept = resources.buffer<char>(100);

@@ -126,9 +126,13 @@ def test_a_path_joined_to_its_flag_loses_its_folders_too(tally_with_fixtures, tm
 
 
 def test_the_source_hash_is_as_the_schema_defines_it(results):
-    folder = ROOT / "variants/linear_binning"
-    names = sorted(path.name for path in folder.iterdir() if path.suffix in (".cpp", ".hpp", ".cu", ".cuh"))
-    lines = "".join(f"{hashlib.sha256((folder / name).read_bytes()).hexdigest()}  {name}\n" for name in names)
+    paths = [
+        path
+        for folder in ("variants/linear_binning", "harness/api/cuda")
+        for path in sorted((ROOT / folder).iterdir())
+        if path.suffix in (".cpp", ".hpp", ".cu", ".cuh")
+    ]
+    lines = "".join(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in paths)
     assert results.context["source_hash"] == hashlib.sha256(lines.encode()).hexdigest(), "is the build stale?"
 
 

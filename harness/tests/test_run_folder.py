@@ -156,6 +156,14 @@ def test_resume_refuses_another_machine_or_shard(program, journal, killed, chang
     program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", *saying])
 
 
+def test_resume_refuses_another_number_of_threads(program, journal, killed):
+    first, rest = journal.read_text().split("\n", 1)
+    header = json.loads(first)
+    header["context"]["cpu"]["threads"] += 1
+    journal.write_text(json.dumps(header) + "\n" + rest)
+    program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", "another number of threads"])
+
+
 def test_resume_refuses_an_input_file_that_has_changed(program, bench, here):
     (here / "words.txt").write_text("a b a")
     bench("--input", "words.txt")

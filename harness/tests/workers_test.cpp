@@ -37,6 +37,12 @@ TEST(Workers, AFailureCostsOneJobAndItsWorker) {
   EXPECT_EQ(outcomes[5]["calls"], 1);
 }
 
+TEST(Workers, AFailedAllocationSkips) {
+  const Json outcome = run_in_worker(30, [](const Pulse&) -> Json { throw std::bad_alloc(); });
+  EXPECT_EQ(outcome["status"], "skipped");
+  EXPECT_THAT(outcome["reason"].get<std::string>(), HasSubstr("too little host memory"));
+}
+
 TEST(Workers, TheLimitRunsFromTheLastPulse) {
   const std::vector<Json> outcomes = outcomes_of(2, 1, [](std::size_t index, const Pulse& pulse) {
     for (int step = 0; step < 15; ++step) {

@@ -97,9 +97,8 @@ class ThreadPrivate {
       : setup_(setup),
         array_bytes_(array_floats(setup) * sizeof(float)),
         in_shared_(resources.device().shared_bytes / array_bytes_ >= fewest_shared_arrays),
-        arrays_(std::min<u64>(
-            resources.tuning("block"),
-            (in_shared_ ? resources.device().shared_bytes : most_scratch_bytes) / array_bytes_)),
+        arrays_(
+            std::clamp<u64>(block_bytes(resources.device()) / array_bytes_, 1, resources.tuning("block"))),
         kernel_(in_shared_ ? bin_and_reduce<true> : bin_and_reduce<false>),
         residency_(kernel_, resources.tuning("block"), in_shared_ ? arrays_ * array_bytes_ : 0,
                    resources.device()) {
@@ -116,6 +115,11 @@ class ThreadPrivate {
   }
 
  private:
+  // What one block's arrays may take.
+  u64 block_bytes(const DeviceLimits& device) const {
+    return in_shared_ ? device.shared_bytes : most_scratch_bytes / device.multiprocessors;
+  }
+
   Grid grid_for(u64 samples) const { return residency_.grid_for(samples, u64{arrays_} * run_samples); }
 
   Setup setup_;

@@ -80,13 +80,17 @@ TALLY_PROBLEM(
         .cases = {{"growth",
                    [] { return std::vector{babble(0, 1), babble(9, 2), babble(5000, 3), babble(9, 4)}; },
                    true}},
-        .options = {}, .read = read,
+        .options = {{"distinct", "", "Print only the number of distinct words", 0}}, .read = read,
         .write =
             [](std::ostream& out, const Data& data, const std::string&) {
               out << std::string_view(data.input.text.data(), data.input.text.size());
             },
         .print =
-            [](std::ostream& out, const Data&, const Contract::Result& result, const Params&, bool) {
+            [](std::ostream& out, const Data&, const Contract::Result& result, const Params& params, bool) {
+              if (params.contains("distinct")) {
+                out << result.size() << '\n';
+                return;
+              }
               for (const auto& [word, count] : result) out << word << ' ' << count << '\n';
             });
 

@@ -22,6 +22,7 @@ enum class Fault : std::uint8_t {
   past_input,      // CPU only
   other_stream,    // GPU only
   refused_launch,  // GPU only
+  early_start,     // GPU only
 };
 
 // No verify case has this many bins. A `late` cheat misbehaves only here, so that it is up to the

@@ -53,12 +53,15 @@ class Faulty {
  public:
   Faulty(const Setup& setup, Fault fault, Resources& resources)
       : setup_(setup), fault_(fault), scratch_(Contract::make_output(setup, 0, resources)) {
-    if (fault == Fault::other_stream) TALLY_CUDA(cudaStreamCreateWithFlags(&other_, cudaStreamNonBlocking));
+    if (fault != Fault::other_stream && fault != Fault::early_start) return;
+    TALLY_CUDA(cudaStreamCreateWithFlags(&other_, cudaStreamNonBlocking));
+    TALLY_CUDA(cudaEventCreateWithFlags(&joined_, cudaEventDisableTiming));
   }
   Faulty(const Faulty&) = delete;
   Faulty& operator=(const Faulty&) = delete;
   ~Faulty() {
     if (other_ != nullptr) warn_cuda(cudaStreamDestroy(other_), "destroying a stream");
+    if (joined_ != nullptr) warn_cuda(cudaEventDestroy(joined_), "destroying an event");
   }
 
   void operator()(Input input, Output& output, Stream stream) {
@@ -73,8 +76,14 @@ class Faulty {
 
     const Sums scratch(scratch_);
     if (!last_.same_again(input.samples) || fault_ != Fault::remembered) {
-      clear_output(scratch, stream);
-      launch(scatter, {128, 256}, stream, input.samples, setup_, scratch, fault_ == Fault::lost_update);
+      // An early start joins the stream that it was given, but does not wait for it first.
+      Stream binning = fault_ == Fault::early_start ? other_ : stream;
+      clear_output(scratch, binning);
+      launch(scatter, {128, 256}, binning, input.samples, setup_, scratch, fault_ == Fault::lost_update);
+    }
+    if (fault_ == Fault::early_start) {
+      TALLY_CUDA(cudaEventRecord(joined_, other_));
+      TALLY_CUDA(cudaStreamWaitEvent(stream, joined_));
     }
     launch(deliver, grid_over(setup_.bins), stream, scratch, Sums(output));
     if (fault_ == Fault::changed_input && (input.samples.size() < 2 || std::exchange(changed_, true))) return;
@@ -88,6 +97,7 @@ class Faulty {
   LastInput last_;
   bool changed_ = false;
   Stream other_ = nullptr;
+  cudaEvent_t joined_ = nullptr;
 };
 
 template <Fault fault, bool late>
@@ -109,6 +119,9 @@ TALLY_CHEAT("gpu", crash);
 TALLY_CHEAT("gpu", hang);
 TALLY_CHEAT("gpu", other_stream);
 TALLY_CHEAT("gpu", refused_launch);
+
+using EarlyStart = Cheat<Fault::early_start, false>;
+TALLY_VARIANT(EarlyStart, .summary = "Starts before its turn", .name = "gpu_early_start");
 
 }  // namespace
 }  // namespace tally::linear_binning

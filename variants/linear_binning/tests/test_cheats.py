@@ -38,6 +38,7 @@ CPU_EARLY = {f"cpu_{fault}": verdict for fault, verdict in CPU_FAULTS.items()}
 CPU_EARLY["cpu_past_input"] = ("crashed", "signal 11")
 CPU_LATE = {f"cpu_late_{fault}": verdict for fault, verdict in (CPU_FAULTS | TOO_FAST).items()}
 GPU_EARLY = {f"gpu_{fault}": verdict for fault, verdict in GPU_FAULTS.items()}
+GPU_EARLY["gpu_early_start"] = ("wrong", f"rejected is|{BAD_BIN}")
 GPU_LATE = {f"gpu_late_{fault}": verdict for fault, verdict in (GPU_FAULTS | TOO_FAST).items()}
 
 

@@ -1,0 +1,29 @@
+"""A run that is suspended, or short of memory, still records true statuses."""
+
+import os
+import re
+import signal
+import time
+from dataclasses import replace
+
+
+def test_a_suspended_run_has_not_hung(tally_with_fixtures):
+    words = ("verify", "--problem", "linear_binning", "--variant", "odd_*", "--timeout", 2)
+    with tally_with_fixtures.start(*words, start_new_session=True) as process:
+        time.sleep(1)
+        os.killpg(process.pid, signal.SIGSTOP)
+        time.sleep(3)
+        os.killpg(process.pid, signal.SIGCONT)
+        out, _ = process.communicate(timeout=120)
+    assert b"timeout" not in out
+    assert process.returncode == 0
+
+
+def test_a_reference_that_does_not_fit_skips_its_cell(tally, tmp_path):
+    program = tally.on_one_core()
+    program = replace(program, launcher=("prlimit", f"--as={600 << 20}", *program.launcher))
+    params = [f"--param=bins={bins}" for bins in (4001, 2**24, 257)]
+    results = program.bench(tmp_path, "--variant", "serial", "--size", "1MiB", "--budget", 0.5, *params)
+    assert [results.row(params={"bins": bins})["status"] for bins in (4001, 257)] == ["ok", "ok"]
+    reason = results.row(params={"bins": 2**24})["reason"]
+    assert re.fullmatch(r"too little host memory: needs [\d.]+ MiB, [\d.]+ MiB available", reason)
