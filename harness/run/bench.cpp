@@ -87,8 +87,8 @@ class ProblemRun {
 
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       for (const auto& [name, why] : verdicts[i].left_out) {
-        if (why.starts_with(OutOfMemory::opening))
-          warn(entrants[i].variant->name + " was not verified on " + name + ": " + why);
+        if (!why.starts_with(OutOfMemory::opening)) continue;
+        warn(fmt::format("{} was not verified on {}: {}", entrants[i].variant->name, name, why));
       }
     }
 

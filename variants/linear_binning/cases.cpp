@@ -56,11 +56,11 @@ std::vector<float> off_grid(u32 bins) {
 }
 
 // Odd values at a low rate, so that they land in vector bodies and not only in ragged ends.
-Data sprinkled(u32 bins, u64 count) {
+Data sprinkled(u32 bins, u64 count, u64 period = 97) {
   std::vector<float> odd = off_grid(bins);
   odd.insert(odd.end(), {-0.0F, 0.0F, Setup{bins}.top()});
   return samples(bins, count, [&, random = Random(bins)](u64 i) {
-    return i % 97 == 5 ? odd[i / 97 % odd.size()] : eighth(random, i, 0, bins - 1);
+    return i % period == 5 ? odd[i / period % odd.size()] : eighth(random, i, 0, bins - 1);
   });
 }
 
@@ -146,7 +146,7 @@ std::vector<BasicCase<Data>> all_cases() {
           [bins] { return grid_of(bins, 20'003); });
   }
   exact("medium/contention", [] { return contention(500'003); });
-  exact("medium/spread", [] { return Inputs{sprinkled(4001, 2'000'003)}; });
+  exact("medium/spread", [] { return Inputs{sprinkled(4001, 4'000'003)}; });
   exact("medium/spread_wide", [] { return Inputs{sprinkled(65'537, 1'000'003)}; });
   cases.push_back({.name = "medium/overflow", .make = overflow, .exact = true, .past_float32 = true});
 
@@ -155,7 +155,8 @@ std::vector<BasicCase<Data>> all_cases() {
   };
   constexpr u64 huge = (u64{1} << 32) + (u64{1} << 20) + 3;
   large("large/most_bins", false, [] { return grid_of(most_bins, 50'003); });
-  large("large/spread", false, [] { return Inputs{sprinkled(4001, huge)}; });
+  // Odd values are rare here, or those on the grid's ends would take its end bins past 2^21.
+  large("large/spread", false, [] { return Inputs{sprinkled(4001, huge, 9973)}; });
   large("large/one_bin", true, [] { return Inputs{samples(5, huge, [](u64) { return 2.125; })}; });
   large("large/rejected", false,
         [] { return Inputs{samples(5, huge, [](u64 i) { return i < 999 ? 0.5 : -1; })}; });

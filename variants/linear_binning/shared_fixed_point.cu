@@ -7,6 +7,7 @@
 
 #include "variants/linear_binning/fixed_point.hpp"
 #include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/shared_table.cuh"
 
 namespace tally::linear_binning {
 namespace {
@@ -49,57 +50,6 @@ __device__ Located locate_low(float sample) {
   return {__float_as_uint(shifted) - __float_as_uint(0x1p23F),
           __float2uint_rn((sample - (shifted - 0x1p23F)) * fixed_one)};
 }
-
-// One window's share of shared memory. It holds 2^copy_bits interleaved copies of the table, and
-// lanes take them in turn, which thins out clashes on banks and on busy bins.
-struct Layout {
-  u32 window_bins;
-  u32 copy_bits;
-
-  TALLY_HOST_DEVICE u32 words() const {
-    return ((window_bins + 2) & ~1U) << copy_bits;
-  }  // a bin more, for carries
-  TALLY_HOST_DEVICE u32 bytes() const { return 2 * words() * static_cast<u32>(sizeof(u32)); }
-};
-
-class SharedTable {
- public:
-  __device__ explicit SharedTable(Layout layout)
-      : layout_(layout),
-        counts_(shared_memory<u32>() + (threadIdx.x & ((1U << layout.copy_bits) - 1))),
-        fractions_(counts_ + layout.words()) {}
-
-  // Returns whether the sum of fractions wrapped, in which case carry() must follow.
-  __device__ bool add(u32 bin, u32 count, u32 fractions) const {
-    const u32 old = atomicAdd(&fractions_[bin << layout_.copy_bits], fractions);
-    atomicAdd(&counts_[bin << layout_.copy_bits], count);
-    return old + fractions < old;
-  }
-
-  // The lost 2^32 is 256 whole samples' weight, passed from this bin to the next: say so in counts.
-  __device__ void carry(u32 bin) const {
-    constexpr u32 samples = 1U << (32 - fraction_bits);
-    atomicSub(&counts_[bin << layout_.copy_bits], samples);
-    atomicAdd(&counts_[(bin + 1) << layout_.copy_bits], samples);
-  }
-
-  __device__ u64 weight(u32 bin) const {
-    const u32 copies = 1U << layout_.copy_bits;
-    u64 sum = 0;
-    for (u32 i = 0; i < copies; ++i) {
-      // Lanes start at different copies, and so in different banks.
-      const u32 at = bin * copies + ((i + (threadIdx.x >> (5 - layout_.copy_bits))) & (copies - 1));
-      const u32* const fraction = shared_memory<u32>() + layout_.words() + at;
-      sum += fixed_weight(shared_memory<u32>()[at], *fraction, bin == 0 ? 0 : *(fraction - copies));
-    }
-    return sum;
-  }
-
- private:
-  Layout layout_;
-  u32* counts_;
-  u32* fractions_;
-};
 
 // Whether the warp's samples are all on the grid. It also says no for -0.0, which is merely slower.
 __device__ bool all_on_grid(float4 v, float top) {
@@ -157,8 +107,9 @@ __global__ void __launch_bounds__(block_threads)
     // All the atomics go out before any result is looked at.
     bool wrapped[4];
 #pragma unroll
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
       wrapped[i] = in_window(at[i].bin) && table.add(at[i].bin - window_start, 1, at[i].fraction);
+    }
     if (!(wrapped[0] || wrapped[1] || wrapped[2] || wrapped[3])) return;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
@@ -189,16 +140,15 @@ __global__ void __launch_bounds__(block_threads)
   u32 rejected = 0;
   // A rejected sample gets no weight on either side.
   const auto locate = [&](float sample) -> Located {
-    if (on_grid(sample, top))
+    if (on_grid(sample, top)) {
       return {static_cast<u32>(sample), __float2uint_rn((sample - truncf(sample)) * fixed_one)};
+    }
     ++rejected;
     return {setup.bins, 0};
   };
-  const auto add_lower = [&](Located at, u32 count) {
-    if (at.bin != setup.bins) total.add(at.bin, fixed_weight(count, at.fraction, 0));
-  };
   const auto add_both = [&](Located at, u32 count) {
-    add_lower(at, count);
+    if (at.bin == setup.bins) return;
+    total.add(at.bin, fixed_weight(count, at.fraction, 0));
     total.add(at.bin + 1, at.fraction);
   };
   const auto four = [&](float4 v) {
