@@ -51,7 +51,7 @@ class CountFraction {
 
 TALLY_VARIANT(CountFraction, .summary = "A count and a float sum of fractions a bin, in shared memory",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 8 bytes each",
-              .tunables = {block_size(1024)});
+              .tunables = {block_size(512)});
 
 }  // namespace
 }  // namespace tally::linear_binning
