@@ -65,8 +65,8 @@ std::vector<const Variant*> variants_of(const Problem& problem) {
   return found;
 }
 
-const Problem& find_problem(const std::string& name) {
-  const auto found = problems().find(name);
+const Problem& find_problem(std::string_view name) {
+  const auto found = problems().find(std::string(name));
   if (found == problems().end()) throw InputError(unknown_name("problem", name, names_of(all_problems())));
   return *found->second;
 }

@@ -15,7 +15,7 @@ std::vector<const Problem*> all_problems();
 std::vector<const Variant*> variants_of(const Problem& problem);
 
 // Throws InputError, which lists the known names.
-const Problem& find_problem(const std::string& name);
+const Problem& find_problem(std::string_view name);
 
 // The problem's variants that match any pattern: a glob, `champion` or `peer`. No pattern is all.
 std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& patterns);

@@ -133,9 +133,9 @@ def test_a_file_needs_a_problem_where_there_are_several(tally_with_fixtures, her
 
 def test_no_command_shows_the_usage_as_an_error(tally):
     run = tally(code=2)
-    assert run.out == "" and "Usage: " in run.err
+    assert run.out == "" and "tally [OPTIONS]" in run.err
 
 
 @pytest.mark.parametrize("command", ["", "list", "verify", "bench", "generate", "solve"])
 def test_help_is_no_error(tally, command):
-    assert f"Usage: tally {command}" in tally(*command.split(), "--help").out
+    assert f"tally {command}" in tally(*command.split(), "--help").out
