@@ -39,4 +39,11 @@ constexpr std::string_view trim_cell(std::string_view text) {
   return text;
 }
 
+// How spreadsheets and data frames write that there is no value.
+bool is_missing(std::string_view cell);
+
+// Whether it can be a heading or a note, and is no number, missing value or spreadsheet's error, nor a
+// mistyped or decorated one. So it has a letter before its first digit.
+bool is_words(std::string_view cell);
+
 }  // namespace tally::datasets

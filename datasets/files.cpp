@@ -2,50 +2,17 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
 
 #include "datasets/gzip.hpp"
 #include "harness/api/errors.hpp"
-#include "harness/api/resources.hpp"
 #include "harness/api/share.hpp"
 
 namespace tally::datasets {
 
-File read_file(const std::string& path, u64 most_bytes) {
-  const bool piped = path == "-";
-  const std::string name = piped ? "standard input" : printable(path);
-  const auto failure = [&] { return InputError("cannot read " + name + ": " + std::strerror(errno)); };
-  const std::unique_ptr<FILE, int (*)(FILE*)> owned(piped ? nullptr : std::fopen(path.c_str(), "rb"),
-                                                    std::fclose);
-  FILE* const in = piped ? stdin : owned.get();
-  if (in == nullptr) throw failure();
+File read_all(Reader& reader, const Watch& watch) { return {reader.name(), read_to_end(reader, watch)}; }
 
-  // The size is only a first guess: pipes have none, and a file may change.
-  std::error_code no_size;
-  const u64 guess = piped ? 0 : std::filesystem::file_size(path, no_size);
-  Buffer<char> bytes = Resources().buffer<char>(no_size ? 0 : std::min(guess, most_bytes));
-  u64 used = 0;
-  while (true) {
-    used += std::fread(bytes.data() + used, 1, bytes.size() - used, in);
-    const int next = std::fgetc(in);
-    if (used + (next == EOF ? 0 : 1) > most_bytes)
-      throw InputError(name + " is longer than the limit of " + format_bytes(most_bytes));
-    if (next == EOF) break;
-    bytes.resize(std::max<u64>(2 * bytes.size(), u64{1} << 20));
-    bytes[used++] = static_cast<char>(next);
-  }
-  if (std::ferror(in) != 0) throw failure();
-  // Files under /sys are always shorter than their size, but that size does not change.
-  if (!piped && !no_size && used < guess && std::filesystem::file_size(path, no_size) < guess) {
-    throw InputError(name + " was cut short while it was being read: it had " + std::to_string(guess) +
-                     " bytes, and ended at " + std::to_string(used));
-  }
-  bytes.resize(used);
-  return {name, std::move(bytes)};
-}
+File read_file(const std::string& path) { return read_all(*open_file(path)); }
 
 std::string extension_of(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension();

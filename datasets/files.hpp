@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/api/buffer.hpp"
+#include "harness/api/readers.hpp"
 
 namespace tally::datasets {
 
@@ -14,10 +14,12 @@ struct File {
   std::string_view text() const { return {bytes.data(), bytes.size()}; }
 };
 
-inline constexpr u64 any_length = ~u64{0};
+using tally::open_file;
+
+File read_all(Reader& reader, const Watch& watch = {});
 
 // A file, a pipe, or standard input for "-". Throws InputError with the path and the cause.
-File read_file(const std::string& path, u64 most_bytes = any_length);
+File read_file(const std::string& path);
 
 // In lower case, with its dot.
 std::string extension_of(const std::string& path);

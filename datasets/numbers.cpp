@@ -5,55 +5,96 @@
 #include <charconv>
 #include <cstdlib>
 #include <limits>
+#include <string>
 
-#include "datasets/cells.hpp"
-#include "datasets/encoding.hpp"
-#include "harness/api/errors.hpp"
+#include "datasets/eight_bytes.hpp"
 
 namespace tally::datasets {
 namespace {
 
-std::string_view unquote(std::string_view text) {
-  const bool quoted = text.size() >= 2 && text.front() == '"' && text.find('"', 1) == text.size() - 1;
-  return quoted ? trim_cell(text.substr(1, text.size() - 2)) : text;
+constexpr double not_plain = std::numeric_limits<double>::quiet_NaN();
+constexpr u64 most_digits = 19;  // that always fit a u64
+constexpr u64 longest = 3 * sizeof(u64);
+
+constexpr std::array powers_of_ten = [] {
+  std::array<u64, most_digits + 1> powers = {1};
+  for (u64 k = 1; k < powers.size(); ++k) powers[k] = 10 * powers[k - 1];
+  return powers;
+}();
+
+// 10^-k is `bits` * 2^-`shift`, but for less than one in the last of the 64 bits.
+struct Reciprocal {
+  u64 bits;
+  u64 shift;
+};
+constexpr std::array reciprocals = [] {
+  std::array<Reciprocal, longest> all{};
+  for (u64 k = 0, fives = 1; k < all.size(); ++k, fives *= 5) {
+    const u64 width = 63 + std::bit_width(fives - 1);
+    all[k] = {static_cast<u64>((__uint128_t{1} << width) / fives), width + k};
+  }
+  return all;
+}();
+
+// digits / 10^decimals, correctly rounded, or nothing where that takes more bits to tell. The quotient
+// lies between two bounds, and if both round alike then so does it.
+std::optional<double> divided(u64 digits, u64 decimals) {
+  if (digits == 0) return 0;
+  const int zeros = std::countl_zero(digits);
+  const auto [bits, shift] = reciprocals[decimals];
+  const auto low = static_cast<i64>(__uint128_t{digits << zeros} * bits >> 66);
+  if (static_cast<double>(low) != static_cast<double>(low + 2)) return std::nullopt;
+  return static_cast<double>(low) * std::bit_cast<double>((1023 + 66 - shift - zeros) << 52);
 }
 
-// Takes the first line off `text`. A line ends with LF, CR LF or CR.
-std::string_view take_line(std::string_view& text) {
-  const auto length =
-      std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-  const std::string_view line = text.substr(0, length);
-  text.remove_prefix(length);
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-  return line;
+// The last `count` bytes of a word as the values of digits, after zeros.
+u64 last_digits(u64 word, u64 count) { return (word ^ in_each_byte('0')) & ~first_bytes[8 - count]; }
+u64 other_bytes(u64 digits) { return bytes_below(digits, 10) ^ top_bits; }
+
+// Neighbours join into numbers of two, four and eight digits.
+u64 value_of(u64 digits) {
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+  return static_cast<u32>(digits * 10'000 + (digits >> 32));
 }
 
-bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 5> spellings = {"", "NA", "N/A", "#N/A", "null"};
-  return std::ranges::any_of(spellings, [&](std::string_view word) { return equal_in_any_case(word, cell); });
+// Takes up to three words of digits with a minus and a mark in the first, and so most cells of a large
+// table, several times as fast as the library does.
+std::optional<double> read_by_words(std::string_view text, u64 first_word, char mark) {
+  const u64 minus = static_cast<char>(first_word) == '-' ? 1 : 0;
+  if (text.size() == minus || text.size() > longest) return std::nullopt;
+  const u64 head_bytes = std::min(text.size(), sizeof(u64));
+  const u64 tail_bytes = text.size() - head_bytes;
+  u64 head = last_digits(first_word << 8 * (8 - head_bytes), head_bytes - minus);
+  u64 decimals = 0;
+  if (const u64 others = other_bytes(head); others != 0) {
+    const u64 place = std::countr_zero(others) / 8;
+    const bool is_mark = mark != 0 && static_cast<char>(head >> 8 * place ^ '0') == mark;
+    if (!is_mark || (others & (others - 1)) != 0 || text.size() == minus + 1) return std::nullopt;
+    head = (head & ~first_bytes[place + 1]) | (head & first_bytes[place]) << 8;
+    decimals = 7 - place + tail_bytes;
+  }
+  u64 digits = value_of(head);
+  if (tail_bytes != 0) {
+    const u64 last_bytes = std::min(tail_bytes, sizeof(u64));
+    const char* const last_word = text.data() + text.size() - sizeof(u64);
+    const u64 last = last_digits(load_word(last_word), last_bytes);
+    const u64 middle = last_digits(load_word(last_word - last_bytes), tail_bytes - last_bytes);
+    if ((other_bytes(middle) | other_bytes(last)) != 0 || digits >= powers_of_ten[most_digits - tail_bytes])
+      return std::nullopt;
+    digits = digits * powers_of_ten[tail_bytes] + value_of(middle) * powers_of_ten[8] + value_of(last);
+  }
+  const std::optional<double> value = divided(digits, decimals);
+  if (!value) return std::nullopt;
+  return std::bit_cast<double>(std::bit_cast<u64>(*value) | minus << 63);
 }
 
-bool has_separator(std::string_view cell) { return cell.find_first_of(",;\t") != std::string_view::npos; }
-
-// A mistyped or decorated first number must not be dropped as a header, so a header has no digit
-// before its first letter, and is not a spreadsheet's error such as #DIV/0!.
-bool is_header(std::string_view cell) {
-  if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return false;
-  const std::size_t digit = cell.find_first_of("0123456789");
-  if (digit == std::string_view::npos) return true;
-  const auto letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
-  return std::ranges::any_of(cell.substr(0, digit), letter);
-}
-
-constexpr const char* raw_hint = "raw float32 samples need the extension .f32 or --format f32";
-
-std::string why_not_a_number(std::string_view cell) {
-  if (!has_separator(cell) && printable(cell) != cell)
-    return excerpt(cell) + " is not a number, and not text; " + raw_hint;
-  if (!has_separator(cell) && cell.find(' ') == std::string_view::npos)
-    return excerpt(cell) + " is not a number";
-  return excerpt(cell) +
-         " is not a number; the file must have one column, decimal points and no thousands separators";
+[[gnu::noinline]] double read_by_library(std::string_view text, char mark) {
+  if (mark != '.' && text.find('.') != std::string_view::npos) return not_plain;
+  if (mark != ',') return parse_number(text).value_or(not_plain);
+  std::string with_point(text);
+  std::ranges::replace(with_point, ',', '.');
+  return parse_number(with_point).value_or(not_plain);
 }
 
 }  // namespace
@@ -67,35 +108,9 @@ std::optional<double> parse_number(std::string_view text) {
   return error == std::errc{} ? value : std::strtod(std::string(text).c_str(), nullptr);
 }
 
-std::vector<double> read_number_lines(File file) {
-  file = decode_text(std::move(file));
-  std::string_view text = file.text();
-  const auto not_text = [&] { return InputError(file.name + " is not text; " + raw_hint); };
-  if (text.find('\0') != std::string_view::npos) throw not_text();
-
-  std::vector<double> values;
-  bool first = true;
-  bool percent_column = false;
-  for (u64 line = 1; !text.empty(); ++line) {
-    const std::string_view raw = trim_cell(take_line(text));
-    if (raw.empty()) continue;
-    const std::string_view cell = unquote(raw);
-    const bool percent = cell.ends_with('%');
-    if (const auto value = parse_number(percent ? trim_cell(cell.substr(0, cell.size() - 1)) : cell)) {
-      values.push_back(percent || percent_column ? *value / 100 : *value);
-    } else if (is_missing(cell)) {
-      values.push_back(std::numeric_limits<double>::quiet_NaN());
-    } else if (first && is_header(cell) && (cell != raw || !has_separator(cell))) {
-      // It may be in an old encoding, but with nothing after it such bytes are more likely raw samples.
-      if (text.empty() && printable(cell) != cell) throw not_text();
-      percent_column = cell.find('%') != std::string_view::npos;
-      note(file.name + ": took line " + std::to_string(line) + ", " + excerpt(cell) + ", as the header");
-    } else {
-      throw InputError(file.name + ", line " + std::to_string(line) + ": " + why_not_a_number(cell));
-    }
-    first = false;
-  }
-  return values;
+double read_plain_number(std::string_view text, u64 first_word, char mark) {
+  const std::optional<double> value = read_by_words(text, first_word, mark);
+  return value ? *value : read_by_library(text, mark);
 }
 
 }  // namespace tally::datasets

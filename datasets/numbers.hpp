@@ -1,20 +1,18 @@
-// Text with one number a line.
+// Numbers as programs write them.
 #pragma once
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
-#include "datasets/files.hpp"
+#include "harness/api/types.hpp"
 
 namespace tally::datasets {
 
 // All of `text` as a number with a decimal point, whatever the locale. Takes nan and inf.
 std::optional<double> parse_number(std::string_view text);
 
-// Blank lines are passed over, a missing value (NA, N/A, null, "") is NaN, the first line may be a
-// header, and a % in a cell or the header divides by 100. Anything else that is not a number
-// throws an InputError that names the file and the line.
-std::vector<double> read_number_lines(File file);
+// The same with the decimal mark `mark`, or with none if that is 0, and NaN for any other text.
+// `first_word` holds the text's first eight bytes, padded with zeros.
+double read_plain_number(std::string_view text, u64 first_word, char mark);
 
 }  // namespace tally::datasets

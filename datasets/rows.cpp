@@ -1,98 +1,141 @@
 #include "datasets/rows.hpp"
 
-#include <bit>
-#include <cstring>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "datasets/cells.hpp"
 
 namespace tally::datasets {
 namespace {
 
-u64 count_line_ends(std::string_view text) {
-  u64 count = 0;
-  char previous = 0;
-  for (const char c : text) {
-    if (c == '\r' || (c == '\n' && previous != '\r')) ++count;
-    previous = c;
-  }
-  return count;
+constexpr int window = 32;
+
+// For sixteen bytes that are each all ones or zero.
+template <class Bytes>
+u32 bit_per_byte(Bytes bytes) {
+#ifdef __SSE2__
+  return _mm_movemask_epi8(std::bit_cast<__m128i>(bytes));
+#else
+  const auto gather = [](u64 word) { return (word & 0x8040201008040201) * in_each_byte(1) >> 56; };
+  const auto [low, high] = std::bit_cast<std::array<u64, 2>>(bytes);
+  return static_cast<u32>(gather(low) | gather(high) << 8);
+#endif
 }
 
 }  // namespace
 
-bool Rows::next() {
-  if (rest_.empty()) return false;
-  line_ = next_line_++;
-  fields_.clear();
-  doubled_.clear();
-  filled_ = 0;
-  stray_quote_ = false;
-  const std::string_view from_row = rest_;
-  while (true) {
-    const std::string_view field = trim_cell(take_field());
-    fields_.emplace_back(field.data(), field.size());
-    if (!field.empty()) ++filled_;
-    if (!rest_.starts_with(separator_)) break;
-    rest_.remove_prefix(1);
+u64 count_line_ends(std::string_view text) {
+  if (text.empty()) return 0;
+  u64 count = is_line_end(text.back()) ? 1 : 0;
+  // Counting in one byte, without branches, lets the compiler take a vector of them at a time.
+  constexpr std::size_t block = 240;
+  for (std::size_t first = 0; first < text.size() - 1; first += block) {
+    u8 ends = 0;
+    for (std::size_t i = first; i < std::min(first + block, text.size() - 1); ++i)
+      ends += u8{text[i] == '\n'} | (u8{text[i] == '\r'} & u8{text[i + 1] != '\n'});
+    count += ends;
   }
-  text_ = from_row.substr(0, from_row.size() - rest_.size());
-  take_prefix(rest_, "\r");
-  take_prefix(rest_, "\n");
+  return count;
+}
+
+// A bit for each of the next 32 bytes that is `last` or a line end, and one for the end of the text.
+inline u32 Rows::stops_from(const char* at, char last) const {
+  u32 stops = 0;
+  if (end_ - at < window) [[unlikely]] {
+    for (int i = 0; i < end_ - at; ++i) stops |= u32{at[i] == last || is_line_end(at[i])} << i;
+    return stops | u32{1} << (end_ - at);
+  }
+  using Bytes [[gnu::vector_size(16)]] = char;
+  for (int first = 0; first < window; first += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, at + first, sizeof(bytes));
+    stops |= bit_per_byte((bytes == last) | (bytes == '\n') | (bytes == '\r')) << first;
+  }
+  return stops;
+}
+
+const char* Rows::find_end(const char* at, char last) const {
+  for (;; at += window) {
+    if (const u32 stops = stops_from(at, last); stops != 0) return at + std::countr_zero(stops);
+  }
+}
+
+bool Rows::next() {
+  if (next_ == end_) return false;
+  line_ = next_line_++;
+  doubled_.clear();
+  stray_quote_ = false;
+  const char separator = separator_;
+  const char* at = next_;
+  std::size_t width = 0;
+  u64 filled = 0;
+  const char* base = at;
+  u32 stops = stops_from(base, separator);
+  for (;; ++at) {
+    if (fields_.begin() + static_cast<std::ptrdiff_t>(width) == fields_.end()) fields_.resize(2 * width + 1);
+    while (stops == 0) stops = stops_from(base += window, separator);
+    const char* const stop = base + std::countr_zero(stops);
+    stops &= stops - 1;
+    // Most fields have no quotes and nothing to trim.
+    const auto plain = [](char c) { return static_cast<signed char>(c) > '"'; };
+    if (stop == at || (plain(*at) && *at != '=' && plain(stop[-1]))) [[likely]] {
+      fields_[width] = {at, stop};
+      at = stop;
+    } else if (at = take_any_field(at, stop, width); at != stop && at != end_) {
+      stops = stops_from(base = at + 1, separator);
+    }
+    if (!fields_[width++].empty()) ++filled;
+    if (at == end_ || *at != separator) break;
+  }
+  width_ = width;
+  filled_ = filled;
+  text_ = {next_, at};
+  next_ = at == end_ ? at : at + (*at == '\r' && at + 1 != end_ && at[1] == '\n' ? 2 : 1);
   if (!doubled_.empty()) undouble_quotes();
   return true;
 }
 
-std::size_t Rows::skip_blanks(std::size_t at) const {
-  while (at < rest_.size() && (rest_[at] == ' ' || rest_[at] == '\t') && rest_[at] != separator_) ++at;
+const char* Rows::skip_blanks(const char* at) const {
+  while (at != end_ && (*at == ' ' || *at == '\t') && *at != separator_) ++at;
   return at;
 }
 
-// Eight bytes at a time: a loop over bytes mispredicts the end of nearly every field.
-std::size_t Rows::find_end(std::size_t at) const {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr u64 ones = 0x0101010101010101;
-  for (u64 word = 0; at + sizeof(word) <= rest_.size(); at += sizeof(word)) {
-    std::memcpy(&word, &rest_[at], sizeof(word));
-    // Sets the top bit of the first byte that is `c`, and of none before it.
-    const auto first = [&](u8 c) {
-      const u64 differing = word ^ (ones * c);
-      return (differing - ones) & ~differing & (ones << 7);
-    };
-    const u64 ends = first(separator_) | first('\n') | first('\r');
-    if (ends != 0) return at + std::countr_zero(ends) / 8;
-  }
-  while (at < rest_.size() && !ends_field(rest_[at])) ++at;
-  return at;
-}
-
-std::string_view Rows::take_field() {
-  std::size_t at = skip_blanks(0);
-  if (rest_.substr(at).starts_with("=\"")) ++at;  // ="0700" is how exports keep a spreadsheet off the zero
-  if (at < rest_.size() && rest_[at] == '"') {
-    if (std::string_view field; take_quoted(at + 1, field)) return field;
+// Returns where the field ends, which without quotes is at `stop`.
+const char* Rows::take_any_field(const char* at, const char* stop, std::size_t index) {
+  // ="0700" is how exports keep a spreadsheet off the zero.
+  if (std::string_view start(skip_blanks(at), end_); take_prefix(start, "\"") || take_prefix(start, "=\"")) {
+    if (const char* const later = take_quoted(end_ - start.size(), index)) return later;
     stray_quote_ = true;
   }
-  at = find_end(at);
-  const std::string_view field = rest_.substr(0, at);
-  rest_.remove_prefix(at);
-  return field;
+  fields_[index] = trim_cell({at, stop});
+  return stop;
 }
 
-// A failed search ends within the next field that opens with a quote, so stray ones cost linear time.
-bool Rows::take_quoted(std::size_t first, std::string_view& field) {
-  const std::size_t first_quote = rest_.find('"', first);
-  std::size_t close = first_quote;
-  while (close != std::string_view::npos && rest_.substr(close).starts_with("\"\""))
-    close = rest_.find('"', close + 2);
-  if (close == std::string_view::npos) return false;
-  const std::size_t end = skip_blanks(close + 1);
-  if (end < rest_.size() && !ends_field(rest_[end])) return false;
+// Null if no quote closes the field. A failed search ends within the next field that opens with a quote,
+// so stray ones cost linear time.
+const char* Rows::take_quoted(const char* first, std::size_t index) {
+  bool doubled = false;
+  bool has_line_end = false;
+  const char* close = find_end(first, '"');
+  for (; close != end_; close = find_end(close + 1, '"')) {
+    if (*close != '"') {
+      has_line_end = true;
+    } else if (close + 1 != end_ && close[1] == '"') {
+      doubled = true;
+      ++close;
+    } else {
+      break;
+    }
+  }
+  if (close == end_) return nullptr;
+  const char* const stop = skip_blanks(close + 1);
+  if (stop != end_ && *stop != separator_ && !is_line_end(*stop)) return nullptr;
 
-  field = rest_.substr(first, close - first);
-  if (close != first_quote) doubled_.push_back(fields_.size());
-  next_line_ += count_line_ends(field);
-  rest_.remove_prefix(end);
-  return true;
+  fields_[index] = trim_cell({first, close});
+  if (doubled) doubled_.push_back(index);
+  if (has_line_end) next_line_ += count_line_ends({first, close});
+  return stop;
 }
 
 void Rows::undouble_quotes() {

@@ -3,54 +3,27 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
+#include <numeric>
+
 #include "datasets/cells.hpp"
-#include "datasets/encoding.hpp"
 #include "harness/api/errors.hpp"
+#include "harness/api/parallel.hpp"
 
 namespace tally::datasets {
 namespace {
 
-File as_text(File file) {
-  if (file.text().starts_with("PK\3\4") || file.text().starts_with("\xD0\xCF\x11\xE0"))
-    throw InputError(file.name + " is a workbook or an archive; save the table as CSV");
-  file = decode_text(std::move(file));
-  if (const std::size_t zero = file.text().find('\0'); zero != std::string_view::npos) {
-    Rows before(file.text().substr(0, zero + 1), ',');
-    u64 line = 0;
-    while (before.next()) line = before.line();
-    throw InputError(fmt::format(
-        "{} is not text: line {} has a zero byte; save it uncompressed, as UTF-8 or as UTF-16 with a "
-        "byte-order mark",
-        file.name, line));
-  }
-  return file;
-}
-
-std::size_t count_named(const std::vector<std::string>& fields) {
-  std::size_t count = fields.size();
-  while (count > 0 && fields[count - 1].empty()) --count;
-  return count;
-}
-
-// From the first MiB, and a little high.
-u64 estimate_rows(std::string_view text) {
-  const std::string_view sample = text.substr(0, 1 << 20);
-  const u64 lines = std::max(std::ranges::count(sample, '\n'), std::ranges::count(sample, '\r'));
-  constexpr u64 shortest_row = 4;
-  return std::min(lines * ceil_div(text.size(), sample.size()) / 8 * 9, text.size() / shortest_row);
-}
-
-std::string counted(u64 count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-bool is_numeric(std::string_view field) {
-  return !field.empty() && field.find_first_not_of("0123456789+-.,%$") == std::string_view::npos;
-}
-
-// As a whole, or after a separator that is not the table's.
-bool ends_in_number(std::string_view field) {
-  return is_numeric(field.substr(field.find_last_of(",;\t") + 1));
+std::vector<const char*> cut_at_lines(std::string_view text, u64 stretch_bytes) {
+  std::vector<const char*> cuts = {text.data()};
+  u64 least = stretch_bytes / 16;  // the others wait for the first
+  do {
+    text = {std::find_if(text.begin() + std::min(least, text.size()), text.end(), is_line_end), text.end()};
+    take_prefix(text, "\r");
+    take_prefix(text, "\n");
+    cuts.push_back(text.data());
+    least = stretch_bytes;
+  } while (!text.empty());
+  return cuts;
 }
 
 bool is_labelled_total(std::string_view text, char separator) {
@@ -58,103 +31,81 @@ bool is_labelled_total(std::string_view text, char separator) {
   row.next();
   return std::ranges::any_of(row.fields(), [](std::string_view field) {
     take_suffix(field, ":");
-    return equal_in_any_case(field, "total") || equal_in_any_case(field, "totals") ||
-           equal_in_any_case(field, "grand total");
+    constexpr std::array labels = {"total", "totals", "grand total", "subtotal", "sum", "mean", "average"};
+    return std::ranges::any_of(labels, [&](const char* label) { return is_headed(field, label); });
   });
 }
 
 }  // namespace
 
-Table::Table(File file, std::vector<WantedColumn> wanted)
-    : file_(as_text(std::move(file))),
-      wanted_(std::move(wanted)),
-      header_(find_header(file_, wanted_)),
-      rows_(header_.rows.ahead()),
-      named_fields_(count_named(header_.fields)),
-      likely_rows_(estimate_rows(file_.text())) {}
+std::string counted(u64 count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
-bool Table::next() {
-  bool set_apart = false;
-  while (footer_.rows == 0 && rows_.next()) {
-    if (rows_.filled() == 0) {
-      ++empty_rows_;
-      set_apart = true;
+Table::Table(SharedReader reader, const std::vector<WantedColumn>& wanted, u64 stretch_bytes)
+    : file_(read_table_text(std::move(reader))),
+      header_(find_header(file_, wanted)),
+      cuts_(cut_at_lines(header_.rows.rest(), stretch_bytes)) {}
+
+Table::Table(File text, Header header, u64 stretch_bytes)
+    : file_(std::move(text)),
+      header_(std::move(header)),
+      cuts_(cut_at_lines(header_.rows.rest(), stretch_bytes)) {}
+
+void Table::read(const std::function<void(Stretch&)>& read_rows, const std::function<bool(u64)>& fits,
+                 const std::function<void(u64)>& keep) {
+  std::vector<u64> lines(cuts_.size(), header_.rows.next_line());  // on which each cut lies
+  parallel_for(stretches(), 1, [&](u64 i, u64) { lines[i + 1] = count_line_ends({cuts_[i], cuts_[i + 1]}); });
+  std::partial_sum(lines.begin(), lines.end(), lines.begin());
+  const auto read_from = [&](Rows rows, u64 i, const Progress* before) {
+    Stretch stretch(*this, i, std::move(rows), cuts_[i + 1], lines[i + 1] - lines[i], before);
+    read_rows(stretch);
+    return stretch;
+  };
+  Rows rows = header_.rows.ahead();
+  const auto read_in_turn = [&](u64 i) {
+    const Stretch stretch = read_from(rows.ahead(), i, &progress_);
+    progress_ = stretch.progress();
+    rows = stretch.ahead();
+    keep(i);
+  };
+
+  read_in_turn(0);  // most faults, and the decimal marks, show here
+  std::vector<std::optional<Stretch>> guesses(stretches());
+  parallel_for(stretches() - 1, 1, [&](u64, u64 i) {
+    try {
+      guesses[i].emplace(read_from({{cuts_[i], cuts_.back()}, rows.separator(), lines[i]}, i, nullptr));
+    } catch (const InputError&) {
+      guesses[i].reset();  // if the fault is real and the first, it is met again in its turn
+    }
+  });
+  for (u64 i = 1; i < stretches(); ++i) {
+    if (!guesses[i] || !guesses[i]->follows(progress_, rows) || !fits(i)) {
+      read_in_turn(i);
       continue;
     }
-    // A spreadsheet pads a footer to the table's width, and then only an empty row tells it from data.
-    if ((is_short(rows_) || (set_apart && rows_.filled() == 1)) && take_footer()) break;
-    check_row();
-    ++data_rows_;
-    last_line_ = rows_.line();
-    last_text_ = rows_.text();
-    return true;
+    guesses[i]->add_to(progress_);
+    rows = guesses[i]->ahead();
+    keep(i);
   }
-  return false;
 }
 
-// Takes this row and all below it as the footer, unless one of them is a row of data.
-bool Table::take_footer() {
-  if (data_rows_ == 0 || rows_.line() < data_until_) return false;
-  Footer footer{.line = rows_.line()};
-  const auto add = [&](const Rows& row) {
-    ++footer.rows;
-    // A row that was cut off, lacks its last cells or has another separator passes for a footer.
-    const bool next_to_data = row.line() == last_line_ + 1 && row.filled() > 1;
-    if (footer.suspect_line != 0 || !(next_to_data || std::ranges::any_of(row.fields(), ends_in_number)))
-      return;
-    footer.suspect_line = row.line();
-    footer.suspect = row.text();
-  };
-  add(rows_);
-  for (Rows below = rows_.ahead(); below.next();) {
-    if (below.filled() > 1 && !is_short(below)) {
-      data_until_ = below.line();
-      return false;
-    }
-    if (below.filled() != 0) add(below);
-  }
-  footer_ = footer;
-  return true;
-}
-
-// An unquoted separator in a cell shifts the cells after it, and may show only as one more empty field.
-// So rows may end in empty fields that the header lacks, but only if they all do.
-void Table::check_row() {
-  const std::vector<std::string_view>& fields = rows_.fields();
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(fmt::format("{}, line {}: {} has {}", name(), line(), excerpt(rows_.text()), why));
-  };
-  const auto refuse_count = [&](std::string_view other, std::size_t others) {
-    refuse(fmt::format("{}, and {} has {}{}", counted(fields.size(), "field"), other, others,
-                       fields.size() > others ? "; a cell that holds the separator needs quotes" : ""));
-  };
-  if (rows_.stray_quote()) refuse("a quote that opens a cell and does not close it");
-  if (is_short(rows_)) refuse_count("the header", named_fields_);
-  for (std::size_t i = header_.fields.size(); i < fields.size(); ++i) {
-    if (!fields[i].empty()) refuse_count("the header", header_.fields.size());
-  }
-  if (std::any_of(fields.begin() + static_cast<std::ptrdiff_t>(named_fields_), fields.end(), is_numeric))
-    refuse("a number past the last header; name its column, or quote the cell that holds the separator");
-  const std::size_t width = std::max(fields.size(), header_.fields.size());
-  if (data_rows_ == 0) {
-    first_line_ = line();
-    first_fields_ = fields.size();
-  } else if (width != std::max(first_fields_, header_.fields.size())) {
-    refuse_count(fmt::format("line {}", first_line_), first_fields_);
-  }
+std::string Table::label(std::size_t column) const {
+  return header_.line == 0 || heading(column).empty() ? std::to_string(*header_.places[column] + 1)
+                                                      : excerpt(heading(column));
 }
 
 std::string Table::where(u64 line, std::size_t column) const {
-  return fmt::format("{}, line {}, column {}", name(), line, excerpt(heading(column)));
+  return fmt::format("{}, line {}, column {}", name(), line, label(column));
 }
 
 void Table::other_cells(const std::function<void(std::string_view, u64)>& visit) const {
   std::vector<std::size_t> others;
-  for (std::size_t i = 0; i < named_fields_; ++i) {
+  for (std::size_t i = 0; i < header_.named_fields; ++i) {
     if (std::ranges::count(header_.places, std::optional(i)) == 0) others.push_back(i);
   }
   if (others.empty()) return;
-  for (Rows rows = header_.rows.ahead(); rows.next() && rows.line() <= last_line_;) {
+  for (Rows rows = header_.rows.ahead(); rows.next() && rows.line() <= progress_.last_line;) {
     if (rows.filled() == 0) continue;
     for (const std::size_t i : others) visit(rows.fields()[i], rows.line());
   }
@@ -162,27 +113,30 @@ void Table::other_cells(const std::function<void(std::string_view, u64)>& visit)
 
 void Table::report(std::vector<std::string> also_left_out) const {
   std::vector<std::string> taken;
-  for (std::size_t column = 0; column < wanted_.size(); ++column) {
-    const std::string& holds = wanted_[column].holds;
-    taken.push_back(has(column) ? holds + " from " + excerpt(heading(column)) : "no column of " + holds);
+  for (std::size_t column = 0; column < header_.wanted.size(); ++column) {
+    const std::string& holds = header_.wanted[column].holds;
+    const char* const from = header_.line == 0 ? " from column " : " from ";
+    taken.push_back(has(column) ? holds + from + label(column) : "no column of " + holds);
   }
+  if (header_.line == 0) taken.emplace_back("no header");
+  const Progress::Footer& footer = progress_.footer;
   std::vector<std::string> left_out;
   if (header_.title_rows != 0) left_out.push_back(counted(header_.title_rows, "title row"));
-  if (empty_rows_ != 0) left_out.push_back(counted(empty_rows_, "empty row"));
-  if (footer_.rows != 0)
-    left_out.push_back(fmt::format("{} from line {}", counted(footer_.rows, "footer row"), footer_.line));
+  if (progress_.empty_rows != 0) left_out.push_back(counted(progress_.empty_rows, "empty row"));
+  if (footer.rows != 0)
+    left_out.push_back(fmt::format("{} from line {}", counted(footer.rows, "footer row"), footer.line));
   std::ranges::move(also_left_out, std::back_inserter(left_out));
   if (left_out.empty()) left_out.emplace_back("no rows");
   note(fmt::format("{}: {}; read {}, and left out {}", name(), fmt::join(taken, ", "),
-                   counted(data_rows_, "row"), fmt::join(left_out, ", ")));
+                   counted(progress_.data_rows, "row"), fmt::join(left_out, ", ")));
 
-  if (footer_.suspect_line != 0) {
+  if (footer.suspect_line != 0) {
     warn(fmt::format("{}, line {}: {} has too few cells for a row, and is left out as a footer", name(),
-                     footer_.suspect_line, excerpt(footer_.suspect)));
+                     footer.suspect_line, excerpt(footer.suspect)));
   }
-  if (data_rows_ > 1 && is_labelled_total(last_text_, rows_.separator())) {
+  if (progress_.data_rows > 1 && is_labelled_total(progress_.last_text, header_.rows.separator())) {
     warn(fmt::format("{}, line {}: {} is read like any other row; remove it if it sums those above", name(),
-                     last_line_, excerpt(last_text_)));
+                     progress_.last_line, excerpt(progress_.last_text)));
   }
 }
 

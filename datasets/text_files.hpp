@@ -9,12 +9,11 @@
 
 namespace tally::datasets {
 
-// A file's bytes as they are, with a warning if they are marked as UTF-16 or UTF-32.
-File read_raw(const std::string& path, u64 most_bytes = any_length);
+// A text as UTF-8, without a byte-order mark.
+SharedReader open_text(const std::string& path);
 
-inline Bytes adopt_text(Storage& storage, File file) {
-  return storage.adopt(Buffer<u8>(std::move(file.bytes)));
-}
+// A file's bytes as they are, with a warning if they are marked as UTF-16 or UTF-32.
+SharedReader open_raw(const std::string& path);
 
 template <class Data>
 void write_text(std::ostream& out, const Data& data, const std::string& /*path*/) {

@@ -1,6 +1,7 @@
 #include "datasets/written_number.hpp"
 
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "datasets/cells.hpp"
@@ -97,6 +98,12 @@ WrittenNumber read_written_number(std::string_view cell, std::string& scratch) {
   if (const auto value = read_with('.', cell, scratch)) number.with_point = sign * *value;
   if (const auto value = read_with(',', cell, scratch)) number.with_comma = sign * *value;
   return number;
+}
+
+std::optional<double> read_nan_or_infinity(std::string_view cell) {
+  take_suffix(cell, "%");
+  const std::optional<double> value = parse_number(trim_cell(cell));
+  return value && !std::isfinite(*value) ? value : std::nullopt;
 }
 
 }  // namespace tally::datasets

@@ -24,4 +24,7 @@ struct WrittenNumber {
 // `scratch` only saves an allocation for each cell.
 WrittenNumber read_written_number(std::string_view cell, std::string& scratch);
 
+// "nan" or "-Inf", also as a percentage.
+std::optional<double> read_nan_or_infinity(std::string_view cell);
+
 }  // namespace tally::datasets
