@@ -201,6 +201,24 @@ def tally_with_fixtures() -> Program:
 
 
 @pytest.fixture(scope="session")
+def tally_mpi() -> Program:
+    """With the variables that let root, as in a container, start it."""
+    if "TALLY_MPI" not in os.environ or not shutil.which("mpirun"):
+        pytest.skip("tally-mpi is not built, or there is no mpirun")
+    allowed = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    return Program(STARTED_IN / os.environ["TALLY_MPI"], variables=allowed)
+
+
+@pytest.fixture(scope="session")
+def installed(tally: Program, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """The prefix of a `cmake --install` of the build under test, moved since, as a package's is."""
+    folder = tmp_path_factory.mktemp("installed")
+    command = ["cmake", "--install", str(tally.path.parent), "--prefix", str(folder / "first")]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return (folder / "first").rename(folder / "prefix")
+
+
+@pytest.fixture(scope="session")
 def problems() -> list[str]:
     """The shipped ones."""
     return PROBLEMS
@@ -253,6 +271,19 @@ def why_no_gpu() -> str:
 
 
 @pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        if "installed" in getattr(item, "fixturenames", ()):
+            item.add_marker("builds")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--sanitized", action="store_true", help="the programs are built with sanitizers")
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.config.getoption("sanitized") and any(map(item.get_closest_marker, ("builds", "uninstrumented"))):
+        pytest.skip("not under sanitizers")
     if item.get_closest_marker("gpu") and why_no_gpu():
         pytest.skip(why_no_gpu())

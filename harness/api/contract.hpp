@@ -18,7 +18,7 @@ struct Cut {
 // How far an answer is from the reference.
 struct Difference {
   double error = 0;               // infinite where no tolerance applies
-  std::string where;              // the worst element, with both values
+  std::string where;              // the first element that is too far off, with both values
   bool float32_explains = false;  // rounding float32 sums could do this much harm
 };
 

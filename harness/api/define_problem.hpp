@@ -52,8 +52,9 @@ class ProblemOf final : public Problem {
       write(out, restore(data), path);
     };
     print = [print = typed.print](std::ostream& out, const AnyData& data, const AnyResult& result,
-                                  const Params& given,
-                                  bool json) { print(out, restore(data), result.as<Result>(), given, json); };
+                                  const Params& given, Format format) {
+      print(out, restore(data), result.as<Result>(), given, format);
+    };
   }
 
   u64 items(const AnyInput& input) const override { return P::items(input.as<Input>()); }
@@ -126,12 +127,48 @@ class ProblemOf final : public Problem {
     return P::merge(whole.as<Result>(), part.as<Result>(), base, cut);
   }
 
+  std::vector<std::string> pack(const AnySetup& setup, const AnyResult& result) const override {
+    if constexpr (std::is_trivially_copyable_v<Result>) {
+      return {std::string(reinterpret_cast<const char*>(&result.as<Result>()), sizeof(Result))};
+    } else if constexpr (requires { &P::store; }) {
+      const AnyOutput host = host_output(setup);
+      P::store(result.as<Result>(), host.as<Output>());
+      std::vector<std::string> packed;
+      for (const Memory* buffer : buffers(host))
+        packed.emplace_back(reinterpret_cast<const char*>(buffer->bytes().data()), buffer->bytes().size());
+      return packed;
+    } else {
+      throw Unavailable(name + " cannot send its results to another process: its contract has no store()");
+    }
+  }
+
+  AnyResult unpack(const AnySetup& setup, const std::vector<std::string>& packed) const override {
+    if constexpr (std::is_trivially_copyable_v<Result>) {
+      Result result{};
+      packed.front().copy(reinterpret_cast<char*>(&result), sizeof(Result));
+      return AnyResult::of(result);
+    } else {
+      const AnyOutput host = host_output(setup);
+      auto bytes = packed.begin();
+      for (Memory* buffer : buffers(host)) {
+        buffer->use_bytes(bytes->size());
+        bytes->copy(reinterpret_cast<char*>(buffer->bytes().data()), bytes->size());
+        ++bytes;
+      }
+      return collect(setup, host);
+    }
+  }
+
   AnyResult reference(const AnySetup& setup, const AnyInput& host) const override {
     return AnyResult::of(P::reference(setup.as<Setup>(), host.as<Input>()));
   }
 
-  Difference compare(const AnyResult& got, const AnyResult& want) const override {
-    return P::compare(got.as<Result>(), want.as<Result>());
+  Difference compare(const AnyResult& got, const AnyResult& want, double limit) const override {
+    if constexpr (requires(const Result& result) { P::compare(result, result, limit); }) {
+      return P::compare(got.as<Result>(), want.as<Result>(), limit);
+    } else {
+      return P::compare(got.as<Result>(), want.as<Result>());
+    }
   }
 
   double error_limit(Summing sums) const override { return P::error_limit(sums); }
@@ -149,11 +186,26 @@ class ProblemOf final : public Problem {
  private:
   static constexpr bool may_stop_early = requires { &P::counted_bytes; };
 
+  AnyOutput host_output(const AnySetup& setup) const {
+    Resources host;
+    return make_output(setup, 0, host);
+  }
+
   static AnyData erase(const DataOf<P>& data) {
-    return {AnySetup::of(data.setup), AnyInput::of(data.input), data.storage, data.repeated, data.labels};
+    return {AnySetup::of(data.setup),
+            AnyInput::of(data.input),
+            data.storage,
+            data.repeated,
+            data.labels,
+            data.reader};
   }
   static DataOf<P> restore(const AnyData& data) {
-    return {data.setup.as<Setup>(), data.input.as<Input>(), data.storage, data.repeated, data.labels};
+    return {data.setup.as<Setup>(),
+            data.input.as<Input>(),
+            data.storage,
+            data.repeated,
+            data.labels,
+            data.reader};
   }
 
   template <class T>

@@ -10,6 +10,7 @@
 
 #include "harness/api/contract.hpp"
 #include "harness/api/params.hpp"
+#include "harness/api/reader.hpp"
 
 namespace tally {
 
@@ -41,7 +42,11 @@ struct BasicData {
   bool repeated = false;  // real data, repeated to reach a size
   // What a user's file calls the rows of the answer, if it names them.
   std::shared_ptr<const std::vector<std::string>> labels = {};
+  // From `read` alone, in place of `input`: a file that is not read yet, so that it can be streamed.
+  std::shared_ptr<Reader> reader = {};
 };
+
+enum class Format : std::uint8_t { table, json, csv };
 
 template <class Data>
 struct BasicDataset {
@@ -71,7 +76,7 @@ struct BasicCatalogue {
   std::vector<OptionSpec> options;
   std::function<Data(const std::string& path, const Params&)> read;
   std::function<void(std::ostream&, const Data&, const std::string& path)> write;
-  std::function<void(std::ostream&, const Data&, const Result&, const Params&, bool json)> print;
+  std::function<void(std::ostream&, const Data&, const Result&, const Params&, Format)> print;
   std::string item_name = "items";  // in the plural, for figures
 };
 
@@ -106,9 +111,13 @@ struct Problem : BasicCatalogue<AnyData, AnyResult> {
   virtual u64 digest(const AnyOutput& host) const = 0;
   virtual AnyResult collect(const AnySetup&, const AnyOutput& host) const = 0;
   virtual bool merge(const AnyResult& whole, const AnyResult& part, u64 base, Cut) const = 0;
+  // The reverse of collect, to send a result to another process. Throws Unavailable if the problem has none.
+  virtual std::vector<std::string> pack(const AnySetup&, const AnyResult&) const = 0;
+  virtual AnyResult unpack(const AnySetup&, const std::vector<std::string>& packed) const = 0;
 
   virtual AnyResult reference(const AnySetup&, const AnyInput& host) const = 0;
-  virtual Difference compare(const AnyResult& got, const AnyResult& want) const = 0;
+  // The difference names the first element whose error is over `limit`.
+  virtual Difference compare(const AnyResult& got, const AnyResult& want, double limit) const = 0;
   virtual double error_limit(Summing) const = 0;
 
   // The bytes that throughput counts, and whether a right answer needs every one of them read.

@@ -6,9 +6,14 @@
 #include <ctime>
 #include <iostream>
 
+#include "harness/api/checksum.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/given_params.hpp"
+#include "harness/machine/stopwatch.hpp"
+#include "harness/matrix/shard.hpp"
 #include "harness/matrix/values.hpp"
+#include "harness/record/context.hpp"
+#include "harness/solve/solve.hpp"
 
 namespace tally::cli {
 namespace {
@@ -42,18 +47,33 @@ void read_input(const std::string& path, const BenchFlags& flags, Selection& sel
   if (problems.size() != 1) throw InputError("--input needs one --problem");
   const Problem& problem = *problems.front();
   const Params params = file_params(problem, flags.params, flags.options);
-  const AnyData& data = settings.input.emplace(problem.read(path, params));
+  const Stopwatch watch;
+  const AnyData opened = problem.read(path, params);
+  selection.input_streams = opened.reader != nullptr;
+  if (!opened.reader) settings.table_ns = watch.ns();
+  const AnyData& data = settings.input.emplace(loaded(problem, opened));
   const std::string name = path == "-" ? "stdin" : printable(fs::path(path).filename().string());
   selection.input = Recipe{"file:" + name, shown_params(problem, params), problem.bytes(data.input)};
 }
 
-std::vector<Cell> take_shard(const std::vector<Cell>& cells, const std::string& shard) {
-  const std::size_t slash = shard.find('/');
-  if (slash == std::string::npos) throw InputError("--shard takes I/N, not " + excerpt(shard));
-  const i64 count =
-      parse_integer("the N of --shard I/N", shard.substr(slash + 1), 1, static_cast<i64>(cells.size()));
-  const i64 index = parse_integer("the I of --shard I/N", shard.substr(0, slash), 1, count);
-  return shard_of(cells, static_cast<int>(index), static_cast<int>(count));
+// Leaves only the shard's cells, and returns what its results record of the others.
+Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
+  const auto [index, count] = parse_shard(shard, cells.size());
+  const std::vector<int> owners = split_into_shards(cells, count);
+  std::vector<std::string> names;
+  std::vector<Cell> mine;
+  std::string identity;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Cell& cell = cells[i];
+    names.push_back(cell.name());
+    if (owners[i] == index) mine.push_back(cell);
+    identity += fmt::format("{} {} {} {}\n", names.back(), cell.budget.seconds, cell.budget.refine_seconds,
+                            owners[i]);
+  }
+  cells = std::move(mine);
+  const u64 hash = checksum({reinterpret_cast<const std::byte*>(identity.data()), identity.size()});
+  return {{"shard", fmt::format("{}/{}", index, count)},
+          {"plan", {{"hash", hex(hash)}, {"cells", names}, {"shards", owners}}}};
 }
 
 }  // namespace
@@ -65,6 +85,7 @@ int bench(const BenchFlags& flags) {
       {flags.variants, flags.datasets, sweeps_of("--param", flags.params), flags.sizes, flags.feeds,
        flags.threads, sweeps_of("--tuning", flags.tuning), flags.budget, std::nullopt},
       std::nullopt};
+  selection.backend = flags.backend;
   BenchSettings settings;
   if (flags.input) read_input(*flags.input, flags, selection, settings);
   for (const auto& [name, text] : flags.options) {
@@ -73,7 +94,7 @@ int bench(const BenchFlags& flags) {
     }
   }
   Plan plan = make_plan(selection);
-  if (!flags.shard.empty()) plan.cells = take_shard(plan.cells, flags.shard);
+  if (!flags.shard.empty()) settings.shard = take_shard(plan.cells, flags.shard);
   if (flags.dry_run) {
     for (const Cell& cell : plan.cells) std::cout << cell.name() << '\n';
     return done;
@@ -85,7 +106,6 @@ int bench(const BenchFlags& flags) {
                                           : IfPresent::refuse;
   settings.gpu = flags.gpu;
   settings.timeout_seconds = flags.timeout;
-  settings.shard = flags.shard;
   settings.command = flags.command;
   return run_bench(plan, settings) ? done : variant_failed;
 }

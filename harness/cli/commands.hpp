@@ -1,5 +1,5 @@
 // The subcommands. Each takes its parsed flags, returns an exit code, and throws InputError.
-// Only main.cpp includes the option parser, which is slow to compile.
+// Only command_line.cpp includes the option parser, which is slow to compile.
 #pragma once
 
 #include <map>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/api/problem.hpp"
 #include "harness/run/gpu_probe.hpp"
 
 namespace tally::cli {
@@ -25,6 +26,7 @@ struct VerifyFlags {
   Words problems;
   Words variants;
   Words cases;
+  Words tuning;
   bool large = false;
   GpuRequest gpu;
   double timeout = standard_timeout_seconds;
@@ -33,6 +35,7 @@ int verify(const VerifyFlags& flags);
 
 struct BenchFlags {
   std::string matrix;
+  std::string backend;
   Words problems, variants, datasets, params, sizes, feeds, threads, tuning;
   std::optional<double> budget;
   std::optional<std::string> input;
@@ -63,7 +66,8 @@ struct SolveFlags {
   std::optional<std::string> variant;
   ProblemOptions options;
   std::optional<int> device;
-  bool json = false;
+  std::optional<std::string> threads;
+  Format format = Format::table;
 };
 int solve(const SolveFlags& flags);
 

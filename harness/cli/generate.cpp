@@ -1,10 +1,10 @@
 #include <iostream>
 
 #include "harness/api/registry.hpp"
+#include "harness/api/replace_file.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/given_params.hpp"
 #include "harness/matrix/values.hpp"
-#include "harness/record/replace_file.hpp"
 
 namespace tally::cli {
 

@@ -4,41 +4,94 @@
 
 #include <algorithm>
 #include <iostream>
+#include <limits>
+#include <set>
 
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/matrix/plan.hpp"
+#include "harness/matrix/values.hpp"
+#include "harness/record/repeat.hpp"
 #include "harness/run/verification.hpp"
 
 namespace tally::cli {
 namespace {
 
-bool matches(const AnyCase& spec, const std::string& pattern) {
-  return fnmatch(pattern.c_str(), spec.name.c_str(), 0) == 0;
-}
+// A value of --case: GLOB, or GLOB:N for the Nth input alone.
+struct CasePattern {
+  std::string glob;
+  std::optional<std::size_t> input;
+
+  explicit CasePattern(const std::string& word) : glob(word) {
+    const std::size_t colon = word.rfind(':');
+    if (colon == std::string::npos || word.find(']', colon) != std::string::npos)
+      return;  // as in [[:alpha:]]
+    glob = word.substr(0, colon);
+    input =
+        parse_integer("the N of --case GLOB:N", word.substr(colon + 1), 1, std::numeric_limits<int>::max()) -
+        1;
+  }
+
+  bool matches(const AnyCase& spec) const { return fnmatch(glob.c_str(), spec.name.c_str(), 0) == 0; }
+};
 
 void check_case_patterns(const std::vector<const Problem*>& problems, const VerifyFlags& flags) {
-  for (const std::string& pattern : flags.cases) {
+  for (const std::string& word : flags.cases) {
+    const CasePattern pattern(word);
     Words known;
     bool matched = false;
     for (const Problem* problem : problems) {
       for (const AnyCase& spec : problem->cases) {
         known.push_back(spec.name + (spec.large && !flags.large ? " (with --large)" : ""));
-        matched = matched || (matches(spec, pattern) && (flags.large || !spec.large));
+        matched = matched || (pattern.matches(spec) && (flags.large || !spec.large));
       }
     }
-    if (!matched) throw InputError(unknown_name("case", pattern, known));
+    if (!matched) throw InputError(unknown_name("case", pattern.glob, known));
   }
 }
 
-std::vector<const AnyCase*> select_cases(const Problem& problem, const VerifyFlags& flags) {
+std::pair<std::vector<const AnyCase*>, LoneInputs> select_cases(const Problem& problem,
+                                                                const VerifyFlags& flags) {
   std::vector<const AnyCase*> cases;
+  LoneInputs lone;
   for (const AnyCase& spec : problem.cases) {
-    const bool named =
-        std::ranges::any_of(flags.cases, [&](const std::string& pattern) { return matches(spec, pattern); });
-    if ((named || flags.cases.empty()) && (flags.large || !spec.large)) cases.push_back(&spec);
+    if (spec.large && !flags.large) continue;
+    std::set<std::optional<std::size_t>> wanted;
+    for (const std::string& word : flags.cases.empty() ? Words{"*"} : flags.cases) {
+      if (const CasePattern pattern(word); pattern.matches(spec)) wanted.insert(pattern.input);
+    }
+    if (wanted.empty()) continue;
+    if (wanted.size() > 1)
+      throw InputError("--case names " + spec.name + " in two ways; take one input, or all");
+    cases.push_back(&spec);
+    if (const auto input = *wanted.begin()) lone[&spec] = *input;
   }
-  return cases;
+  return {cases, lone};
+}
+
+// --tuning means what it means to `bench`, whose plan for it has one cell for each entrant.
+std::vector<Cell> tuned_cells(const VerifyFlags& flags) {
+  if (flags.tuning.empty()) return {};
+  Selection selection{};
+  selection.problems = flags.problems;
+  selection.flags.variants = flags.variants;
+  for (const std::string& setting : flags.tuning) {
+    const auto [name, value] = parse_setting("--tuning", setting);
+    selection.flags.tuning[name].push_back(value);
+  }
+  return make_plan(selection).cells;
+}
+
+std::vector<Entrant> select_entrants(const Problem& problem, const VerifyFlags& flags,
+                                     const std::vector<Cell>& tuned) {
+  std::vector<Entrant> entrants;
+  for (const Cell& cell : tuned) {
+    if (cell.problem == &problem) entrants.push_back(cell.entrant);
+  }
+  if (!tuned.empty()) return entrants;
+  for (const Variant* variant : select_variants(problem, flags.variants))
+    entrants.push_back({variant, standard_tuning(*variant)});
+  return entrants;
 }
 
 std::string describe(const Verdict& verdict) {
@@ -50,28 +103,37 @@ std::string describe(const Verdict& verdict) {
   return words;
 }
 
+void print(const Problem& problem, const std::string& variant, const Tuning& tuning, const Verdict& verdict) {
+  std::string label = problem.name + "/" + variant;
+  for (const auto& [name, value] : tuning) label += fmt::format(" {}={}", name, value);
+  std::cout << fmt::format("{:<36} {}\n", label, describe(verdict));
+  if (verdict.failure.is_null()) return;
+  std::cout << "    repeat: "
+            << verify_command(problem.name, variant, tuning, verdict.failed_case, verdict.failed_large)
+            << '\n';
+}
+
 }  // namespace
 
 int verify(const VerifyFlags& flags) {
   const std::vector<const Problem*> problems = select_problems(flags.problems);
   check_variant_patterns(problems, flags.variants);
   check_case_patterns(problems, flags);
+  const std::vector<Cell> tuned = tuned_cells(flags);
   const Gpu gpu = probe_gpu(flags.gpu);
 
   int passed = 0;
   int failed = 0;
   int skipped = 0;
   for (const Problem* problem : problems) {
-    const std::vector<const AnyCase*> cases = select_cases(*problem, flags);
+    const auto [cases, lone] = select_cases(*problem, flags);
     if (cases.empty()) continue;
-    std::vector<Entrant> entrants;
-    for (const Variant* variant : select_variants(*problem, flags.variants))
-      entrants.push_back({variant, standard_tuning(*variant)});
-    const std::vector<Verdict> verdicts = verify_entrants(*problem, entrants, cases, gpu, flags.timeout);
+    const std::vector<Entrant> entrants = select_entrants(*problem, flags, tuned);
+    const std::vector<Verdict> verdicts =
+        verify_entrants(*problem, entrants, cases, gpu, flags.timeout, lone);
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       ++(!verdicts[i].failure.is_null() ? failed : verdicts[i].passed != 0 ? passed : skipped);
-      std::cout << fmt::format("{:<36} {}\n", problem->name + "/" + entrants[i].variant->name,
-                               describe(verdicts[i]));
+      print(*problem, entrants[i].variant->name, tuned.empty() ? Tuning{} : entrants[i].tuning, verdicts[i]);
     }
   }
   std::cout << fmt::format("{} passed, {} failed, {} skipped\n", passed, failed, skipped);

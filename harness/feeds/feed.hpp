@@ -22,6 +22,7 @@ class Feed {
   virtual const AnyResult* merged() const { return nullptr; }
   virtual int threads() const { return 0; }  // that read a stream
   virtual const char* clock() const { return "wall"; }
+  virtual bool launches_graph() const { return false; }
 };
 
 struct FeedKind {

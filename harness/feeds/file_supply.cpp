@@ -5,6 +5,7 @@
 #include <fstream>
 #include <optional>
 
+#include "harness/api/readers.hpp"
 #include "harness/api/shares.hpp"
 #include "harness/feeds/supply.hpp"
 #include "harness/machine/mapping.hpp"
@@ -12,20 +13,24 @@
 namespace tally {
 namespace {
 
+struct OpenFile {
+  OpenFile(const Problem& problem, const FileOrder& order)
+      : file(order.path, order.name),
+        first_byte(order.first_byte),
+        file_items(std::min(order.most_items, (file.size() - first_byte) / problem.item_bytes())) {
+    if (file_items != order.most_items)
+      check_whole_items(order.name, file.size() - first_byte, problem.item_bytes());
+  }
+
+  InputFile file;
+  u64 first_byte;
+  u64 file_items;
+};
+
 class FileSupply : public Supply {
  public:
-  FileSupply(const Problem& problem, const FileOrder& order, int threads)
-      : problem_(problem),
-        file_(order.path, order.name),
-        item_bytes_(problem.item_bytes()),
-        items_(std::min(order.most_items, file_.size() / item_bytes_)),
-        threads_(threads) {
-    if (file_.size() % item_bytes_ != 0) {
-      throw InputError(order.name + " has " + std::to_string(file_.size()) +
-                       " bytes, which is not a whole number of " + std::to_string(item_bytes_) +
-                       "-byte items");
-    }
-  }
+  FileSupply(const Problem& problem, u64 items, int threads)
+      : problem_(problem), item_bytes_(problem.item_bytes()), items_(items), threads_(threads) {}
 
   u64 items() const final { return items_; }
   u64 bytes_per_item() const final { return item_bytes_; }
@@ -33,7 +38,6 @@ class FileSupply : public Supply {
 
  protected:
   const Problem& problem_;
-  InputFile file_;
   u64 item_bytes_;
   u64 items_;
   int threads_;
@@ -42,9 +46,9 @@ class FileSupply : public Supply {
 // Reads into a buffer: its own on the host, and the ring's slots for the device.
 class CopyingSupply : public FileSupply {
  public:
-  CopyingSupply(const Problem& problem, const FileOrder& order, int threads)
-      : FileSupply(problem, order, threads),
-        cached_(order.cached),
+  CopyingSupply(const Problem& problem, u64 items, int threads, bool cached)
+      : FileSupply(problem, items, threads),
+        cached_(cached),
         buffer_(Space::host, std::min(items_ * item_bytes_, longest_window_bytes)) {}
 
   // From the page cache, what a thread reads is still in its core's cache when the variant gets to it.
@@ -73,20 +77,22 @@ class CopyingSupply : public FileSupply {
   Block buffer_;
 };
 
-class ByChars final : public CopyingSupply {
+class ByChars final : OpenFile, public CopyingSupply {
  public:
   ByChars(const Problem& problem, const FileOrder& order)
-      : CopyingSupply(problem, order, 1), stream_(order.path, std::ios::binary) {
+      : OpenFile(problem, order),
+        CopyingSupply(problem, file_items, 1, order.cached),
+        stream_(order.path, std::ios::binary) {
     stream_ >> std::noskipws;
   }
 
  private:
   void read(u64 offset, Span<std::byte> to) override {
     stream_.clear();
-    stream_.seekg(static_cast<std::streamoff>(offset));
+    stream_.seekg(static_cast<std::streamoff>(first_byte + offset));
     for (u64 i = 0; i < to.size(); ++i) {
       char character = 0;
-      if (!(stream_ >> character)) file_.fail_at(offset + i, EIO);
+      if (!(stream_ >> character)) file.fail_at(first_byte + offset + i, EIO);
       to[i] = static_cast<std::byte>(character);
     }
   }
@@ -94,29 +100,44 @@ class ByChars final : public CopyingSupply {
   std::ifstream stream_;
 };
 
-class ByBlocks final : public CopyingSupply {
+class ByBlocks final : OpenFile, public CopyingSupply {
  public:
-  ByBlocks(const Problem& problem, const FileOrder& order) : CopyingSupply(problem, order, 1) {}
+  ByBlocks(const Problem& problem, const FileOrder& order)
+      : OpenFile(problem, order), CopyingSupply(problem, file_items, 1, order.cached) {}
 
  private:
   void read(u64 offset, Span<std::byte> to) override {
     constexpr u64 block = 4096;
     for (u64 done = 0; done < to.size(); done += block)
-      file_.read(offset + done, to.slice(done, done + block));
+      file.read(first_byte + offset + done, to.slice(done, done + block));
   }
 };
 
-class InParallel final : public CopyingSupply {
+class InParallel final : OpenFile, public CopyingSupply {
  public:
-  InParallel(const Problem& problem, const FileOrder& order) : CopyingSupply(problem, order, order.threads) {}
+  InParallel(const Problem& problem, const FileOrder& order)
+      : OpenFile(problem, order), CopyingSupply(problem, file_items, order.threads, order.cached) {}
 
  private:
-  void read(u64 offset, Span<std::byte> to) override { file_.read(offset, to); }
+  void read(u64 offset, Span<std::byte> to) override { file.read(first_byte + offset, to); }
 };
 
-class ByMapping final : public FileSupply {
+class ByReader final : public CopyingSupply {
  public:
-  ByMapping(const Problem& problem, const FileOrder& order) : FileSupply(problem, order, order.threads) {}
+  ByReader(const Problem& problem, Reader& reader, int threads, bool cached)
+      : CopyingSupply(problem, reader.size().value_or(0) / problem.item_bytes(), threads, cached),
+        reader_(reader) {}
+
+ private:
+  void read(u64 offset, Span<std::byte> to) override { reader_.read(offset, to); }
+
+  Reader& reader_;
+};
+
+class ByMapping final : OpenFile, public FileSupply {
+ public:
+  ByMapping(const Problem& problem, const FileOrder& order)
+      : OpenFile(problem, order), FileSupply(problem, file_items, order.threads) {}
 
   AnyInput fetch(u64 first, u64 last) override { return problem_.from_bytes(map(first, last)); }
 
@@ -138,7 +159,7 @@ class ByMapping final : public FileSupply {
  private:
   Span<const std::byte> map(u64 first, u64 last) {
     if (mapping_) confirm();
-    return mapping_.emplace(file_, first * item_bytes_, last * item_bytes_).bytes();
+    return mapping_.emplace(file, first_byte + first * item_bytes_, first_byte + last * item_bytes_).bytes();
   }
 
   std::optional<Mapping> mapping_;
@@ -151,6 +172,10 @@ std::unique_ptr<Supply> file_supply(const Problem& problem, const FileOrder& ord
   if (order.reading == Reading::blocks) return std::make_unique<ByBlocks>(problem, order);
   if (order.reading == Reading::mapped) return std::make_unique<ByMapping>(problem, order);
   return std::make_unique<InParallel>(problem, order);
+}
+
+std::unique_ptr<Supply> reader_supply(const Problem& problem, Reader& reader, int threads, bool cached) {
+  return std::make_unique<ByReader>(problem, reader, threads, cached);
 }
 
 }  // namespace tally

@@ -6,6 +6,11 @@
 
 namespace tally {
 
+Unavailable uncut(u64 base, u64 items) {
+  return Unavailable{"the input cannot be streamed: the " + std::to_string(items) + " items from " +
+                     std::to_string(base) + " on have no place to cut, such as the end of a word"};
+}
+
 Step cut_piece(const Problem& problem, const AnySetup& setup, const Peek& peek, u64 base, u64 total,
                u64 window, u64 longest) {
   constexpr u64 first_look = 128;
@@ -16,10 +21,7 @@ Step cut_piece(const Problem& problem, const AnySetup& setup, const Peek& peek, 
     const Cut cut = problem.cut(setup, peek(base + unseen, base + window), last);
     if (last || cut.advance != 0) return {{unseen + cut.take, unseen + cut.advance, cut.note}, last};
     if (unseen != 0) continue;
-    if (window == longest) {
-      throw Unavailable("the input cannot be streamed: the " + std::to_string(longest) + " items from " +
-                        std::to_string(base) + " on have no place to cut");
-    }
+    if (window == longest) throw uncut(base, longest);
     look = window;
     window *= 2;
   }

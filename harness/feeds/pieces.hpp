@@ -27,6 +27,9 @@ struct Step {
 Step cut_piece(const Problem& problem, const AnySetup& setup, const Peek& peek, u64 base, u64 total,
                u64 window, u64 longest);
 
+// For an input that has no place to cut in so many items.
+Unavailable uncut(u64 base, u64 items);
+
 // At least one piece, each of about `items` items. A piece grows until its problem can cut it.
 std::vector<Piece> split(const Problem& problem, const AnySetup& setup, const AnyInput& host, u64 items);
 

@@ -9,18 +9,25 @@ namespace tally {
 Rig::Rig(const Problem& problem, const Entrant& entrant, const AnySetup& setup, u64 capacity)
     : problem_(problem),
       entrant_(entrant),
+      setup_(setup),
+      capacity_(capacity),
       stream_(entrant.uses_gpu() ? device::stream() : nullptr),
       scratch_(entrant.uses_gpu() ? Space::device : Space::host, entrant.threads, entrant.tuning),
       outputs_(entrant.space()) {
   const Stopwatch watch;
-  instance_ = entrant.variant->construct(setup, capacity, scratch_);
-  if (entrant.uses_gpu()) device::wait_for_device();
+  construct();
   setup_ns_ = watch.ns();
   output_ = problem.make_output(setup, capacity, outputs_);
   if (on_device()) {
     Resources pinned(Space::pinned);
     mirror_ = problem.make_output(setup, capacity, pinned);
   }
+}
+
+void Rig::construct() {
+  instance_.reset();  // first, so that the two need not fit together
+  instance_ = entrant_.variant->construct(setup_, capacity_, scratch_);
+  if (entrant_.uses_gpu()) device::wait_for_device();
 }
 
 void Rig::poison_output() {

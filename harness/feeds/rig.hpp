@@ -23,6 +23,9 @@ class Rig {
   // Throws Unavailable if the variant refuses the shape, or lacks memory or a device.
   Rig(const Problem& problem, const Entrant& entrant, const AnySetup& setup, u64 capacity);
 
+  // Replaces the variant's instance with a new one.
+  void construct();
+
   // On a GPU these three only queue work.
   void poison_output();
   void call(const AnyInput& input) { (*instance_)(input, output_, stream_); }
@@ -43,6 +46,8 @@ class Rig {
  private:
   const Problem& problem_;
   Entrant entrant_;
+  AnySetup setup_;
+  u64 capacity_;
   Stream stream_;
   Resources scratch_;
   Resources outputs_;

@@ -38,7 +38,7 @@ void Staging::withhold() {
     device::fill(blocks_[i].bytes(), guard_byte);
   }
   device::wait_for_stream();
-  device::stall();
+  device::stall(250);
   for (std::size_t i = 0; i < blocks_.size(); ++i)
     device::copy(blocks_[i].bytes().data(), withheld_[i].bytes());
 }

@@ -50,71 +50,78 @@ u64 Streamer::window_bytes() const { return std::max<u64>(1, capacity_) * supply
 AnyResult Streamer::run() {
   // The result of no input is where a merge starts.
   AnyResult whole = problem_.reference(setup_, supply_.fetch(0, 0));
-  if (rig_->on_device()) {
-    run_on_device(whole);
-  } else {
-    run_on_host(whole);
-  }
+  Reached reached;
+  advance(supply_, whole, reached, ~u64{0});
   return whole;
 }
 
-Step Streamer::cut_at(u64 base) {
-  constexpr u64 input_per_output = 16;  // or merging would cost more than the windows' work
-  const u64 each = supply_.bytes_per_item();
+void Streamer::advance(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
+  if (rig_->on_device()) {
+    run_on_device(supply, whole, reached, until);
+  } else {
+    run_on_host(supply, whole, reached, until);
+  }
+}
+
+Step Streamer::cut_at(Supply& supply, u64 base, u64 until) {
+  const u64 each = supply.bytes_per_item();
   u64 bytes = rig_->on_device()
                   ? longest_window_bytes
-                  : std::max(supply_.best_window_bytes(), input_per_output * rig_->output_bytes());
+                  : std::max(supply.best_window_bytes(), input_per_output * rig_->output_bytes());
   // Where the answer may come early, windows start short and double, so that little is read in vain.
   if (!problem_.reads_every_byte()) bytes = std::min(bytes, shortest_device_window + base * each);
-  const Peek peek = [&](u64 first, u64 last) { return supply_.fetch(first, last); };
-  for (u64 window = fixed_window_.value_or(std::max<u64>(1, bytes / each));; window /= 2) {
-    const Step step = cut_piece(problem_, setup_, peek, base, supply_.items(), window, capacity_);
+  const u64 wanted = std::min(until, supply.items()) - base +
+                     shortest_device_window / each;  // so that no sliver is left before `until`
+  const Peek peek = [&](u64 first, u64 last) { return supply.fetch(first, last); };
+  for (u64 window = fixed_window_.value_or(std::max<u64>(1, std::min(bytes / each, wanted)));; window /= 2) {
+    const Step step = cut_piece(problem_, setup_, peek, base, supply.items(), window, capacity_);
     // With several columns, some stretches have more bytes to an item than the average.
     const bool uneven = rig_->on_device() && problem_.item_bytes() == 0 && window > 1;
     if (!uneven || problem_.bytes(peek(base, base + step.cut.take)) <= window_bytes()) return step;
   }
 }
 
-bool Streamer::merge_output(const AnyResult& whole, u64 base, Cut cut) const {
-  return problem_.merge(whole, problem_.collect(setup_, rig_->host_output()), base, cut);
+void Streamer::merge_output(const AnyResult& whole, Reached& reached, Step step) const {
+  const AnyResult part = problem_.collect(setup_, rig_->host_output());
+  reached.done = problem_.merge(whole, part, reached.next, step.cut) || step.last;
+  reached.next += step.last ? step.cut.take : step.cut.advance;
 }
 
-void Streamer::run_on_host(const AnyResult& whole) {
-  for (u64 base = 0;;) {
-    const auto [cut, last] = cut_at(base);
-    rig_->call(supply_.fetch(base, base + cut.take));
-    supply_.confirm();
-    if (merge_output(whole, base, cut) || last) return;
-    base += cut.advance;
+void Streamer::run_on_host(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
+  while (!reached.done && reached.next < until) {
+    const Step step = cut_at(supply, reached.next, until);
+    rig_->call(supply.fetch(reached.next, reached.next + step.cut.take));
+    if (rig_->entrant().uses_gpu()) device::wait_for_device();
+    supply.confirm();
+    merge_output(whole, reached, step);
   }
 }
 
 // One thread merges a window's output while the others send the next window, so the link stays busy. If
 // the variant's call waits for the device, that thread makes the call too. The window that is overwritten
 // has been merged.
-void Streamer::run_on_device(const AnyResult& whole) {
+void Streamer::run_on_device(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
   const bool call_waits = rig_->entrant().variant->uses_host;
-  u64 base = 0;
-  Step step = cut_at(base);
-  AnyInput input = supply_.send(base, step.cut.take, *ring_, windows_[0].bytes());
-  bool done = false;
-  for (u64 turn = 1; !done; ++turn) {
+  u64 base = reached.next;
+  Step step = cut_at(supply, base, until);
+  AnyInput input = supply.send(base, base + step.cut.take, *ring_, windows_[0].bytes());
+  for (u64 turn = 1; !reached.done && reached.next < until; ++turn) {
     const auto call = [this, input] {
       rig_->call(input);
       rig_->download();
     };
-    const auto finish = [&, base, step] {
+    const auto finish = [&, step] {
       if (call_waits) call();
       device::wait_for_stream();
-      done = merge_output(whole, base, step.cut) || step.last;
+      merge_output(whole, reached, step);
     };
     ring_->join_stream();
     if (!call_waits) call();
     ring_->overlap(finish, [&] {
-      if (step.last) return;
       base += step.cut.advance;
-      step = cut_at(base);
-      input = supply_.send(base, base + step.cut.take, *ring_, windows_[turn % 2].bytes());
+      if (step.last || base >= until) return;
+      step = cut_at(supply, base, until);
+      input = supply.send(base, base + step.cut.take, *ring_, windows_[turn % 2].bytes());
     });
   }
   device::wait_for_device();

@@ -43,9 +43,13 @@ struct FileOrder {
   int threads = 1;
   u64 most_items = ~u64{0};
   bool cached = true;  // as far as the caller knows
+  u64 first_byte = 0;  // a multiple of an item's size
 };
 
 // The file holds the raw items of a problem with one column.
 std::unique_ptr<Supply> file_supply(const Problem& problem, const FileOrder& order);
+
+// The same as Reading::parallel, from a reader with a size, which must outlive it.
+std::unique_ptr<Supply> reader_supply(const Problem& problem, Reader& reader, int threads, bool cached);
 
 }  // namespace tally

@@ -2,6 +2,7 @@
 
 #include "harness/machine/caches.hpp"
 #include "harness/machine/device.hpp"
+#include "harness/machine/graph.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/machine/team.hpp"
 
@@ -62,41 +63,27 @@ class Own final : public HostResident {
 };
 
 // The input is in device memory, and the clock stops with the output still there.
-class DeviceResident final : public WholeFeed {
+class DeviceResident : public WholeFeed {
  public:
   DeviceResident(Source& source, const Entrant& entrant, u64 items)
-      : WholeFeed(source, entrant, items),
-        input_(source.prefix(Space::device, items)),
-        by_events_(!entrant.variant->uses_host) {}
+      : WholeFeed(source, entrant, items), input_(source.prefix(Space::device, items)) {}
+
+ protected:
+  AnyInput input_;
+};
+
+// For a variant that uses the host.
+class ResidentByWall final : public DeviceResident {
+ public:
+  using DeviceResident::DeviceResident;
 
   void prepare() override {
     rig_.poison_output();
     evict_device_cache();
-    // Under events the eviction is left running: the launches queue up behind it, as they would in
-    // a busy program, and the device does not wait for the host between the two events.
-    if (!by_events_) device::wait_for_device();
-  }
-
-  double run() override { return by_events_ ? run_by_events() : run_by_wall(); }
-  const char* clock() const override { return by_events_ ? "events" : "wall"; }
-
- private:
-  double run_by_events() {
-    device::start_clock();
-    rig_.call(input_);
-    device::stop_clock();
-    // The answer is taken at the stop, so work left on another stream cannot count towards it.
-    rig_.download();
-    device::wait_for_stream();
-    // Such work is charged for as well. An idle device answers well within this time.
-    constexpr double idle_ns = 30e3;
-    const Stopwatch watch;
     device::wait_for_device();
-    const double overhang = watch.ns();
-    return device::elapsed_ns() + (overhang > idle_ns ? overhang : 0);
   }
 
-  double run_by_wall() {
+  double run() override {
     const Stopwatch watch;
     rig_.call(input_);
     device::wait_for_device();
@@ -105,9 +92,52 @@ class DeviceResident final : public WholeFeed {
     device::wait_for_stream();
     return ns;
   }
+};
 
-  AnyInput input_;
-  bool by_events_;
+// The cost of each plain launch changes by a tenth from process to process, and a graph's hardly does. So
+// every call but the first is recorded as a graph, if it can be.
+class ResidentByEvents final : public DeviceResident {
+ public:
+  using DeviceResident::DeviceResident;
+
+  void prepare() override {
+    if (std::exchange(warm_, true) && recordable_) record();
+    rig_.poison_output();
+    evict_device_cache_and_pause();
+  }
+
+  double run() override {
+    device::start_clock();
+    if (graph_) {
+      graph_->launch();
+    } else {
+      rig_.call(input_);
+    }
+    device::stop_clock();
+    // The answer is taken at the stop, so work left on another stream cannot count towards it.
+    rig_.download();
+    device::wait_for_stream();
+    // Such work is charged for as well.
+    const double elsewhere = device::ns_until_idle() + (graph_ ? graph_->unrecorded_ns() : 0);
+    return device::elapsed_ns() + elsewhere;
+  }
+
+  const char* clock() const override { return "events"; }
+  bool launches_graph() const override { return graph_ != nullptr; }
+
+ private:
+  // For every sample, since a variant need not queue the same work twice.
+  void record() {
+    graph_ = device::record_graph([&] { rig_.call(input_); });
+    if (graph_) return;
+    recordable_ = false;
+    rig_.construct();  // the old instance has counted on work that was lost
+    rig_.run(input_);
+  }
+
+  bool warm_ = false;
+  bool recordable_ = true;
+  std::unique_ptr<device::Graph> graph_;
 };
 
 // Pageable host memory, one plain copy, the call, and the output back on the host.
@@ -144,8 +174,9 @@ class Copy final : public WholeFeed {
 }  // namespace
 
 std::unique_ptr<Feed> resident_feed(Source& source, const Entrant& entrant, u64 items) {
-  if (entrant.space() == Space::device) return std::make_unique<DeviceResident>(source, entrant, items);
-  return std::make_unique<HostResident>(source, entrant, items);
+  if (entrant.space() != Space::device) return std::make_unique<HostResident>(source, entrant, items);
+  if (entrant.variant->uses_host) return std::make_unique<ResidentByWall>(source, entrant, items);
+  return std::make_unique<ResidentByEvents>(source, entrant, items);
 }
 
 std::unique_ptr<Feed> copy_feed(Source& source, const Entrant& entrant, u64 items) {

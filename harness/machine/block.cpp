@@ -57,7 +57,7 @@ Block::~Block() {
   if (space_ == Space::host) {
     munmap(bytes_.data() - page_bytes(), bytes_.size() + 2 * page_bytes());
   } else {
-    device::release(space_, bytes_.data());
+    device::release(space_, bytes_);
   }
 }
 

@@ -55,4 +55,9 @@ void evict_device_cache() {
   device::read(ballast->bytes(), 0);
 }
 
+void evict_device_cache_and_pause() {
+  evict_device_cache();
+  device::stall(30);
+}
+
 }  // namespace tally

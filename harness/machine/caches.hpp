@@ -12,4 +12,9 @@ void evict_from_host_caches(Span<const std::byte> bytes);
 // timed work would pay for writing them back.
 void evict_device_cache();
 
+// The same and then a pause, before work that events time. Both are left running, so the work queues up
+// behind them and the device does not wait for the host between the events. Without the pause, two samples
+// in four are a microsecond shorter.
+void evict_device_cache_and_pause();
+
 }  // namespace tally

@@ -1,13 +1,26 @@
+#include <atomic>
 #include <cub/version.cuh>
 
 #include "harness/api/cuda/launch.cuh"
 #include "harness/machine/device.hpp"
 #include "harness/machine/stopwatch.hpp"
 
+// The runtime has these, but their header is a package of its own, which not every toolkit includes.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+// NOLINTEND(readability-identifier-naming)
+
 namespace tally::device {
 namespace {
 
 int chosen_index = 0;
+Caps chosen_caps;
+std::atomic<u64> allocated_bytes = 0;  // on the device
+
+u64 left_under_cap() {
+  return chosen_caps.memory_bytes - std::min<u64>(chosen_caps.memory_bytes, allocated_bytes);
+}
 
 __global__ void spin(long long cycles) {
   for (const long long start = clock64(); clock64() - start < cycles;) continue;
@@ -65,9 +78,12 @@ struct Context {
     description.cub =
         dotted(CUB_MAJOR_VERSION, CUB_MINOR_VERSION) + "." + std::to_string(CUB_SUBMINOR_VERSION);
     description.pci_bus_id = bus;
-    description.memory_bytes = found.totalGlobalMem;
+    description.memory_bytes = std::min<u64>(found.totalGlobalMem, chosen_caps.memory_bytes);
+    description.capped = chosen_caps.memory_bytes < found.totalGlobalMem ||
+                         chosen_caps.shared_bytes < found.sharedMemPerBlockOptin;
     description.l2_bytes = found.l2CacheSize;
-    description.limits = {static_cast<u32>(found.multiProcessorCount), found.sharedMemPerBlockOptin, texels,
+    description.limits = {static_cast<u32>(found.multiProcessorCount),
+                          std::min<u64>(found.sharedMemPerBlockOptin, chosen_caps.shared_bytes), texels,
                           found.textureAlignment};
   }
 };
@@ -79,23 +95,32 @@ const Context& context() {
 
 }  // namespace
 
+int count() {
+  int devices = 0;
+  return cudaGetDeviceCount(&devices) == cudaSuccess ? devices : 0;
+}
+
 void choose(int index) { chosen_index = index; }
+void cap(Caps caps) { chosen_caps = caps; }
 const Description& describe() { return context().description; }
 void use_on_this_thread() { TALLY_CUDA(cudaSetDevice(chosen_index)); }
 Stream stream() { return context().stream; }
 
 std::byte* allocate(Space space, u64 bytes) {
   context();
+  if (space == Space::device && bytes > left_under_cap()) return nullptr;
   void* block = nullptr;
   const cudaError_t status =
       space == Space::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
   if (status == cudaErrorMemoryAllocation && cudaGetLastError() == status) return nullptr;
   check_cuda(status, "allocating memory");
+  if (space == Space::device) allocated_bytes += bytes;
   return static_cast<std::byte*>(block);
 }
 
-void release(Space space, std::byte* block) noexcept {
-  const cudaError_t status = space == Space::device ? cudaFree(block) : cudaFreeHost(block);
+void release(Space space, Span<std::byte> block) noexcept {
+  if (space == Space::device) allocated_bytes -= block.size();
+  const cudaError_t status = space == Space::device ? cudaFree(block.data()) : cudaFreeHost(block.data());
   // While a failure unwinds the stack, that failure is the news.
   if (std::uncaught_exceptions() == 0) warn_cuda(status, "freeing memory");
 }
@@ -105,7 +130,7 @@ u64 available_memory() {
   std::size_t free_bytes = 0;
   std::size_t total = 0;
   TALLY_CUDA(cudaMemGetInfo(&free_bytes, &total));
-  return free_bytes;
+  return std::min<u64>(free_bytes, left_under_cap());
 }
 
 void fill(Span<std::byte> bytes, std::byte value) {
@@ -117,7 +142,7 @@ void copy(std::byte* to, Span<const std::byte> from) {
   if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream()));
 }
 
-void stall() { launch(spin, {1, 1}, stream(), 500'000); }
+void stall(int microseconds) { launch(spin, {1, 1}, stream(), 2000LL * microseconds); }
 
 void wait_for_stream() { check_cuda(cudaStreamSynchronize(stream()), "work on the device"); }
 
@@ -125,6 +150,16 @@ void wait_for_device() {
   check_cuda(cudaDeviceSynchronize(), "work on the device");
   check_cuda(cudaGetLastError(), "an unchecked call or launch");
 }
+
+double ns_until_idle() {
+  constexpr double idle_ns = 30e3;  // an idle device answers well within this time
+  const Stopwatch watch{};
+  wait_for_device();
+  const double ns = watch.ns();
+  return ns > idle_ns ? ns : 0;
+}
+
+void profile(bool on) { TALLY_CUDA(on ? cudaProfilerStart() : cudaProfilerStop()); }
 
 void start_clock() { TALLY_CUDA(cudaEventRecord(context().start, stream())); }
 void stop_clock() { TALLY_CUDA(cudaEventRecord(context().stop, stream())); }

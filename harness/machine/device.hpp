@@ -19,26 +19,40 @@ struct Description {
   u64 l2_bytes = 0;
   double startup_seconds = 0;
   DeviceLimits limits;
+  bool capped = false;  // it has more than this says
 };
 
+// No more than this is reported or given out, whatever the device has.
+struct Caps {
+  u64 shared_bytes = ~u64{0};  // for a block
+  u64 memory_bytes = ~u64{0};
+};
+
+int count();             // 0 where there is no driver; it opens none of them
 void choose(int index);  // before the first use
+void cap(Caps caps);     // likewise
 const Description& describe();
 void use_on_this_thread();  // any thread but the one that opened it calls this first
 Stream stream();
 
 // `space` is device or pinned. Null if there is too little.
 std::byte* allocate(Space space, u64 bytes);
-void release(Space space, std::byte* block) noexcept;
+void release(Space space, Span<std::byte> block) noexcept;
 u64 available_memory();
 
 // Queued on the stream.
 void fill(Span<std::byte> bytes, std::byte value);
 void copy(std::byte* to, Span<const std::byte> from);
 
-void stall();  // keeps the stream busy for some hundreds of microseconds, and the device all but idle
+void stall(
+    int microseconds);  // keeps the stream busy for at least about that long, and the device all but idle
 
 void wait_for_stream();
 void wait_for_device();
+double ns_until_idle();  // waits likewise; 0 if the device was idle
+
+// Marks the work that a profiler sees if it does not profile from the start. Without one it does nothing.
+void profile(bool on);
 
 // Events on the stream. elapsed_ns() waits for the stop.
 void start_clock();

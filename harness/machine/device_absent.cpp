@@ -2,6 +2,7 @@
 
 #include "harness/api/errors.hpp"
 #include "harness/machine/device.hpp"
+#include "harness/machine/graph.hpp"
 #include "harness/machine/uploads.hpp"
 
 namespace tally::device {
@@ -14,23 +15,28 @@ namespace {
 
 }  // namespace
 
+int count() { return 0; }
 void choose(int) {}
+void cap(Caps) {}
 const Description& describe() { absent(); }
 void use_on_this_thread() { absent(); }
 Stream stream() { absent(); }
 std::byte* allocate(Space, u64) { absent(); }
-void release(Space, std::byte*) noexcept {}
+void release(Space, Span<std::byte>) noexcept {}
 u64 available_memory() { absent(); }
 void fill(Span<std::byte>, std::byte) { absent(); }
 void copy(std::byte*, Span<const std::byte>) { absent(); }
-void stall() { absent(); }
+void stall(int) { absent(); }
 void wait_for_stream() { absent(); }
 void wait_for_device() { absent(); }
+double ns_until_idle() { absent(); }
+void profile(bool) { absent(); }
 void start_clock() { absent(); }
 void stop_clock() { absent(); }
 double elapsed_ns() { absent(); }
 void read(Span<const std::byte>, int) { absent(); }
 u64 checksum(Span<const std::byte>) { absent(); }
+std::unique_ptr<Graph> record_graph(const std::function<void()>&) { absent(); }
 std::unique_ptr<Uploads> make_uploads(u64) { absent(); }
 
 }  // namespace tally::device

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <fstream>
 
@@ -43,7 +44,7 @@ void tighten(GroupLimits& limits, const fs::path& group) {
   }
   if (quota.size() == 2 && quota[1] != 0) {
     // Rounded down: a thread more than the quota gets the whole team throttled.
-    const int threads = static_cast<int>(std::max<u64>(1, quota[0] / quota[1]));
+    const int threads = static_cast<int>(std::clamp<u64>(quota[0] / quota[1], 1, INT_MAX));
     limits.threads = std::min(limits.threads.value_or(threads), threads);
   }
 
@@ -77,7 +78,12 @@ GroupLimits group_limits(const fs::path& membership, const fs::path& root) {
     const std::size_t first = line.find(':');
     const std::size_t second = line.find(':', first + 1);
     if (second == std::string::npos) continue;
-    fs::path group = root / line.substr(first + 1, second - first - 1);
+    const std::string controllers = line.substr(first + 1, second - first - 1);
+    const auto has = [&](const char* name) {
+      return ("," + controllers + ",").find(name) != std::string::npos;
+    };
+    if (!controllers.empty() && !has(",cpu,") && !has(",memory,")) continue;
+    fs::path group = root / controllers;
     tighten(limits, group);
     for (const fs::path& part : fs::path(line.substr(second + 1)).relative_path())
       tighten(limits, group /= part);

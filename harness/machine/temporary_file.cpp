@@ -21,14 +21,23 @@ namespace {
 
 }  // namespace
 
-TemporaryFile::TemporaryFile(Span<const std::byte> bytes) : size_(bytes.size()) {
+TemporaryFile::TemporaryFile(Span<const std::byte> bytes) {
   const char* const folder = std::getenv("TMPDIR");
-  std::string path = std::string(folder != nullptr && *folder != '\0' ? folder : "/tmp") + "/tally-XXXXXX";
-  file_ = Descriptor(mkstemp(path.data()));
-  if (!file_ || unlink(path.c_str()) != 0 ||
-      !file_.write_all({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) {
-    fail("write " + format_bytes(size_) + " to");
+  std::string path = folder != nullptr && *folder != '\0' ? folder : "/tmp";
+  // A file that never has a name cannot be left behind by a kill. Not every file system has them.
+  file_ = Descriptor(open(path.c_str(), O_TMPFILE | O_RDWR, 0600));
+  if (!file_) {
+    path += "/tally-XXXXXX";
+    file_ = Descriptor(mkstemp(path.data()));
+    if (!file_ || unlink(path.c_str()) != 0) fail("make");
   }
+  append(bytes);
+}
+
+void TemporaryFile::append(Span<const std::byte> bytes) {
+  size_ += bytes.size();
+  if (!file_.write_all({reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
+    fail("write " + format_bytes(size_) + " to");
 }
 
 u64 TemporaryFile::cached_pages() const {

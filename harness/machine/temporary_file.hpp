@@ -13,6 +13,8 @@ class TemporaryFile {
  public:
   explicit TemporaryFile(Span<const std::byte> bytes);  // throws Unavailable
 
+  void append(Span<const std::byte> bytes);
+
   std::string path() const { return "/proc/self/fd/" + std::to_string(file_.get()); }
 
   // Takes it out of the page cache. Throws Unavailable if it stays, as on a file system in memory.
@@ -22,7 +24,7 @@ class TemporaryFile {
   u64 cached_pages() const;
 
   Descriptor file_;
-  u64 size_;
+  u64 size_ = 0;
 };
 
 }  // namespace tally

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <numeric>
+#include <vector>
+
+#include "harness/matrix/expected_time.hpp"
 
 namespace tally {
 namespace {
@@ -28,28 +29,6 @@ std::string Cell::name() const {
                      feed->name, entrant.threads);
 }
 
-double Cell::weight() const {
-  const bool one_core = !entrant.uses_gpu() && entrant.threads == 1;
-  const double bytes_per_second = one_core ? 2e9 : 1e10;
-  return 0.05 + std::min(budget.seconds, 7 * static_cast<double>(recipe.size) / bytes_per_second);
-}
-
-std::vector<Cell> shard_of(const std::vector<Cell>& cells, int index, int count) {
-  std::vector<std::size_t> heaviest_first(cells.size());
-  std::iota(heaviest_first.begin(), heaviest_first.end(), 0);
-  std::ranges::sort(heaviest_first, {}, [&](std::size_t i) { return std::pair(-cells[i].weight(), i); });
-  std::vector<double> loads(std::min<std::size_t>(count, cells.size()));
-  std::vector<std::size_t> mine;
-  for (const std::size_t i : heaviest_first) {
-    const auto lightest = std::ranges::min_element(loads);
-    *lightest += cells[i].weight();
-    if (lightest - loads.begin() == index - 1) mine.push_back(i);
-  }
-  std::ranges::sort(mine);
-  std::vector<Cell> shard;
-  shard.reserve(mine.size());
-  for (const std::size_t i : mine) shard.push_back(cells[i]);
-  return shard;
-}
+double Cell::weight() const { return expected_seconds(*this); }
 
 }  // namespace tally

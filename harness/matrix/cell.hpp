@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "harness/measure/budget.hpp"
 
@@ -27,11 +26,8 @@ struct Cell {
   // Unique in a run: linear_binning/block_tree[block=512]/uniform[bins=4001]/4096/resident/threads:1
   std::string name() const;
 
-  // A guess at its share of a run's time, in arbitrary units.
+  // Its expected seconds, on the machine that expected_time.hpp describes.
   double weight() const;
 };
-
-// Shard `index` of `count`, from 1, with about equal weights. Every node picks the same shards.
-std::vector<Cell> shard_of(const std::vector<Cell>& cells, int index, int count);
 
 }  // namespace tally

@@ -34,6 +34,22 @@ std::vector<const Problem*> suited_problems(const Selection& selection) {
   return suited;
 }
 
+// The ways in which a user's data can arrive, for the advice. A rival gets little time on each, since it
+// matters there only if it wins.
+std::vector<Group> other_feeds(const Problem& problem, bool streams) {
+  constexpr double rival_seconds = 1;
+  constexpr double rival_refine_seconds = 0.1;
+  Axes champions;
+  champions.variants = {"champion"};
+  champions.feeds = {"copy", "pinned_ring"};
+  if (streams) champions.feeds.insert(champions.feeds.end(), {"file_mmap", "file_parallel"});
+  Axes rivals;
+  rivals.feeds = champions.feeds;
+  rivals.budget = rival_seconds;
+  rivals.refine = rival_refine_seconds;
+  return {{"", &problem, champions}, {"", &problem, rivals}};
+}
+
 // Keeps the first of equal cells, and brings those that share an input together.
 std::vector<Cell> arranged(const std::vector<Cell>& cells) {
   std::set<std::string> names;
@@ -77,6 +93,8 @@ Plan make_plan(const Selection& selection) {
   std::vector<Group> groups;
   if (matrix.empty()) {
     for (const Problem* problem : problems) groups.push_back({"", problem, {}});
+    if (selection.input && flags.feeds.empty())
+      std::ranges::move(other_feeds(*problems.front(), selection.input_streams), std::back_inserter(groups));
   } else {
     groups = read_matrix(matrix);
   }
@@ -86,18 +104,22 @@ Plan make_plan(const Selection& selection) {
     expand(group);  // a fault in the file is one even where a flag would hide it
     if (std::ranges::count(problems, group.problem) == 0) continue;
     group.axes.override_with(flags);
-    const std::vector<const Variant*> wanted = select_variants(*group.problem, flags.variants);
+    std::vector<const Variant*> wanted = select_variants(*group.problem, flags.variants);
+    std::erase_if(wanted, [&](const Variant* variant) {
+      return !selection.backend.empty() && selection.backend != name_of(variant->backend);
+    });
     std::ranges::copy_if(expand(group, selection.input), std::back_inserter(cells), [&](const Cell& cell) {
       return std::ranges::count(wanted, cell.entrant.variant) != 0;
     });
   }
   if (cells.empty()) {
     throw InputError(
-        "no cell is selected: the matrix has none for these problems and variants, or none of the "
-        "variants takes this feed or tuning (copy and pinned_ring are for GPU variants, own for those that "
+        "no cell is selected: the matrix has none for these problems, variants and back end, or none of "
+        "the variants takes this feed or tuning (copy and pinned_ring are for GPU variants, own for those "
+        "that "
         "make their own transfers, and files for inputs of one column)");
   }
-  const bool custom = changed || !flags.variants.empty() || flags.budget;
+  const bool custom = changed || !flags.variants.empty() || !selection.backend.empty() || flags.budget;
   return {custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()), arranged(cells)};
 }
 

@@ -14,6 +14,8 @@ struct Selection {
   Words problems;      // narrows the matrix, as flags.variants does; the other axes replace its own
   Axes flags;
   std::optional<Recipe> input;  // a user's file
+  bool input_streams = false;   // and whether it is of a kind that the file feeds read
+  std::string backend = {};     // narrows the matrix too, unless empty
 };
 
 struct Plan {

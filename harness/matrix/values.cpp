@@ -29,7 +29,8 @@ u64 parse_size(const std::string& text) {
                      "; write bytes, or a number with a unit such as 16MiB or 40MB");
   }
   const double bytes = number * units.at(unit);
-  if (bytes > 0x1p53) throw InputError("bad size " + excerpt(text) + "; the most is 8 PiB");
+  // From there on, a double may stand for another whole number than was written.
+  if (bytes >= 0x1p53) throw InputError("bad size " + excerpt(text) + "; the most is a byte under 8 PiB");
   // Decimal fractions such as 4.1 are not exact in binary.
   if (std::abs(bytes - std::round(bytes)) > bytes * 1e-15) {
     throw InputError("bad size " + excerpt(text) + "; it is not a whole number of bytes");

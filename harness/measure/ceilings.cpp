@@ -10,6 +10,7 @@
 #include "harness/machine/block.hpp"
 #include "harness/machine/caches.hpp"
 #include "harness/machine/device.hpp"
+#include "harness/machine/graph.hpp"
 #include "harness/machine/mapping.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/machine/team.hpp"
@@ -79,11 +80,20 @@ double file_read(Span<const std::byte> bytes) {
 
 template <class Work>
 double device_ns(Work work) {
-  evict_device_cache();
+  evict_device_cache_and_pause();
   device::start_clock();
   work();
   device::stop_clock();
   return device::elapsed_ns();
+}
+
+// Every loop, launched plainly and as a graph, since variants are timed in both ways.
+double device_read(Span<const std::byte> bytes) {
+  return best_rate(bytes.size(), 2 * device::read_loops, 15, [&](int way) {
+    const auto read = [&] { device::read(bytes, way / 2); };
+    const auto graph = way % 2 == 0 ? nullptr : device::record_graph(read);
+    return graph ? device_ns([&] { graph->launch(); }) : device_ns(read);
+  });
 }
 
 }  // namespace
@@ -124,10 +134,7 @@ std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device,
     });
   });
   if (!target) return ceilings;
-  attempt("device_read", [&] {
-    return best_rate(target->bytes().size(), device::read_loops, 15,
-                     [&](int loop) { return device_ns([&] { device::read(target->bytes(), loop); }); });
-  });
+  attempt("device_read", [&] { return device_read(target->bytes()); });
   return ceilings;
 }
 

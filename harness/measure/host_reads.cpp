@@ -1,6 +1,7 @@
 #include "harness/measure/host_reads.hpp"
 
 #include <array>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/measure/host_reads.cpp"
@@ -30,7 +31,10 @@ u64 read_streams(Span<const u64> words, u64 streams, u64 prefetch_words, bool in
       for (u64 i = 0; i < line_words; i += hn::Lanes(tag)) sum = hn::Xor(sum, hn::Load(tag, line + i));
     }
   }
-  return hn::GetLane(hn::SumOfLanes(tag, sum));
+  // Not SumOfLanes: GCC adds AVX-512 lanes as signed numbers, which overflow.
+  std::array<u64, line_words> lanes{};
+  hn::StoreU(sum, tag, lanes.data());
+  return std::accumulate(lanes.begin(), lanes.end(), u64{0});
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "harness/machine/device.hpp"
 #include "harness/machine/nvml.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/measure/batch.hpp"
@@ -30,11 +31,11 @@ class Judge {
   void check() {
     ++calls_;
     if (const AnyResult* const merged = feed_.merged()) {
-      accept(problem_.compare(*merged, trial_.want));
+      accept(problem_.compare(*merged, trial_.want, limit_));
       if (calls_ == 1) first_ = *merged;
-      varied_ = varied_ || problem_.compare(*merged, first_).error != 0;
+      varied_ = varied_ || problem_.compare(*merged, first_, 0).error != 0;
     } else if (digests_.insert(problem_.digest(feed_.rig().host_output())).second) {
-      accept(trial_.compare(feed_.rig()));
+      accept(trial_.compare(feed_.rig(), limit_));
       varied_ = calls_ > 1;
     }
   }
@@ -96,6 +97,14 @@ void check_possible(const Measurement& result, double read_ceiling) {
                           rate / 1e9, read_ceiling / 1e9));
 }
 
+// A profiler that waits to be started sees this one call, and none of the harness's own kernels.
+double run_profiled(Feed& feed) {
+  device::profile(true);
+  const double ns = feed.run();
+  device::profile(false);
+  return ns;
+}
+
 Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
                          const Pulse& pulse) {
   Source& source = trial.source;
@@ -119,15 +128,16 @@ Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& k
   source.check_intact(entrant.space());
   judge.check();
 
-  const SampleSteps steps{[&] {
-                            pulse("a timed call");
-                            feed->prepare();
-                          },
-                          [&] { return feed->run(); },
-                          [&](double ns) {
-                            result.samples_ns.push_back(std::max(1.0, std::round(ns)));
-                            judge.check();
-                          }};
+  const SampleSteps steps{
+      [&] {
+        pulse("a timed call");
+        feed->prepare();
+      },
+      [&] { return entrant.uses_gpu() && result.samples_ns.empty() ? run_profiled(*feed) : feed->run(); },
+      [&](double ns) {
+        result.samples_ns.push_back(std::max(1.0, std::round(ns)));
+        judge.check();
+      }};
   double seconds = 0;
   while (const int count = next_batch(result.samples_ns, seconds, budget)) {
     const Stopwatch watch;
@@ -138,6 +148,7 @@ Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& k
   rig.check_guards();
 
   result.clock = feed->clock();
+  result.graph = feed->launches_graph();
   result.feed_threads = feed->threads();
   result.setup_ns = std::round(rig.setup_ns());
   result.first_call_ns = std::round(result.first_call_ns);

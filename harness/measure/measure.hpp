@@ -13,6 +13,7 @@ struct Measurement {
   std::vector<double> samples_ns;
   double cpu_ns = 0;  // over all samples
   const char* clock = "";
+  bool graph = false;
   int feed_threads = 0;
   double setup_ns = 0;
   double first_call_ns = 0;

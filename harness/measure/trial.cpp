@@ -34,7 +34,7 @@ Trial::Trial(const Problem& problem, const AnyData& data) try
   throw host::allocation_failure();
 }
 
-Difference Trial::compare(const Rig& rig) const {
+Difference Trial::compare(const Rig& rig, double limit) const {
   const Problem& problem = source.problem();
   const bool untouched = std::ranges::all_of(problem.buffers(rig.host_output()), [](const Memory* buffer) {
     return std::ranges::all_of(buffer->bytes(), [](std::byte byte) { return byte == poison_byte; });
@@ -43,7 +43,7 @@ Difference Trial::compare(const Rig& rig) const {
                                              [](const Memory* buffer) { return !buffer->bytes().empty(); });
   if (untouched && has_bytes)
     return {std::numeric_limits<double>::infinity(), "its output was never written"};
-  return problem.compare(problem.collect(source.data().setup, rig.host_output()), want);
+  return problem.compare(problem.collect(source.data().setup, rig.host_output()), want, limit);
 }
 
 }  // namespace tally

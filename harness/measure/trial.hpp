@@ -10,7 +10,7 @@ struct Trial {
   // Computes the reference. A supervisor does this once, and every worker that it forks has it.
   Trial(const Problem& problem, const AnyData& data);
 
-  Difference compare(const Rig& rig) const;
+  Difference compare(const Rig& rig, double limit) const;
 
   Source source;
   AnyResult want;

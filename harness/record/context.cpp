@@ -20,6 +20,8 @@
 namespace tally {
 namespace {
 
+constexpr int format_version = 1;
+
 std::string hash_of(std::string_view text) {
   return hex(checksum({reinterpret_cast<const std::byte*>(text.data()), text.size()}));
 }
@@ -75,6 +77,7 @@ Json describe_gpu() {
             {"memory_bytes", gpu.memory_bytes},
             {"l2_bytes", gpu.l2_bytes},
             {"shared_bytes", gpu.limits.shared_bytes},
+            {"capped", gpu.capped},
             {"cuda_driver", gpu.cuda_driver},
             {"cuda_runtime", gpu.cuda_runtime},
             {"cub", gpu.cub}}}};
@@ -89,7 +92,7 @@ Json make_context(const Problem& problem, const std::string& matrix, const std::
   const BuildInfo& build = build_info();
   Json context = Json::parse(empty_benchmark_report()).at("context");
   context["host_name"] = hash_of(context.value("host_name", "")).substr(0, 8);
-  context["schema_version"] = 1;
+  context["schema_version"] = format_version;
   context["problem"] = problem.name;
   context["item_name"] = problem.item_name;
   context["default_dataset"] = problem.datasets.front().name;
@@ -112,15 +115,23 @@ Json make_context(const Problem& problem, const std::string& matrix, const std::
   return context;
 }
 
+void check_format_version(const Json& context) {
+  const Json& found = context.at("schema_version");
+  if (found == format_version) return;
+  throw InputError(fmt::format("its format version ({}) is not {}, which this program writes",
+                               abridged(to_line(found)), format_version));
+}
+
 std::string why_not_resumable(const Json& before, const Json& now) {
   const std::vector<std::pair<const char*, const char*>> must_match = {
-      {"/schema_version", "format version"},
       {"/binary_hash", "binary"},
       {"/cpu/model", "CPU"},
       {"/cpu/threads", "number of threads"},
       {"/gpu/model", "GPU"},
       {"/gpu/driver", "driver"},
       {"/gpu/mig", "MIG mode"},
+      {"/gpu/shared_bytes", "amount of shared memory"},
+      {"/gpu/memory_bytes", "amount of device memory"},
       {"/shard", "shard"},
       {"/input_checksum", "input file, or needle or table for it"}};
   for (const auto& [path, what] : must_match) {

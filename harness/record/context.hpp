@@ -17,6 +17,9 @@ Json describe_no_gpu(const std::string& reason);
 Json make_context(const Problem& problem, const std::string& matrix, const std::vector<std::string>& command,
                   const Json& gpu);
 
+// Throws InputError for any but the version that this program writes, since other keys may then differ.
+void check_format_version(const Json& context);
+
 // Why cells measured under `now` must not join a run begun under `before`, or "" if they may.
 std::string why_not_resumable(const Json& before, const Json& now);
 

@@ -1,31 +1,79 @@
 #include "harness/record/json.hpp"
 
 #include <istream>
-#include <set>
 #include <vector>
 
 #include "harness/api/errors.hpp"
 
 namespace tally {
+namespace {
 
-Json parse_json(std::istream& in) {
-  constexpr int deepest = 64;
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > deepest) throw InputError("JSON nested more than " + std::to_string(deepest) + " deep");
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw InputError("the key " + excerpt(value.get<std::string>()) + " stands twice in one object");
-    }
+// The library's parser with a callback could make the same checks, but it takes quadratic time on a
+// list of objects.
+class Builder final : public Json::json_sax_t {
+ public:
+  explicit Builder(Json& root) : next_(&root) {}
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }  // text has none
+  bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& name) override {
+    constexpr std::size_t most_keys = 1000;  // an object that keeps their order finds them one by one
+    Json& object = *open_.back();
+    if (object.contains(name)) throw InputError("the key " + excerpt(name) + " stands twice in one object");
+    if (object.size() == most_keys)
+      throw InputError("an object has more than " + std::to_string(most_keys) + " keys");
+    next_ = &object[name];
     return true;
-  };
-  try {
-    return Json::parse(in, watch);
-  } catch (const Json::exception& error) {
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
     const std::string_view message = error.what();  // starts with the library's code in brackets
     throw InputError("not valid JSON: " + printable(message.substr(message.find(' ') + 1, 200)));
   }
+
+ private:
+  bool add(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+
+  bool open(Json empty) {
+    constexpr std::size_t deepest = 64;
+    if (open_.size() == deepest)
+      throw InputError("JSON nested more than " + std::to_string(deepest) + " deep");
+    add(std::move(empty));
+    open_.push_back(next_);
+    return true;
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  Json* next_;
+  std::vector<Json*> open_;  // only the last of them grows, so none moves
+};
+
+}  // namespace
+
+Json parse_json(std::istream& in) {
+  Json root;
+  Builder builder(root);
+  Json::sax_parse(in, &builder);
+  return root;
 }
 
 }  // namespace tally

@@ -10,7 +10,7 @@ namespace tally {
 using Json = nlohmann::ordered_json;
 
 // For files that people may have edited. Throws InputError with the line and column, and refuses
-// repeated keys and absurd nesting.
+// repeated keys and absurd nesting or numbers of keys.
 Json parse_json(std::istream& in);
 
 // One line. Bytes that are not UTF-8 are replaced.

@@ -9,6 +9,7 @@
 
 #include "harness/api/text.hpp"
 #include "harness/feeds/feed.hpp"
+#include "harness/record/repeat.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
@@ -63,11 +64,21 @@ std::string share_of(const Json& row, const Json& ceilings) {
                      100 * row.at("bytes_per_second").get<double>() / ceilings.at(name).get<double>());
 }
 
+// Its speed as a multiple of that of its back end's champion, in a race sorted by time.
+std::string against_champion(const Json& row, const Rows& race) {
+  const auto champion = std::ranges::find_if(race, [&](const Json* other) {
+    return other->at("champion") && other->at("backend") == row.at("backend") && other->at("status") == "ok";
+  });
+  if (champion == race.end()) return "";
+  const double ratio = (*champion)->at("real_time").get<double>() / row.at("real_time").get<double>();
+  return fmt::format("{:.{}f}x", ratio, ratio < 0.1 ? 4 : 2);
+}
+
 void print_race(std::ostream& out, const std::string& title, const Rows& rows, const Json& ceilings) {
-  constexpr auto line = "{:>3}  {:<30} {:<8} {:>9} {:>7} {:>8} {:>8}  {}";
+  constexpr auto line = "{:>3}  {:<30} {:<8} {:>9} {:>7} {:>8} {:>11} {:>8}  {}";
   const auto print = [&](std::string words) { out << words.erase(words.find_last_not_of(' ') + 1) << '\n'; };
   out << '\n' << title << '\n';
-  print(fmt::format(line, "#", "variant", "on", "time", "GB/s", "ceiling", "error", ""));
+  print(fmt::format(line, "#", "variant", "on", "time", "GB/s", "ceiling", "of champion", "error", ""));
   int rank = 0;
   for (const Json* pointer : rows) {
     const Json& row = *pointer;
@@ -78,7 +89,8 @@ void print_race(std::ostream& out, const std::string& title, const Rows& rows, c
                                                     : "";
     print(fmt::format(line, ok ? std::to_string(++rank) : "-", entrant_of(row), place_of(row),
                       format_duration(row.at("real_time")), rate_of(row.at("bytes_per_second")),
-                      share_of(row, ceilings), fmt::format("{:.2g}", row.at("error").get<double>()),
+                      share_of(row, ceilings), against_champion(row, rows),
+                      fmt::format("{:.2g}", row.at("error").get<double>()),
                       remark + (row.at("throttled") ? " throttled" : "")));
   }
 }
@@ -118,7 +130,23 @@ void print_measured(std::ostream& out, const Json& context, const Rows& rows) {
   for (const auto& [title, race] : races) print_race(out, title, race, context.at("ceilings"));
 }
 
+// For each variant: a cell for each way in which it failed verify, and the smallest that failed when timed.
+std::set<const Json*> simplest_failures(Rows rows) {
+  std::erase_if(rows, [](const Json* row) { return !is_failure(*row); });
+  const auto fault_of = [](const Json& row) {
+    return text(row.at("variant")) + " " + (row.contains("failed_case") ? text(row.at("reason")) : "");
+  };
+  std::set<const Json*> simplest;
+  for (const auto& [fault, cells] : grouped(rows, fault_of)) {
+    simplest.insert(std::ranges::min(cells, {}, [](const Json* row) {
+      return std::pair(row->at("size").get<u64>(), !row->at("default_tuning").get<bool>());
+    }));
+  }
+  return simplest;
+}
+
 void print_unmeasured(std::ostream& out, const Rows& rows) {
+  const std::set<const Json*> to_repeat = simplest_failures(rows);
   // Projections differ in their numbers alone, and are in the file.
   const auto cause_of = [](const Json& row) {
     return text(row.at("status")) + ": " +
@@ -129,6 +157,9 @@ void print_unmeasured(std::ostream& out, const Rows& rows) {
     for (const Json* row : cells) variants.insert(text(row->at("variant")));
     out << fmt::format("\n{} {} {}\n  {}\n", cells.size(), cells.size() == 1 ? "cell" : "cells", cause,
                        fmt::join(variants, ", "));
+    for (const Json* row : cells) {
+      if (to_repeat.contains(row)) out << "  repeat: " << repeat_command(*row) << '\n';
+    }
   }
 }
 
@@ -148,6 +179,10 @@ void print_ranking(std::ostream& out, const Json& context, const std::vector<Jso
   Rows unmeasured;
   for (const Json& row : rows) (is_measured(row) ? measured : unmeasured).push_back(&row);
   print_measured(out, context, measured);
+  const bool has_champion =
+      std::ranges::any_of(rows, [](const Json& row) { return row.at("champion").get<bool>(); });
+  if (!measured.empty() && !has_champion && !context.contains("shard"))
+    out << "\nAdd --variant champion to rank against the champions.\n";
   print_unmeasured(out, unmeasured);
   out << '\n';
 }

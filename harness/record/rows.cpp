@@ -30,6 +30,7 @@ Json measured_outcome(const Measurement& taken, const Source& source) {
           {"items_per_second", per_second(taken.counted_items)},
           {"interval_ns", {median.low, median.high}},
           {"clock", taken.clock},
+          {"graph", taken.graph},
           {"feed_threads", taken.feed_threads},
           {"error", taken.error},
           {"error_limit", taken.error_limit},

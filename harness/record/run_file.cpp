@@ -1,20 +1,63 @@
 #include "harness/record/run_file.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 
+#include <chrono>
 #include <cmath>
+#include <cstring>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "harness/api/errors.hpp"
+#include "harness/api/replace_file.hpp"
+#include "harness/machine/draft.hpp"
+#include "harness/record/advice.hpp"
 #include "harness/record/context.hpp"
-#include "harness/record/replace_file.hpp"
+#include "harness/record/ranking.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// A run ends by printing its rows, which is too late to find that those it resumed are damaged.
+void check_printable(const Json& context, const std::vector<Json>& rows) {
+  if (!context.at("ceilings").is_object()) throw InputError("its ceilings are damaged");
+  std::ostringstream unseen;
+  print_ranking(unseen, context, rows);
+  print_advice(unseen, context, rows, std::nullopt);
+}
+
+// A forked worker shares these locks unless it closes them, and one that outlives a killed run, as it
+// does while a driver lets go of it, would hold the folder against --resume.
+std::set<Descriptor*>& held_locks() {
+  static std::set<Descriptor*> locks;
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+    for (Descriptor* lock : locks) *lock = Descriptor();
+  });
+  return locks;
+}
+
+// Waits a second, since a run that has just been killed frees its memory before its lock.
+bool take_lock(const Descriptor& folder) {
+  for (int tries = 0; tries < 20; ++tries) {
+    // Some network file systems have no locks, which is no reason not to run.
+    if (flock(folder.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return false;
+}
+
+[[noreturn]] void throw_interrupted(const InputError& cause) {
+  throw InputError(std::string(cause.what()) + "; finished cells are kept, and --resume goes on from them");
+}
+
+}  // namespace
 
 RunFolder::RunFolder(fs::path path) : path_(std::move(path)) {
   const std::string name = printable(path_.string());
@@ -23,15 +66,15 @@ RunFolder::RunFolder(fs::path path) : path_(std::move(path)) {
   if (error) throw InputError("cannot create the folder " + name + ": " + error.message());
   lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!lock_) throw_write_error(path_);
-  // Some network file systems have no locks, which is no reason not to run.
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError("another run is writing to " + name);
-  }
+  if (!take_lock(lock_)) throw InputError("another run is writing to " + name);
   // Only writing tells: permissions say nothing of a read-only or full disk.
   const fs::path probe = path_ / ".writable";
   const Descriptor file(open(probe.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (!file || unlink(probe.c_str()) != 0 || !file.write_all("\n")) throw_write_error(path_);
+  held_locks().insert(&lock_);
 }
+
+RunFolder::~RunFolder() { held_locks().erase(&lock_); }
 
 RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
     : results_(folder.path() / (context.at("problem").get<std::string>() + ".json")),
@@ -41,7 +84,9 @@ RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
   const fs::path& present = unfinished ? journal_ : results_;
   const std::string name = printable(present.string());
   if (fs::is_directory(results_)) throw InputError(printable(results_.string()) + " is a folder");
-  if (!fs::exists(present) || if_present == IfPresent::overwrite) return;
+  if (!fs::exists(present)) return;
+  overwrites_ = if_present == IfPresent::overwrite;
+  if (overwrites_) return;
   if (if_present == IfPresent::refuse) {
     throw InputError(
         name + " holds " + (unfinished ? "an unfinished" : "a") +
@@ -51,12 +96,15 @@ RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
     Json before = unfinished ? load_journal() : load_results();
     if (const std::string why = why_not_resumable(before, context_); !why.empty()) throw InputError(why);
     // The name of a matrix promises all of its cells, and no others.
-    if (before.at("matrix") != context_.at("matrix")) before["matrix"] = "custom";
+    const bool same_matrix = before.at("matrix") == context_.at("matrix");
+    if (!same_matrix) before["matrix"] = "custom";
+    results_are_current_ = !unfinished && same_matrix;
+    check_printable(before, rows_);
     context_ = std::move(before);
   } catch (const InputError& error) {
     throw InputError("cannot resume " + name + ": " + error.what());
   } catch (const Json::exception& error) {
-    throw InputError("cannot resume " + name + ": it is damaged: " + error.what());
+    throw InputError("cannot resume " + name + ": it is damaged: " + printable(error.what()));
   }
 }
 
@@ -66,10 +114,13 @@ Json RunFile::load_journal() {
   std::string line;
   // A last line with no end was cut off by a kill or a full disk, and its cell runs again.
   for (int number = 1; std::getline(in, line) && !in.eof(); ++number) {
+    // After a power cut it may have its end, and zeros for a block that never reached the disk.
+    if (line.find('\0') != std::string::npos && in.peek() == EOF) break;
     try {
       std::istringstream text(line);
       if (number == 1) {
         context = parse_json(text).at("context");
+        check_format_version(context);
       } else {
         keep(parse_json(text));
       }
@@ -77,13 +128,15 @@ Json RunFile::load_journal() {
       throw InputError("line " + std::to_string(number) + ": " + error.what());
     }
   }
-  if (context.is_null()) throw InputError("it has no first line");
+  if (!in.eof()) throw InputError(std::string("it cannot be read: ") + std::strerror(errno));
+  if (context.is_null()) throw InputError("it has no whole first line, and so no finished cell; delete it");
   return context;
 }
 
 Json RunFile::load_results() {
   std::ifstream in(results_);
   const Json run = parse_json(in);
+  check_format_version(run.at("context"));
   for (const char* list : {"benchmarks", "unmeasured"}) {
     for (const Json& row : run.at(list)) keep(row);
   }
@@ -92,9 +145,26 @@ Json RunFile::load_results() {
 
 void RunFile::keep(const Json& row) {
   const std::string name = row.at("name");
-  if (!row.contains(is_measured(row) ? "samples_ns" : "reason"))
+  if (!row.contains(is_measured(row) ? "samples_ns" : "reason") || !row.at("size").is_number_integer() ||
+      !row.at("threads").is_number_integer())
     throw InputError("the row " + excerpt(name) + " is not whole");
   if (names_.insert(name).second) rows_.push_back(row);
+}
+
+void RunFile::set_ceilings(const Json& ceilings) {
+  context_["ceilings"] = ceilings;
+  // Or a kill before this problem's turn would leave the old run to pass for a part of the new one.
+  if (overwrites_) start_journal();
+}
+
+void RunFile::add_later_ceilings(const Json& later) {
+  if (later.empty()) return;
+  context_["ceilings_before"] = Json(context_.at("ceilings"));
+  context_["ceilings_after"] = later;
+  Json& ceilings = context_.at("ceilings");
+  for (const auto& item : later.items())
+    ceilings[item.key()] = std::max(ceilings.value(item.key(), 0.0), item.value().get<double>());
+  results_are_current_ = false;
 }
 
 void RunFile::start_journal() {
@@ -103,18 +173,35 @@ void RunFile::start_journal() {
     for (const Json& row : rows_) out << to_line(row) << '\n';
   });
   appending_ = Descriptor(open(journal_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!appending_) throw_write_error(journal_);
+  results_are_current_ = false;
 }
 
 void RunFile::add(const Json& row) {
-  if (!appending_) start_journal();
-  if (!appending_ || !appending_.write_all(to_line(row) + '\n') || fdatasync(appending_.get()) != 0) {
-    throw_write_error(journal_);
+  try {
+    if (!appending_) start_journal();
+    if (!appending_.write_all(to_line(row) + '\n') || fdatasync(appending_.get()) != 0)
+      throw_write_error(journal_);
+  } catch (const InputError& error) {
+    throw_interrupted(error);
   }
   keep(row);
 }
 
 void RunFile::finish(double seconds) {
   if (appending_) context_["run_seconds"] = std::round(seconds * 10) / 10;
+  try {
+    if (!results_are_current_) write_results();
+  } catch (const InputError& error) {
+    throw_interrupted(error);
+  }
+  appending_ = Descriptor();  // an open file keeps its room on the disk
+  for (const fs::path& spent : {draft_of(results_), draft_of(journal_), journal_}) {
+    if (unlink(spent.c_str()) != 0 && errno != ENOENT) throw_write_error(spent);
+  }
+}
+
+void RunFile::write_results() const {
   // A row to a line keeps the file small, and its diffs readable.
   replace_file(results_, [&](std::ostream& out) {
     out << "{\n\"context\": " << context_.dump(2, ' ', false, Json::error_handler_t::replace);
@@ -128,7 +215,6 @@ void RunFile::finish(double seconds) {
     }
     out << "\n}\n";
   });
-  fs::remove(journal_);
 }
 
 }  // namespace tally

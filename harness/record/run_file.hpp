@@ -15,6 +15,10 @@ namespace tally {
 class RunFolder {
  public:
   explicit RunFolder(std::filesystem::path path);
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+  ~RunFolder();
+
   const std::filesystem::path& path() const { return path_; }
 
  private:
@@ -32,7 +36,10 @@ class RunFile {
   RunFile(const RunFolder& folder, Json context, IfPresent if_present);
 
   bool has_ceilings() const { return context_.contains("ceilings"); }
-  void set_ceilings(const Json& ceilings) { context_["ceilings"] = ceilings; }
+  // From here on, a run that this one overwrites can no longer be resumed in its place.
+  void set_ceilings(const Json& ceilings);
+  // A reading after the cells. Both are kept, and each ceiling becomes the higher of the two.
+  void add_later_ceilings(const Json& later);
   const Json& context() const { return context_; }
   const std::vector<Json>& rows() const { return rows_; }
   bool has(const std::string& name) const { return names_.contains(name); }
@@ -46,6 +53,7 @@ class RunFile {
   Json load_results();
   void keep(const Json& row);
   void start_journal();
+  void write_results() const;
 
   std::filesystem::path results_;
   std::filesystem::path journal_;
@@ -53,6 +61,8 @@ class RunFile {
   std::vector<Json> rows_;
   std::set<std::string> names_;
   Descriptor appending_;
+  bool overwrites_ = false;
+  bool results_are_current_ = false;
 };
 
 }  // namespace tally

@@ -8,6 +8,7 @@
 
 #include "harness/matrix/values.hpp"
 #include "harness/measure/ceilings.hpp"
+#include "harness/record/advice.hpp"
 #include "harness/record/context.hpp"
 #include "harness/record/ranking.hpp"
 #include "harness/record/rows.hpp"
@@ -19,6 +20,9 @@ namespace tally {
 namespace {
 
 using Cells = std::span<const Cell>;
+
+// In this time a host's other load can change, and a second reading of the ceilings adds little to it.
+constexpr double long_run_seconds = 30;
 
 // Cuts cells into runs that have the same `key`.
 template <class Key>
@@ -43,7 +47,7 @@ Json ceilings_for(const Plan& plan, const Gpu& gpu) {
     return Json{{"status", "ok"}, {"ceilings", measure_ceilings(host_bytes, gpu.missing.empty(), pulse)}};
   });
   if (is_measured(outcome)) return outcome.at("ceilings");
-  warn("no ceiling was measured: " + outcome.at("reason").get<std::string>());
+  warn("a reading of the ceilings failed: " + outcome.at("reason").get<std::string>());
   return Json::object();
 }
 
@@ -150,9 +154,13 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
   for (const Cells cells : by_problem) {
     const Problem& problem = *cells.front().problem;
     Json context = make_context(problem, plan.matrix, settings.command, gpu.context);
-    if (!settings.shard.empty()) context["shard"] = settings.shard;
+    context.update(settings.shard);
     if (settings.input) context["input_checksum"] = hex(input_checksum(problem, *settings.input));
     const RunFile& file = files.emplace_back(folder, context, settings.if_present);
+    if (file.context().value("plan", Json()) != context.value("plan", Json())) {
+      throw InputError("cannot resume " + printable(file.path().string()) +
+                       ": it is a shard of another plan, with other cells or budgets");
+    }
     std::ranges::copy_if(cells, std::back_inserter(pending),
                          [&](const Cell& cell) { return !file.has(cell.name()); });
   }
@@ -177,11 +185,19 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
     std::vector<Cell> cells;
     std::ranges::copy_if(pending, std::back_inserter(cells),
                          [&](const Cell& cell) { return cell.problem == &problem; });
+    const Stopwatch running;
     ProblemRun(problem, settings, gpu, files[i], progress).run(cells);
+    if (running.seconds() >= long_run_seconds) {
+      progress.announce("measuring the ceilings again");
+      files[i].add_later_ceilings(ceilings_for(plan, gpu));
+    }
     files[i].finish(std::exchange(watch, {}).seconds());
     progress.clear();
     print_ranking(std::cout, files[i].context(), files[i].rows());
-    std::cout << "Results: " << printable(files[i].path().string()) << '\n' << std::flush;
+    std::cout << "Results: " << printable(files[i].path().string()) << '\n';
+    if (settings.input && settings.shard.empty())
+      print_advice(std::cout, files[i].context(), files[i].rows(), settings.table_ns);
+    std::cout << std::flush;
     sound = sound && std::ranges::none_of(files[i].rows(), is_failure);
   }
   return sound;

@@ -17,8 +17,9 @@ struct BenchSettings {
   IfPresent if_present = IfPresent::refuse;
   GpuRequest gpu;
   double timeout_seconds = 0;
-  std::optional<AnyData> input;  // a user's file, which every cell then runs on
-  std::string shard;
+  std::optional<AnyData> input;    // a user's file, which every cell then runs on
+  std::optional<double> table_ns;  // what reading it took, if it is a table
+  Json shard = Json::object();     // the keys that a shard adds to its context
   std::vector<std::string> command;
 };
 

@@ -1,6 +1,7 @@
 // Runs verify cases in workers, and gives each entrant a verdict.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "harness/feeds/rig.hpp"
@@ -9,7 +10,9 @@
 namespace tally {
 
 struct Verdict {
-  Json failure;  // an outcome, or null
+  Json failure;             // an outcome, or null; of the shortest input that fails
+  std::string failed_case;  // what --case takes to repeat it
+  bool failed_large = false;
   int passed = 0;
   std::vector<std::pair<std::string, std::string>> left_out;  // a case, and why
 
@@ -17,8 +20,12 @@ struct Verdict {
   Json bar() const;
 };
 
+// Cases of which only one input is wanted, with its index.
+using LoneInputs = std::map<const AnyCase*, std::size_t>;
+
+// Throws InputError for a lone input that its case does not have.
 std::vector<Verdict> verify_entrants(const Problem& problem, const std::vector<Entrant>& entrants,
                                      const std::vector<const AnyCase*>& cases, const Gpu& gpu,
-                                     double timeout_seconds);
+                                     double timeout_seconds, const LoneInputs& lone = {});
 
 }  // namespace tally

@@ -11,11 +11,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
 #include <system_error>
+#include <thread>
 
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/host.hpp"
@@ -149,6 +151,10 @@ class Worker {
     const int status = stop();
     if (!WIFSIGNALED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
     const int signal = WTERMSIG(status);
+    // A scheduler ends a job's processes one by one. If this one is next, the cell has not crashed, and
+    // must stay unrecorded for --resume to run it.
+    if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP)
+      std::this_thread::sleep_for(std::chrono::seconds(2));
     return fmt::format("signal {} ({}{})", signal, strsignal(signal),
                        signal == SIGKILL ? ", perhaps for lack of memory" : "");
   }

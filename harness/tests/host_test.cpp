@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <limits>
 
 namespace tally {
 namespace {
@@ -48,6 +49,12 @@ TEST_F(GroupLimits, VersionOneIsRead) {
   write("memory/memory.usage_in_bytes", "96");
   EXPECT_EQ(limits().threads, 1);
   EXPECT_EQ(limits().free_bytes, 4000);
+}
+
+TEST_F(GroupLimits, AQuotaOfMoreThreadsThanAnIntHoldsLeavesThemAll) {
+  write("membership", "0::/");
+  write("cpu.max", "4294967296000 1000");
+  EXPECT_EQ(limits().threads, std::numeric_limits<int>::max());
 }
 
 TEST_F(GroupLimits, NoLimitIsNone) {

@@ -14,7 +14,7 @@ TEST(Pieces, AnySplitOfAnyDatasetMergesToTheWhole) {
     const AnyData data = problem->datasets.front().make(standard_params(*problem), 400);
     const AnyResult whole = problem->reference(data.setup, data.input);
     for (u64 items = 1; items <= problem->items(data.input) + 1; ++items) {
-      ASSERT_LE(problem->compare(reference_in_pieces(*problem, data, items), whole).error, 1e-12)
+      ASSERT_LE(problem->compare(reference_in_pieces(*problem, data, items), whole, 0).error, 1e-12)
           << problem->name << " in pieces of " << items;
     }
   }

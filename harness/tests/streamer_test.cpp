@@ -40,7 +40,7 @@ TEST_P(Streams, EverySplitOfEveryProblemGivesTheWhole) {
       const AnyData data = standard_data(*problem, bytes);
       const AnyResult whole = problem->reference(data.setup, data.input);
       for_every_split(*problem, data.setup, data.input, [&](const AnyResult& result) {
-        EXPECT_LE(problem->compare(result, whole).error, 1e-7) << problem->name;
+        EXPECT_LE(problem->compare(result, whole, 0).error, 1e-7) << problem->name;
       });
     }
   }
@@ -58,7 +58,7 @@ TEST_P(Streams, ALongInputGivesTheWholeOnEveryRun) {
   for (const auto& supply : supplies) {
     for (const u64 window : {mib + 1, 41 * mib + 3}) {
       Streamer streamer(problem, champion_of(problem), data.setup, *supply, window);
-      for (int run = 0; run < 2; ++run) EXPECT_EQ(problem.compare(streamer.run(), whole).error, 0);
+      for (int run = 0; run < 2; ++run) EXPECT_EQ(problem.compare(streamer.run(), whole, 0).error, 0);
     }
   }
 }

@@ -32,6 +32,7 @@ BAD_FLAGS = {
     f"{BENCH} --size 4.5": ["bad size '4.5'", "whole number"],
     f"{BENCH} --size 6": ["bad size '6'", "multiples of 4"],
     f"{BENCH} --size 18446744073709551620": ["bad size", "the most is"],
+    "bench --dry-run --problem word_count --size 9007199254740993": ["bad size", "the most is"],
     "bench --threads 0": ["threads", "'0'"],
     "bench --threads some": ["threads", "'all'", "'some'"],
     "bench --tuning block": ["--tuning", "NAME=VALUE"],
@@ -119,6 +120,20 @@ def test_a_bad_tuning(tally, rejects, command):
 def test_a_bad_matrix_file(rejects, here, text):
     (here / "mine.json").write_text(text)
     rejects("bench", "--matrix", "mine.json", "--out", "run", saying=["mine.json", *BAD_MATRICES[text]])
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        ("[" * 65, "nested more than 64"),
+        (json.dumps(dict.fromkeys(range(1001))), "more than 1000 keys"),
+        (json.dumps({"groups": [{}] * 300_000}), "group 1"),
+    ],
+    ids=["deep", "wide", "long"],
+)
+def test_a_huge_matrix_file(rejects, here, text, saying):
+    (here / "mine.json").write_text(text)
+    rejects("bench", "--matrix", "mine.json", "--out", "run", saying=["mine.json", saying])
 
 
 @pytest.mark.parametrize(("group", "saying"), BAD_GROUPS, ids=[json.dumps(group) for group, _ in BAD_GROUPS])

@@ -8,6 +8,7 @@ WORDS = r"case \S+, .*there are (\d+) words, want (\d+)"
 OFFSET = r"case \S+, .*the offset is (\d+), want (\d+)"
 COUNT = r"has the count (\d+), want (\d+)"
 MISSING = r"case \S+, .* and (\d+) missing, want .* and (\d+)"
+VALUE = r"case small/names_of_16, .* has value (\d+).*, want (\d+)"
 REFUSED_LAUNCH = r"cudaErrorInvalid\w+"
 
 # The pattern of a bug's reason, and what holds of the answer and the right one.
@@ -15,18 +16,18 @@ CPU_BUGS = {
     ("word_count", "bug_spaces"): (WORDS, lambda got, want: got < want),
     ("word_count", "bug_spaces_in_float32"): (WORDS, lambda got, want: got < want),
     ("word_count", "bug_float32"): (WORDS, lambda got, want: got == 2**24 < want),
-    ("find_first", "bug_skips_first_byte"): (OFFSET, lambda got, want: got < want),
+    ("find_first", "bug_skips_first_byte"): (r"the offset is (\d+), want none", lambda got: got > 0),
     ("find_first", "bug_plain_minimum"): (OFFSET, lambda got, want: got > want),
     ("word_frequency", "bug_trusts_the_hash"): (
         r"case small/equal_hashes, .*" + COUNT,
         lambda got, want: got > want,
     ),
     ("word_frequency", "bug_pads_with_zeros"): (
-        r"case small/every_byte, .*" + COUNT,
+        r"case small/lengths, .*" + COUNT,
         lambda got, want: got > want,
     ),
     ("portfolio_value", "bug_zero_is_empty"): (MISSING, lambda got, want: got > want),
-    ("portfolio_value", "bug_first_8_bytes"): (MISSING, lambda got, want: got < want),
+    ("portfolio_value", "bug_first_8_bytes"): (VALUE, lambda got, want: got != want),
 }
 GPU_BUGS = {("find_first", "gpu_bug_plain_minimum"), ("find_first", "gpu_bug_refused_launch")}
 

@@ -29,6 +29,21 @@ def test_a_dry_run_writes_nothing(cells, here):
     assert not list(here.iterdir())
 
 
+def test_a_back_end_narrows_the_matrix(tally, cells):
+    on_cpu = set(tally.variants(problem="linear_binning", backend="cpu"))
+    whole = cells("--matrix", "full")
+    assert cells("--matrix", "full", "--backend", "cpu") == [c for c in whole if variants_in([c]) <= on_cpu]
+    tally.rejects("bench", "--backend", "gpu", saying=["--backend", "cuda"])
+    tally.rejects("bench", "--backend", "cuda", "--variant", "serial", saying=["no cell", "back end"])
+
+
+def test_a_run_of_one_back_end_cannot_pass_for_the_whole_matrix(tally_with_fixtures, tmp_path):
+    run = tally_with_fixtures.bench_groups(
+        tmp_path, [{"sizes": 64}], "--backend=cpu", problem="toy_words", code=None
+    )
+    assert run.context["matrix"] == "custom"
+
+
 def test_a_group_is_the_product_of_its_axes_and_so_are_flags(cells):
     want = {name("serial", d, b, s) for d in ("zipf", "sorted") for b in (5, 9) for s in (4, 1024)}
     group = {

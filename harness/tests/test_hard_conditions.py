@@ -6,6 +6,8 @@ import signal
 import time
 from dataclasses import replace
 
+import pytest
+
 
 def test_a_suspended_run_has_not_hung(tally_with_fixtures):
     words = ("verify", "--problem", "linear_binning", "--variant", "odd_*", "--timeout", 2)
@@ -19,6 +21,7 @@ def test_a_suspended_run_has_not_hung(tally_with_fixtures):
     assert process.returncode == 0
 
 
+@pytest.mark.uninstrumented
 def test_a_reference_that_does_not_fit_skips_its_cell(tally, tmp_path):
     program = tally.on_one_core()
     program = replace(program, launcher=("prlimit", f"--as={600 << 20}", *program.launcher))

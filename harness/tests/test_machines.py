@@ -72,6 +72,29 @@ def test_a_variant_that_uses_the_host_is_timed_by_the_wall_clock(on_gpu):
 
 
 @pytest.mark.gpu
+def test_a_call_is_launched_as_a_graph_only_where_that_does_the_same(tally_with_fixtures, tmp_path):
+    wanted = {
+        "shared_fixed_point": True,
+        "habit_alternates": True,
+        "habit_copies_a_local": False,
+        "habit_waits": False,
+    }
+    results = tally_with_fixtures.with_gpu().bench_groups(
+        tmp_path, [{"variants": list(wanted), "sizes": "1MiB"}]
+    )
+    assert {row["variant"]: (row["status"], row["graph"]) for row in results.rows} == {
+        variant: ("ok", graph) for variant, graph in wanted.items()
+    }
+
+
+@pytest.mark.gpu
+def test_work_that_a_graph_leaves_out_is_charged(tally_with_fixtures, tmp_path):
+    groups = [{"variants": "habit_strays", "sizes": "4KiB"}]
+    row = tally_with_fixtures.with_gpu().bench_groups(tmp_path, groups).row(status="ok", graph=True)
+    assert row["real_time"] > 500e3  # its stray kernel spins for over twice that on any GPU
+
+
+@pytest.mark.gpu
 def test_a_gpu_run_records_the_device_and_all_four_ceilings(on_gpu):
     context = on_gpu.context
     assert context["ceilings"].keys() == {"device_read", "host_read", "host_to_device", "file_read"}

@@ -7,6 +7,7 @@ import os
 import time
 
 import pytest
+from watched_run import contents, journalled
 
 SIZES = range(1, 11)
 CELLS = ("--variant", "hash_map", *(f"--size={size}" for size in SIZES))
@@ -26,15 +27,6 @@ def bench(program, here):
 @pytest.fixture
 def journal(here):
     return here / "run" / "toy_words.journal.jsonl"
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def journalled(journal):
-    """The rows on whole lines."""
-    return [json.loads(line) for line in journal.read_text().split("\n")[1:-1]] if journal.exists() else []
 
 
 @contextlib.contextmanager
@@ -70,7 +62,7 @@ def killed(program, journal):
 def assert_whole(results, kept):
     assert [(row["size"], row["status"]) for row in results.rows] == [(size, "ok") for size in SIZES]
     assert results.rows[: len(kept)] == kept
-    assert f"{len(SIZES) - len(kept)} of {len(SIZES)} cells are left" in results.run.err
+    assert not kept or f"{len(SIZES) - len(kept)} of {len(SIZES)} cells are left" in results.run.err
     assert list(results.path.parent.iterdir()) == [results.path]
 
 
@@ -102,16 +94,56 @@ def test_a_killed_run_is_guarded_and_resumes_with_no_cell_lost_or_doubled(progra
     assert_whole(bench(*CELLS, "--resume"), killed)
 
 
-def test_a_cell_whose_line_was_cut_off_runs_again(bench, journal, killed):
-    journal.write_bytes(journal.read_bytes()[:-40])
-    assert_whole(bench(*CELLS, "--resume"), killed[:-1])
+def test_wherever_the_journal_is_cut_only_the_cells_past_the_cut_run_again(bench, journal, killed):
+    whole = journal.read_bytes()
+    first, last = whole.index(b"\n") + 1, whole.rindex(b"\n", 0, -1) + 1
+    name, samples = whole.index(b'"name":', last), whole.index(b'"samples_ns":[', last)
+    in_last_line = {
+        "before it": last,
+        "after its first byte": last + 1,
+        "in a key": name + 3,
+        "after a colon": name + 7,
+        "in a string": name + 12,
+        "in a number": samples + 15,
+        "after a list": whole.index(b"]", samples) + 1,
+        "before its brace": -2,
+        "before its end": -1,
+    }
+    journals = {where: (whole[:cut], killed[:-1]) for where, cut in in_last_line.items()} | {
+        "after the context": (whole[:first], []),
+        "in the first row": (whole[: first + 40], []),
+        # What a power cut leaves where a file grew and its bytes did not reach the disk.
+        "zeros after it": (whole + bytes(4096), killed),
+        "zeros for its end": (whole[:-40] + bytes(40), killed[:-1]),
+        "zeros for its start": (whole[:last] + bytes(40) + whole[last + 40 :], killed[:-1]),
+    }
+    for where, (data, kept) in journals.items():
+        print(where)
+        journal.write_bytes(data)
+        results = bench(*CELLS, "--resume")
+        assert_whole(results, kept)
+        results.path.unlink()
+
+
+def test_a_journal_cut_in_its_first_line_is_refused_with_the_way_on(program, bench, journal, killed):
+    context = journal.read_bytes().split(b"\n")[0]
+    for cut in (0, 1, 100, len(context)):
+        journal.write_bytes(context[:cut])
+        program.rejects(*BENCH, *CELLS, "--resume", saying=[journal.name, "no finished cell; delete it"])
+    journal.unlink()
+    assert_whole(bench(*CELLS, "--resume"), [])
+
+
+def test_a_journal_that_cannot_be_read_is_not_taken_for_an_empty_one(program, journal):
+    journal.mkdir(parents=True)
+    program.rejects(*BENCH, *CELLS, "--resume", saying=[journal.name, "cannot be read: Is a directory"])
 
 
 def test_damage_within_the_journal_is_refused_with_its_line(program, journal, killed):
-    lines = journal.read_text().split("\n")
-    lines[1] = lines[1][:40]
-    journal.write_text("\n".join(lines))
-    program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", journal.name, "line 2"])
+    context, row, rest = journal.read_text().split("\n", 2)
+    for damaged in (row[:40], "\0" * 40 + row[40:]):
+        journal.write_text("\n".join([context, damaged, rest]))
+        program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", journal.name, "line 2"])
 
 
 def test_overwrite_drops_an_unfinished_run(bench, journal, killed):
@@ -179,12 +211,42 @@ def test_resume_refuses_a_file_that_is_no_run(program, here, text):
     program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume run/toy_words.json"])
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"champion":', '"lost":'),
+        ('"size":64', '"size":1e308'),
+        ('"ceilings": {', '"ceilings": 1, "lost": {'),
+    ],
+)
+def test_resume_refuses_a_damaged_run_before_it_times_the_rest(tally, here, old, new):
+    words = ("--variant", "serial", "--size", 64, "--budget", 0.1)
+    path = tally.bench(here, *words, problem="word_count").path
+    path.write_text(path.read_text().replace(old, new))
+    resume = ("bench", "--problem", "word_count", "--out", here, "--resume", "--size", 128)
+    tally.rejects(*resume, *words, saying=["cannot resume"])
+
+
 def test_a_second_run_on_a_busy_folder_is_refused_and_the_first_finishes(program, journal, here):
     with stalled_run(program, journal) as process:
         for flag in ("--overwrite", "--resume"):
             program.rejects(*BENCH, *CELLS, flag, saying=["another run is writing to run"])
+        (here / "link").symlink_to("run")
+        program.rejects(
+            "bench", "--problem", "word_count", "--out", "link", saying=["another run is writing"]
+        )
     assert process.returncode == 0
     assert len(json.loads((here / "run" / "toy_words.json").read_text())["benchmarks"]) == len(SIZES)
+
+
+def test_of_runs_that_start_together_on_a_new_folder_one_writes_it(program, here):
+    runs = {size: program.start(*BENCH, "--variant", "hash_map", "--size", size) for size in SIZES[:4]}
+    for process in runs.values():
+        process.communicate(timeout=300)
+    assert sorted(process.returncode for process in runs.values()) == [0, 2, 2, 2]
+    (text,) = contents(here / "run").values()
+    (row,) = json.loads(text)["benchmarks"]
+    assert runs[row["size"]].returncode == 0
 
 
 @pytest.mark.parametrize("out", ["file", "file/run"])

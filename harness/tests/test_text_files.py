@@ -89,10 +89,10 @@ def test_every_cpu_variant_gives_the_right_answer(tally, question):
 
 
 @pytest.mark.gpu
-def test_the_gpu_champion_is_the_default_and_gives_the_right_answer(tally, question):
+def test_naming_a_device_picks_the_gpu_champion_which_gives_the_right_answer(tally, question):
     (champion,) = tally.variants(problem=question.problem, backend="cuda", champion=True)
     for text in (b"", NOISE):
-        run = tally.with_gpu()(*solve_words(question, "-"), "--json", stdin=text)
+        run = tally.with_gpu()(*solve_words(question, "-"), "--json", "--device", 0, stdin=text)
         assert run.json() == question.answer(text)
         assert f"solved by {champion} on " in run.err
 
@@ -166,6 +166,6 @@ def test_bench_times_standard_input_as_solve_reads_it(tally, tmp_path, name, enc
 
 def test_bench_times_an_empty_file(tally, here):
     (here / "empty").touch()
-    flags = ("--input", "empty", "--letters", "--variant", "serial")
+    flags = ("--input", "empty", "--letters", "--variant", "serial", "--feed", "resident")
     row = tally.bench(here / "run", *flags, problem="byte_histogram").row()
     assert (row["status"], row["dataset"], row["size"], row["bytes_per_second"]) == ("ok", "file:empty", 0, 0)

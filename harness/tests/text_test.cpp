@@ -14,6 +14,31 @@ TEST(Text, PrintableKeepsTextAndEscapesTheRest) {
   EXPECT_EQ(printable("\xC0\xAF\xED\xA0\x80\xC2\x9B"), "\\xC0\\xAF\\xED\\xA0\\x80\\xC2\\x9B");
 }
 
+TEST(Text, WhatWouldReorderALineIsEscaped) {
+  const std::string turned = std::string("a\xE2\x80") + "\xAE" + "b";
+  EXPECT_EQ(printable(turned), R"(a\xE2\x80\xAEb)");
+  EXPECT_EQ(json_string(turned), R"("a\u202eb")");
+}
+
+TEST(Text, JsonKeepsEveryCharacter) {
+  EXPECT_EQ(json_string("\"\\\n\x7F\xC2\x85é\xFF"), R"("\"\\\u000a\u007f\u0085é\\xFF")");
+}
+
+TEST(Text, CsvGuardsWhatASpreadsheetWouldChange) {
+  for (const std::string text :
+       {"=1+1", "+a",  "-",   "@me", "'tis", "#N/A",  "0700",  "1234567890123456", "1.50", "1e5",
+        "1:1",  "3/4", "50%", "$5",  "(5)",  "SEPT2", "1-Mar", "2026-01-05",       "9am",  "True"}) {
+    EXPECT_EQ(csv_text(text), "'" + text);
+  }
+  for (const std::string text :
+       {"", "0", "700", "the", "May", "e", "BRK.B", "0700.HK", "truest", "a=b", "größe"})
+    EXPECT_EQ(csv_text(text), text);
+  EXPECT_EQ(csv_text("Fund 7"), R"("Fund 7")");
+  EXPECT_EQ(csv_text(R"(a,"b";=c)"), R"("a,""b"";=c")");
+  EXPECT_EQ(csv_text(" =1"), R"("' =1")");
+  EXPECT_EQ(csv_text("\t=a\n"), R"(\x09=a\x0A)");
+}
+
 TEST(Text, AmountsHaveUnits) {
   EXPECT_EQ(format_bytes(0), "0 B");
   EXPECT_EQ(format_bytes(16 << 20), "16 MiB");

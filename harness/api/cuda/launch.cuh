@@ -47,8 +47,12 @@ struct Residency {
     TALLY_CUDA(cudaFuncGetAttributes(&attributes, kernel));
     const u64 room = device.shared_bytes - attributes.sharedSizeBytes;
     if (shared_bytes > room) {
-      throw Refusal("a block needs " + format_bytes(shared_bytes) + " of shared memory, and the device has " +
-                    format_bytes(room));
+      const bool round_alike = shared_bytes - room < 128;
+      const auto amount = [&](u64 bytes) {
+        return round_alike ? std::to_string(bytes) + " B" : format_bytes(bytes);
+      };
+      throw Refusal("a block needs " + amount(shared_bytes) + " of shared memory, and the device has " +
+                    amount(room));
     }
     // The most, not this instance's need: the attribute is the kernel's, which instances share.
     TALLY_CUDA(

@@ -86,7 +86,7 @@ TALLY_PROBLEM(
               out << std::string_view(data.input.text.data(), data.input.text.size());
             },
         .print =
-            [](std::ostream& out, const Data&, const Contract::Result& result, const Params& params, bool) {
+            [](std::ostream& out, const Data&, const Contract::Result& result, const Params& params, Format) {
               if (params.contains("distinct")) {
                 out << result.size() << '\n';
                 return;

@@ -1,4 +1,4 @@
-#include "harness/record/replace_file.hpp"
+#include "harness/api/replace_file.hpp"
 
 #include <fcntl.h>
 
@@ -8,6 +8,7 @@
 
 #include "harness/api/errors.hpp"
 #include "harness/machine/descriptor.hpp"
+#include "harness/machine/draft.hpp"
 
 namespace tally {
 
@@ -29,7 +30,7 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
   if (exists && !fs::is_regular_file(path, ignored)) return write_to(path);
 
   const fs::path target = exists ? fs::canonical(path) : path;  // a link stays a link
-  const fs::path draft = target.parent_path() / ("." + target.filename().string() + ".draft");
+  const fs::path draft = draft_of(target);
   try {
     write_to(draft);
     const Descriptor written(open(draft.c_str(), O_WRONLY | O_CLOEXEC));
@@ -39,6 +40,10 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
     fs::remove(draft, ignored);
     throw;
   }
+  // So that the new name outlasts a power cut too. Not every file system can do this.
+  const fs::path parent = target.has_parent_path() ? target.parent_path() : ".";
+  if (const Descriptor folder(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); folder)
+    fsync(folder.get());
 }
 
 }  // namespace tally

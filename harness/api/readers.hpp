@@ -1,0 +1,39 @@
+// Opening a user's file or pipe as a Reader, and taking parts of one.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "harness/api/buffer.hpp"
+#include "harness/api/reader.hpp"
+
+namespace tally {
+
+using SharedReader = std::shared_ptr<Reader>;
+
+// A file, a pipe, or standard input for "-". A regular file has a size.
+SharedReader open_file(const std::string& path);
+
+// One with a size. If `reader` has none, its bytes are copied: a few to memory, more to a temporary file.
+SharedReader with_size(SharedReader reader);
+
+// The first `count` bytes of a reader that has not been read, or all if there are fewer. They stay to be
+// read.
+std::string peek(SharedReader& reader, u64 count);
+
+// The bytes from `first` on, and at most `count` of them, of a reader that has not been read.
+SharedReader part_of(SharedReader reader, u64 first, u64 count = ~u64{0});
+
+// Waits until `to` is full or the input has ended, and returns how many bytes it got.
+u64 read_fully(Reader& reader, u64 offset, Span<std::byte> to);
+
+// Sees all that has been read so far, at least once in 32 MiB, and throws to end the reading.
+using Watch = std::function<void(std::string_view)>;
+Buffer<char> read_to_end(Reader& reader, const Watch& watch = {});
+
+// Throws InputError unless `bytes` make whole items.
+void check_whole_items(const std::string& name, u64 bytes, u64 item_bytes);
+
+}  // namespace tally

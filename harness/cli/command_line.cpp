@@ -1,0 +1,247 @@
+#include "harness/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <iostream>
+
+#include "harness/api/registry.hpp"
+#include "harness/feeds/feed.hpp"
+#include "harness/machine/host.hpp"
+#include "harness/record/build_info.hpp"
+
+namespace tally::cli {
+namespace {
+
+// May be repeated, and takes one word each time, so that it swallows no positional argument.
+CLI::Option* add_list(CLI::App& app, const std::string& flag, Words& words, const std::string& type,
+                      const std::string& help) {
+  return app.add_option(flag, words, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Validator seconds() {
+  return {[](const std::string& text) -> std::string {
+            double value = 0;
+            const bool good = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
+            return good ? "" : "takes a positive number of seconds, not " + excerpt(text);
+          },
+          ""};
+}
+
+void add_device(CLI::App& app, std::optional<int>& index) {
+  app.add_option("--device", index, "The GPU to use (default 0)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1023).description(""));
+}
+
+std::string feed_names() {
+  std::string names;
+  for (const FeedKind& kind : all_feeds()) names += (names.empty() ? "" : ", ") + kind.name;
+  return names;
+}
+
+// What `verify` and `bench` have in common.
+template <class Flags>
+void add_run_flags(CLI::App& app, Flags& flags) {
+  add_list(app, "--problem", flags.problems, "P", "Only this problem");
+  add_list(app, "--variant", flags.variants, "GLOB", "Only these variants; also champion or peer");
+  add_device(app, flags.gpu.index);
+  app.add_flag("--require-gpu", flags.gpu.required, "Stop with the cause if there is no usable GPU");
+  app.add_option("--timeout", flags.timeout, "A call that takes longer has hung (default 30)")
+      ->type_name("SECONDS")
+      ->check(seconds());
+}
+
+void add_problem_options(CLI::App& app, ProblemOptions& options) {
+  for (const Problem* problem : all_problems()) {
+    for (const OptionSpec& spec : problem->options) {
+      if (options.contains(spec.name)) continue;
+      std::optional<std::string>& value = options[spec.name];
+      CLI::Option* const option =
+          spec.words == 0 ? app.add_flag_callback(
+                                "--" + spec.name, [&value] { value = ""; }, spec.help)
+                          : app.add_option("--" + spec.name, value, spec.help)->type_name(spec.value_name);
+      option->group("Reading a file for " + problem->name);
+    }
+  }
+}
+
+// Makes one word of the values of a flag such as --range LO HI. The parser could not tell where
+// they end and a file's name begins.
+Words with_values_joined(Words words) {
+  for (const Problem* problem : all_problems()) {
+    for (const OptionSpec& spec : problem->options) {
+      if (spec.words < 2) continue;
+      const std::string flag = "--" + spec.name;
+      for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+        const bool attached = words[i].starts_with(flag + "=");
+        if (!attached && (words[i] != flag || ++i == words.size())) continue;
+        const std::string first = words[i].substr(attached ? flag.size() + 1 : 0);
+        if (first == spec.lone_word || first.find(' ') != std::string::npos) continue;
+        for (int n = 1; n < spec.words && i + 1 < words.size() && !words[i + 1].starts_with("--"); ++n) {
+          words[i] += " " + words[i + 1];
+          words.erase(words.begin() + static_cast<std::ptrdiff_t>(i + 1));
+        }
+      }
+    }
+  }
+  return words;
+}
+
+// The parser takes the next word as the value of `--flag=`, where the user means an empty one.
+Words with_empty_values_apart(const Words& words) {
+  Words apart;
+  for (const std::string& word : words) {
+    const bool empty =
+        word.starts_with("--") && word.find('=') == word.size() - 1 && std::ranges::count(apart, "--") == 0;
+    apart.push_back(empty ? word.substr(0, word.size() - 1) : word);
+    if (empty) apart.emplace_back();
+  }
+  return apart;
+}
+
+void add_verify(CLI::App& app, VerifyFlags& flags) {
+  add_run_flags(app, flags);
+  add_list(app, "--case", flags.cases, "GLOB[:N]",
+           "Only these cases, such as 'small/*'; :N is their Nth input alone");
+  add_list(app, "--tuning", flags.tuning, "K=V",
+           "A tunable, such as block=256; only variants that have it run");
+  app.add_flag("--large", flags.large, "Add the cases past 2^32 items, which need tens of GiB");
+}
+
+void add_bench(CLI::App& app, BenchFlags& flags) {
+  app.add_option("--matrix", flags.matrix,
+                 "quick (the default unless a flag sets an axis), full, or a JSON file")
+      ->type_name("NAME|FILE");
+  add_run_flags(app, flags);
+  app.add_option("--backend", flags.backend, "Only the variants for this back end")
+      ->type_name("cpu|cuda")
+      ->check(CLI::IsMember({"cpu", "cuda"}).description(""));
+  auto* const dataset = add_list(app, "--dataset", flags.datasets, "D", "The dataset, or '*' for all");
+  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset, such as bins=257");
+  auto* const size = add_list(app, "--size", flags.sizes, "BYTES", "The input's size, such as 16MiB or 40MB");
+  add_list(app, "--feed", flags.feeds, "F", "How the input arrives: " + feed_names());
+  add_list(app, "--threads", flags.threads, "N|all", "Threads for the CPU variants that use them");
+  add_list(app, "--tuning", flags.tuning, "K=V",
+           "A tunable, such as block=256; only variants that have it run");
+  app.add_option("--budget", flags.budget, "The most time for a cell's samples")
+      ->type_name("SECONDS")
+      ->check(seconds());
+  app.add_option("--input", flags.input, "Time your own file; - is standard input")
+      ->type_name("FILE")
+      ->excludes(dataset, size);
+  auto* const out =
+      app.add_option("--out", flags.out, "The results folder (default: a new one in results/local)")
+          ->type_name("DIR");
+  auto* const resume =
+      app.add_flag("--resume", flags.resume, "Keep the cells that are there, and run the rest")->needs(out);
+  app.add_flag("--overwrite", flags.overwrite, "Replace the run that is there")->excludes(resume);
+  app.add_option("--shard", flags.shard, "Run part I of N, counted from 1")->type_name("I/N");
+  app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
+  add_problem_options(app, flags.options);
+}
+
+void add_generate(CLI::App& app, GenerateFlags& flags) {
+  app.add_option("problem", flags.problem, "The problem")->required();
+  app.add_option("--dataset", flags.dataset, "The dataset")->type_name("D")->required();
+  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset");
+  app.add_option("--size", flags.size, "The input's size, such as 16MiB")->type_name("BYTES")->required();
+  app.add_option("--out", flags.out, "The file to write or replace; - is standard output")
+      ->type_name("FILE")
+      ->required();
+}
+
+void add_solve(CLI::App& app, SolveFlags& flags) {
+  app.add_option("problem", flags.problem, "The problem")->required();
+  app.add_option("file", flags.file, "The input; - is standard input")->required();
+  app.add_option("--variant", flags.variant, "Default: a champion")->type_name("V");
+  add_device(app, flags.device);
+  app.add_option("--threads", flags.threads, "The most threads for the variant")->type_name("N|all");
+  auto* const json = app.add_flag_callback("--json", [&flags] { flags.format = Format::json; }, "Print JSON");
+  app.add_flag_callback("--csv", [&flags] { flags.format = Format::csv; }, "Print CSV")->excludes(json);
+  add_problem_options(app, flags.options);
+}
+
+// False if the command asked for help or the version, which then went to `out`.
+bool parse(CLI::App& app, const Words& command, std::ostream& out) {
+  app.set_version_flag("--version", app.get_name() + " " + build_info().version);
+  Words known;
+  for (const CLI::App* subcommand : app.get_subcommands({})) known.push_back(subcommand->get_name());
+  std::ranges::sort(known);
+  if (command.size() > 1 && !command[1].starts_with('-') && std::ranges::count(known, command[1]) == 0)
+    throw InputError(unknown_name("command", command[1], known));
+  try {
+    const Words joined = with_empty_values_apart(with_values_joined({command.begin() + 1, command.end()}));
+    app.parse(Words(joined.rbegin(), joined.rend()));  // the parser takes them last first
+    return true;
+  } catch (const CLI::Success& request) {
+    app.exit(request, out);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()) + "; see --help");
+  }
+}
+
+}  // namespace
+
+int run(const Words& command) {
+  CLI::App app(
+      "Tallybench: the fastest correct way to count, bin, search or look up your data on this machine.",
+      "tally");
+  app.require_subcommand(0, 1);
+  bool list_json = false;
+  VerifyFlags verify_flags;
+  BenchFlags bench_flags;
+  GenerateFlags generate_flags;
+  SolveFlags solve_flags;
+  bench_flags.command = command;
+  app.add_subcommand("list", "Show the problems, variants and datasets")
+      ->add_flag("--json", list_json, "Print the variants as JSON");
+  add_verify(*app.add_subcommand("verify", "Check variants against the reference"), verify_flags);
+  add_bench(*app.add_subcommand("bench", "Verify, time and record a matrix of cells"), bench_flags);
+  add_generate(*app.add_subcommand("generate", "Write a dataset to a file"), generate_flags);
+  add_solve(*app.add_subcommand("solve", "Answer a problem for your own file"), solve_flags);
+
+  const std::map<std::string, std::function<int()>> commands = {
+      {"list", [&] { return list(list_json); }},
+      {"verify", [&] { return verify(verify_flags); }},
+      {"bench", [&] { return bench(bench_flags); }},
+      {"generate", [&] { return generate(generate_flags); }},
+      {"solve", [&] { return solve(solve_flags); }}};
+  if (!parse(app, command, std::cout)) return done;
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return bad_input;
+  }
+  const int code = commands.at(app.get_subcommands().front()->get_name())();
+  if (!std::cout.flush()) throw InputError("cannot write to standard output");
+  return code;
+}
+
+std::optional<SolveFlags> parse_solve(const Words& command, const std::string& name,
+                                      const std::string& summary, std::ostream& out) {
+  CLI::App app(summary, name);
+  app.require_subcommand(1);
+  SolveFlags flags;
+  add_solve(*app.add_subcommand("solve", "Answer a problem for your own file"), flags);
+  return parse(app, command, out) ? std::optional(flags) : std::nullopt;
+}
+
+Failure current_failure() {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return {error.what(), bad_input};
+  } catch (const Unavailable& error) {
+    return {error.what(), bad_input};
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {printable(error.path1().string()) + ": " + error.code().message(), bad_input};
+  } catch (const std::bad_alloc&) {
+    return {host::allocation_failure().what(), bad_input};
+  } catch (const std::exception& error) {
+    return {error.what(), variant_failed};
+  }
+}
+
+}  // namespace tally::cli

@@ -1,0 +1,76 @@
+#include <vector>
+
+#include "harness/api/cuda/check.cuh"
+#include "harness/machine/device.hpp"
+#include "harness/machine/graph.hpp"
+
+namespace tally::device {
+namespace {
+
+struct DestroyGraph {
+  void operator()(cudaGraph_t graph) const { warn_cuda(cudaGraphDestroy(graph), "destroying a graph"); }
+  void operator()(cudaGraphExec_t graph) const {
+    const cudaError_t status = cudaGraphExecDestroy(graph);
+    if (std::uncaught_exceptions() == 0) warn_cuda(status, "destroying a graph");
+  }
+};
+using Nodes = std::unique_ptr<CUgraph_st, DestroyGraph>;
+
+Nodes capture(const std::function<void()>& queue_work) {
+  TALLY_CUDA(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+  bool whole = true;
+  try {
+    queue_work();
+  } catch (const std::exception&) {
+    whole = false;  // a fault that is not the capture's doing will come again in a plain call
+  }
+  cudaGraph_t graph = nullptr;
+  const cudaError_t ended = cudaStreamEndCapture(stream(), &graph);
+  Nodes nodes(graph);
+  const cudaError_t unchecked = cudaGetLastError();
+  return whole && ended == cudaSuccess && unchecked == cudaSuccess ? std::move(nodes) : nullptr;
+}
+
+// A copy, for one, would read its source when the graph runs, by which time a local variable is gone.
+bool only_kernels_and_fills(cudaGraph_t graph) {
+  std::size_t count = 0;
+  TALLY_CUDA(cudaGraphGetNodes(graph, nullptr, &count));
+  if (count == 0) return false;
+  std::vector<cudaGraphNode_t> nodes(count);
+  TALLY_CUDA(cudaGraphGetNodes(graph, nodes.data(), &count));
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    TALLY_CUDA(cudaGraphNodeGetType(node, &type));
+    if (type != cudaGraphNodeTypeKernel && type != cudaGraphNodeTypeMemset) return false;
+  }
+  return true;
+}
+
+class UploadedGraph final : public Graph {
+ public:
+  UploadedGraph(cudaGraphExec_t made, double unrecorded_ns) : graph_(made), unrecorded_ns_(unrecorded_ns) {
+    TALLY_CUDA(cudaGraphUpload(made, stream()));
+  }
+
+  void launch() const override { TALLY_CUDA(cudaGraphLaunch(graph_.get(), stream())); }
+  double unrecorded_ns() const override { return unrecorded_ns_; }
+
+ private:
+  std::unique_ptr<CUgraphExec_st, DestroyGraph> graph_;
+  double unrecorded_ns_;
+};
+
+}  // namespace
+
+std::unique_ptr<Graph> record_graph(const std::function<void()>& queue_work) {
+  const Nodes nodes = capture(queue_work);
+  const double unrecorded_ns = ns_until_idle();
+  if (!nodes || !only_kernels_and_fills(nodes.get())) return nullptr;
+  cudaGraphExec_t made = nullptr;
+  const cudaError_t status = cudaGraphInstantiate(&made, nodes.get(), 0);
+  if (status != cudaSuccess && cudaGetLastError() == status) return nullptr;
+  check_cuda(status, "making a graph");
+  return std::make_unique<UploadedGraph>(made, unrecorded_ns);
+}
+
+}  // namespace tally::device

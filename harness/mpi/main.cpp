@@ -1,0 +1,162 @@
+// tally-mpi: every rank solves one piece of the input, and the first merges their answers.
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+
+#include "harness/api/parallel.hpp"
+#include "harness/api/registry.hpp"
+#include "harness/cli/command_line.hpp"
+#include "harness/cli/given_params.hpp"
+#include "harness/machine/descriptor.hpp"
+#include "harness/machine/device.hpp"
+#include "harness/matrix/values.hpp"
+#include "harness/mpi/world.hpp"
+#include "harness/solve/division.hpp"
+#include "harness/solve/solve.hpp"
+
+namespace tally::mpi {
+namespace {
+
+// Every rank reads the same flags and files, and one is enough to remark on them.
+class Silence {
+ public:
+  Silence() : saved_(dup(STDERR_FILENO)) {
+    dup2(Descriptor(open("/dev/null", O_WRONLY)).get(), STDERR_FILENO);
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() { dup2(saved_.get(), STDERR_FILENO); }
+
+ private:
+  Descriptor saved_;
+};
+
+void require_shared_file(const std::string& path) {
+  std::error_code ignored;
+  if (path != "-" && !std::filesystem::is_other(path, ignored)) return;
+  throw InputError((path == "-" ? "standard input" : printable(path)) +
+                   " cannot be shared among ranks; save it to a file that every node can read");
+}
+
+Choice choose_for_rank(const World& world, const Problem& problem, const cli::SolveFlags& flags) {
+  const int threads = flags.threads ? parse_threads(*flags.threads)
+                                    : std::max(1, available_threads() / world.sharing_cores());
+  const int gpus = device::count();
+  device::choose(flags.device.value_or(gpus == 0 ? 0 : world.rank_on_node() % gpus));
+  if (flags.device) device::describe();  // a device that was named must exist
+  Choice choice = choose_variants(problem, flags.variant, gpus != 0, threads);
+  choice.challenger = nullptr;
+  return choice;
+}
+
+AnyData read_shared(const Problem& problem, const cli::SolveFlags& flags, const Params& params) {
+  require_shared_file(flags.file);
+  for (const OptionSpec& spec : problem.options) {
+    if (spec.value_name == "FILE" && params.contains(spec.name))
+      require_shared_file(*text_param(params, spec.name));
+  }
+  return problem.read(flags.file, params);
+}
+
+class Job {
+ public:
+  Job(const World& world, const cli::SolveFlags& flags)
+      : world_(world),
+        format_(flags.format),
+        problem_(find_problem(flags.problem)),
+        params_(cli::file_params(problem_, {}, flags.options)),
+        choice_(choose_for_rank(world, problem_, flags)),
+        data_(read_shared(problem_, flags, params_)),
+        division_(problem_, data_, world.size()) {}
+
+  u64 items() const { return division_.items(); }
+
+  void run() const {
+    const std::size_t rank = world_.rank();
+    if (rank >= division_.pieces().size()) return;
+    const Solution mine = solve(problem_, division_.data_of(rank), choice_);
+    if (rank == 0) return merge_and_print(mine);
+    World::send(0, {mine.how});
+    World::send(0, problem_.pack(data_.setup, mine.result));
+  }
+
+ private:
+  void merge_and_print(Solution mine) const {
+    const AnyResult whole = division_.start_of_merge();
+    bool done = false;
+    for (int rank = 0; const Piece& piece : division_.pieces()) {
+      const std::string how = rank == 0 ? mine.how : World::receive(rank).front();
+      const AnyResult part = rank == 0 ? mine.result : problem_.unpack(data_.setup, World::receive(rank));
+      done = done || problem_.merge(whole, part, piece.base, piece.cut);
+      note(fmt::format("rank {}: {} {} to {} solved by {}", rank++,
+                       problem_.item_bytes() == 1 ? "bytes" : problem_.item_name, piece.base,
+                       piece.base + piece.cut.take, how));
+    }
+    mine.result = whole;
+    print_solution(std::cout, problem_, data_, mine, params_, format_);
+    if (!std::cout.flush()) throw InputError("cannot write to standard output");
+  }
+
+  const World& world_;
+  Format format_;
+  const Problem& problem_;
+  Params params_;
+  Choice choice_;
+  AnyData data_;
+  Division division_;
+};
+
+void report(const World& world, const std::string& message) {
+  note(fmt::format("tally-mpi: rank {}: {}", world.rank(), message));
+}
+
+int run(const World& world, const cli::Words& command) {
+  std::optional<Job> job;
+  cli::Failure failure{"", cli::done};
+  try {
+    std::ostringstream unheard;
+    const auto silence = world.rank() == 0 ? nullptr : std::make_unique<Silence>();
+    const auto flags = cli::parse_solve(command, "tally-mpi",
+                                        "Answers a problem with a piece of the file for each MPI rank.",
+                                        world.rank() == 0 ? std::cout : unheard);
+    if (flags) job.emplace(world, *flags);
+  } catch (const std::exception&) {
+    failure = cli::current_failure();
+  }
+
+  // A fault in the flags or the file is usually every rank's, so only the first that has one reports it.
+  const std::vector<u64> codes = world.gather(failure.code);
+  const auto failed = std::ranges::find_if(codes, [](u64 code) { return code != cli::done; });
+  if (failed - codes.begin() == world.rank()) report(world, failure.message);
+  const std::vector<u64> lengths = world.gather(job ? job->items() : 0);
+  if (failed != codes.end()) return static_cast<int>(*failed);
+  const auto other = std::ranges::find_if(lengths, [&](u64 length) { return length != lengths.front(); });
+  if (other - lengths.begin() == world.rank()) {
+    report(world,
+           fmt::format("its input has {} items, and rank 0's has {}; every node must see the same file",
+                       *other, lengths.front()));
+  }
+  if (other != lengths.end()) return cli::bad_input;
+
+  try {
+    if (job) job->run();
+  } catch (const std::exception&) {
+    failure = cli::current_failure();
+    report(world, failure.message);
+    World::abort(failure.code);
+  }
+  return cli::done;
+}
+
+}  // namespace
+}  // namespace tally::mpi
+
+int main(int count, char** words) {
+  const tally::mpi::World world;
+  return tally::mpi::run(world, {words, words + count});
+}

@@ -1,0 +1,36 @@
+"""Every byte of the needle compared at every start, and the least match, fused by torch.compile."""
+
+import torch
+
+from peers.api import Array, Peer, Unavailable
+from peers.problems.find_first._search import GPU_WINDOWS, in_windows
+
+PEER = Peer("torch", synchronises=True, compiled=True)
+LONGEST = 256
+
+
+def least_match(window: Array, needle: Array) -> Array:
+    starts = len(window) - len(needle) + 1
+    alive = window[:starts] == needle[0]
+    for at in range(1, len(needle)):
+        alive &= window[at : at + starts] == needle[at]
+    return torch.where(alive, torch.arange(starts, dtype=torch.int32, device=window.device), starts).min()
+
+
+fused = torch.compile(least_match, dynamic=True, fullgraph=True)
+
+
+def load(text: Array, needle: bytes) -> tuple[Array, Array]:
+    if len(needle) > LONGEST:
+        raise Unavailable(f"refuses a needle of more than {LONGEST} bytes, since it unrolls the comparison")
+    whole = text.new_tensor(list(needle))
+    torch._dynamo.mark_static(whole)  # one kernel for each length
+    return text, whole
+
+
+def solve(text: Array, needle: Array) -> int | None:
+    def search(window: Array, starts: int) -> int | None:
+        found = int(fused(window, needle))
+        return found if found < starts else None
+
+    return in_windows(text, len(needle), GPU_WINDOWS, search)

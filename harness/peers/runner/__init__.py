@@ -1,0 +1,1 @@
+"""Plans, times and records the peers. It knows no problem by name."""

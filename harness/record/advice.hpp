@@ -1,0 +1,16 @@
+// What a run on a user's own file comes to, in plain words.
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <vector>
+
+#include "harness/record/json.hpp"
+
+namespace tally {
+
+// `table_ns` is the time that it took to read a table, which no file feed can stream.
+void print_advice(std::ostream& out, const Json& context, const std::vector<Json>& rows,
+                  std::optional<double> table_ns);
+
+}  // namespace tally

@@ -1,0 +1,95 @@
+"""`tally-mpi` on this host gives what one process gives. TALLY_MPI names it."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+
+@pytest.fixture
+def ranks(tally_mpi):
+    launcher = ("mpirun", "--oversubscribe", "--bind-to", "none", "-n")
+    return lambda count: replace(tally_mpi, launcher=(*launcher, str(count)))
+
+
+def approximately(answer):
+    if isinstance(answer, dict):
+        return {key: approximately(value) for key, value in answer.items()}
+    if isinstance(answer, list):
+        return [approximately(item) for item in answer]
+    return pytest.approx(answer, rel=1e-9) if isinstance(answer, float) else answer
+
+
+def write_input(tally, here, problem):
+    """Returns the words that solve it. Each rank of three gets enough to stream."""
+    if problem == "portfolio_value":
+        tally("generate", problem, "--dataset", "misses", "--size", "200kB", "--out", "a.csv")
+        return ["a.csv", "--prices", "a.prices.csv"]
+    if problem == "linear_binning":
+        tally("generate", problem, "--dataset", "zipf", "--size", "5MB", "--out", "a.f32")
+        return ["a.f32", "--range", "auto", "--bins", 99]
+    text = bytearray(tally.generate("word_count", "prose", "6MB").raw)
+    for cut in (2_000_000, 3_000_000, 4_000_000):
+        text[cut - 5 : cut + 5] = b"<the-cut%d>" % (cut // 1_000_000)
+    (here / "a.txt").write_bytes(text)
+    return [
+        "a.txt",
+        *{"find_first": ["--needle", "<the-cut3>"], "word_frequency": ["--top", 0]}.get(problem, []),
+    ]
+
+
+def test_one_two_and_three_ranks_give_one_processs_answer(tally, ranks, here, problem):
+    words = ["solve", problem, *write_input(tally, here, problem), "--json"]
+    want = approximately(tally(*words).json())
+    for count in (1, 2, 3):
+        run = ranks(count)(*words)
+        assert run.json() == want
+        assert re.findall(r"^rank (\d): .* on the CPU", run.err, re.MULTILINE) == list("012"[:count])
+
+
+@pytest.mark.gpu
+def test_two_ranks_share_the_nodes_gpus(tally, ranks, here, problem):
+    words = ["solve", problem, *write_input(tally, here, problem), "--json"]
+    (champion,) = tally.variants(problem=problem, backend="cuda", champion=True)
+    run = ranks(2).with_gpu()(*words)
+    assert run.json() == approximately(tally(*words).json())
+    assert run.err.count(f"solved by {champion} on ") == 2
+
+
+@pytest.mark.parametrize("text", [b"", b"a", b"one-long-word", "\ufeffé é\n".encode("utf-16-le")])
+def test_an_input_with_too_few_places_to_cut_leaves_ranks_idle(tally, ranks, here, text):
+    (here / "text").write_bytes(text)
+    assert (
+        ranks(3)("solve", "word_frequency", "text", "--csv").raw
+        == tally("solve", "word_frequency", "text", "--csv").raw
+    )
+
+
+def test_notes_and_help_come_once(ranks, here):
+    (here / "text").write_bytes("a".encode("utf-16"))
+    assert len(ranks(2)("solve", "byte_histogram", "text").warnings) == 1
+    assert ranks(2)("solve", "--help").out.count("Usage") == 1
+
+
+@pytest.mark.parametrize(("file", "cause"), [("absent", "No such file"), ("-", "cannot be shared")])
+def test_a_fault_of_every_rank_is_reported_once(ranks, here, file, cause):
+    run = ranks(2)("solve", "word_count", file, code=2)
+    assert (run.out, run.err.count(cause)) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ("absent", "cannot read absent"),
+        ("short", "its input has 1 items, and rank 0's has 8"),
+        ("a.f32 --variant shared_private", "shared_private: no usable GPU"),
+    ],
+)
+def test_one_rank_that_fails_ends_the_job_with_its_cause(ranks, here, second, cause):
+    (here / "a.f32").write_bytes(bytes(32))
+    (here / "short").write_bytes(bytes(4))
+    job = ranks(1)
+    words = ("solve", "linear_binning", "--format", "f32")
+    run = job(*words, "a.f32", ":", "-n", 1, job.path, *words, *second.split(), code=2)
+    assert run.out == ""
+    assert f"tally-mpi: rank 1: {cause}" in run.err
