@@ -122,6 +122,18 @@ Inputs grid_of(u32 bins, u64 count) {
           samples(bins, count, [&](u64 i) { return eighth(random, i, busy[i / 4096 % busy.size()], 1); })};
 }
 
+// A long grid's table may keep few bits of a bin's weight, or few of its fraction where floats have few. So
+// crowd a few bins on each side of a power of two, and the top ones, with fractions that use every bit.
+Inputs crowded_long_grid(u32 bins, u64 count) {
+  const Random random(bins + 1);
+  const auto near = [&](u64 i, double first, double span) { return first + random.unit(i) * span; };
+  return {
+      samples(bins, count, [&](u64 i) { return near(i, (4096 << i % 5) - 3, 8); }),
+      samples(bins, count, [&](u64 i) { return near(i, bins - 5, 4); }),
+      samples(bins, count, [&](u64 i) { return i % 3 == 0 ? bins - 1 : near(i, 40'000, 2); }),
+      samples(bins, count, [&](u64 i) { return near(i, 32'760 + static_cast<double>(i / 1000 % 20), 1); })};
+}
+
 // More than 2^20 samples a thread in one bin, and enough to wrap a 32-bit sum of 24-bit fractions.
 Inputs overflow() {
   constexpr u64 count = (u64{1} << 22) + 77;
@@ -148,6 +160,12 @@ std::vector<BasicCase<Data>> all_cases() {
   exact("medium/contention", [] { return contention(500'003); });
   exact("medium/spread", [] { return Inputs{sprinkled(4001, 4'000'003)}; });
   exact("medium/spread_wide", [] { return Inputs{sprinkled(65'537, 1'000'003)}; });
+  for (const u32 bins : {70'000, 70'001}) {
+    cases.push_back({.name = fmt::format("medium/crowded/{}", bins),
+                     .make = [bins] { return crowded_long_grid(bins, 1'000'003); },
+                     .exact = true,
+                     .past_float32 = true});
+  }
   cases.push_back({.name = "medium/overflow", .make = overflow, .exact = true, .past_float32 = true});
 
   const auto large = [&](const char* name, bool past_float32, auto make) {

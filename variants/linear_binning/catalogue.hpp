@@ -16,8 +16,10 @@ inline Setup setup_from(const Params& params) { return {static_cast<u32>(number_
 std::vector<BasicDataset<Data>> all_datasets();
 std::vector<BasicCase<Data>> all_cases();
 
+std::vector<OptionSpec> file_options();
 Data read_samples(const std::string& path, const Params& params);
 void write_samples(std::ostream& out, const Data& data, const std::string& path);
-void print_bins(std::ostream& out, const Data& data, const Result& result, const Params& params, bool json);
+void print_bins(std::ostream& out, const Data& data, const Result& result, const Params& params,
+                Format format);
 
 }  // namespace tally::linear_binning

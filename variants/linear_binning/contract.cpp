@@ -13,6 +13,11 @@ Result Contract::collect(const Setup&, const Output& host) {
   return {{host.bins.span().begin(), host.bins.span().end()}, host.rejected[0], {}};
 }
 
+void Contract::store(const Result& result, Output& host) {
+  std::ranges::copy(result.bins, host.bins.data());
+  host.rejected[0] = result.rejected;
+}
+
 bool Contract::merge(Result& whole, const Result& part, u64 /*base*/, Cut) {
   std::ranges::transform(whole.bins, part.bins, whole.bins.begin(), std::plus{});
   std::ranges::transform(whole.near, part.near, whole.near.begin(), std::plus{});
@@ -40,7 +45,7 @@ Result Contract::reference(const Setup& setup, Input host) {
   return result;
 }
 
-Difference Contract::compare(const Result& got, const Result& want) {
+Difference Contract::compare(const Result& got, const Result& want, double limit) {
   constexpr double infinite = std::numeric_limits<double>::infinity();
   if (got.bins.size() != want.bins.size()) {
     return {infinite, fmt::format("there are {} bins, want {}", got.bins.size(), want.bins.size())};
@@ -49,7 +54,7 @@ Difference Contract::compare(const Result& got, const Result& want) {
     return {infinite, fmt::format("rejected is {}, want {}", got.rejected, want.rejected)};
   }
   Difference difference{0, "", true};
-  std::size_t worst = 0;
+  std::size_t shown = 0;
   for (std::size_t bin = 0; bin < want.bins.size(); ++bin) {
     const auto near = static_cast<double>(want.near.empty() ? 0 : want.near[bin]);
     double error = std::abs(got.bins[bin] - want.bins[bin]) / std::max(1.0, near);
@@ -58,11 +63,11 @@ Difference Contract::compare(const Result& got, const Result& want) {
     // and by no more than the weight that it adds.
     if (error > std::min(1.0, (near + 16) * 0x1p-23)) difference.float32_explains = false;
     if (error > difference.error) {
+      if (difference.error <= limit) shown = bin;
       difference.error = error;
-      worst = bin;
     }
   }
-  difference.where = fmt::format("bin {} is {}, want {}", worst, got.bins[worst], want.bins[worst]);
+  difference.where = fmt::format("bin {} is {}, want {}", shown, got.bins[shown], want.bins[shown]);
   return difference;
 }
 

@@ -53,10 +53,11 @@ struct Contract {
   static Input slice(Input input, u64 first, u64 last) { return {input.samples.slice(first, last)}; }
   static Cut cut(const Setup&, Input window, bool /*last*/) { return {items(window), items(window)}; }
   static Result collect(const Setup&, const Output& host);
+  static void store(const Result& result, Output& host);
   static bool merge(Result& whole, const Result& part, u64 base, Cut);
 
   static Result reference(const Setup&, Input host);
-  static Difference compare(const Result& got, const Result& want);
+  static Difference compare(const Result& got, const Result& want, double limit = 0);
   static double error_limit(Summing sums) { return sums == Summing::float32 ? 1e-4 : 1e-7; }
 };
 

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "datasets/generate.hpp"
-#include "datasets/numbers.hpp"
 #include "datasets/random.hpp"
+#include "datasets/sample_table.hpp"
 #include "variants/linear_binning/catalogue.hpp"
 #include "variants/linear_binning/range.hpp"
 
@@ -47,7 +47,7 @@ auto constant(double top, u64) {
 
 Data real(const Params& params, u64 bytes) {
   const char* const name = "seattle_temperatures.txt";
-  const std::vector<double> values = datasets::read_number_lines(datasets::read_real_data(name));
+  const std::vector<double> values = datasets::read_real_samples(datasets::read_real_data(name));
   if (values.empty()) throw Unavailable(std::string("no data: ") + name + " is empty; run `make datasets`");
   const Range range = Range::around(values);
   const u64 count = bytes / sizeof(float);

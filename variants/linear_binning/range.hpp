@@ -13,13 +13,24 @@ struct Range {
   double low = 0;
   double high = 0;
 
-  // The finite extremes, or [0, 0] if there are none.
+  static Range none() {
+    return {std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+  }
+
   template <class Values>
-  static Range around(const Values& values) {
-    Range range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+  void take_in(const Values& values) {
+    Range range = *this;
     for (const double value : values) {
       if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
     }
+    *this = range;
+  }
+
+  // The finite extremes, or [0, 0] if there are none.
+  template <class Values>
+  static Range around(const Values& values) {
+    Range range = none();
+    range.take_in(values);
     return range.low <= range.high ? range : Range{};
   }
 

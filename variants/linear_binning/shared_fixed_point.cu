@@ -2,139 +2,119 @@
 // in shared memory, where only 32-bit integer atomics are native, and merges them into the output
 // once. Integer sums are exact in any order, so every run gives the same bits.
 //
-// A grid too long for shared memory is cut into windows, and each window's blocks read all the
-// samples, most of them from L2. Past a few windows, atomics on the output itself are quicker.
+// A grid too long for that gets a denser table (see weight_table.cuh), cut into windows if need be. Each
+// window's blocks read all the samples, most of them from L2. Past a few windows, atomics on the output
+// itself are quicker.
 
-#include "variants/linear_binning/fixed_point.hpp"
-#include "variants/linear_binning/kernels.cuh"
+#include <cmath>
+
 #include "variants/linear_binning/shared_table.cuh"
+#include "variants/linear_binning/weight_table.cuh"
 
 namespace tally::linear_binning {
 namespace {
 
-constexpr u32 block_threads = 1024;  // one block fills a multiprocessor, so few tables are merged
-constexpr u32 most_windows = 12;
+constexpr u32 most_windows = 8;
 constexpr u64 most_per_launch = u64{1} << 31;  // so that no 32-bit count can overflow
-constexpr u32 warp_samples = 4 * warp_lanes;
-
-// Adds fixed-point weights to the output. Below 2^29 samples every sum fits a double's 53 bits, so
-// double atomics are exact. Past that the output holds integers until to_doubles() has run.
-struct Total {
-  Sums sums;
-  bool as_integers;
-
-  __device__ void add(u32 bin, u64 weight) const {
-    if (weight == 0) return;  // which is all that ever comes for the bin above the top
-    if (as_integers) {
-      atomic_add(reinterpret_cast<u64*>(&sums.bins[bin]), weight);
-    } else {
-      atomicAdd(&sums.bins[bin], from_fixed(weight));
-    }
-  }
-};
-constexpr u64 exact_in_double = u64{1} << (53 - fraction_bits);
 
 __global__ void to_doubles(Span<double> bins) {
   for (const u64 bin : grid_stride(bins.size())) bins[bin] = from_fixed(__double_as_longlong(bins[bin]));
 }
 
-struct Located {
-  u32 bin;
-  u32 fraction;
-};
-
-// Adding 2^23 and rounding down leaves the floor in the low bits, which spares two slow
-// conversions. It holds below 2^23, which is far more bins than windows can cover.
-__device__ Located locate_low(float sample) {
-  const float shifted = __fadd_rd(sample, 0x1p23F);
-  return {__float_as_uint(shifted) - __float_as_uint(0x1p23F),
-          __float2uint_rn((sample - (shifted - 0x1p23F)) * fixed_one)};
-}
-
-// Whether the warp's samples are all on the grid. It also says no for -0.0, which is merely slower.
-__device__ bool all_on_grid(float4 v, float top) {
-  const u32 highest =
-      max(max(__float_as_uint(v.x), __float_as_uint(v.y)), max(__float_as_uint(v.z), __float_as_uint(v.w)));
-  return __all_sync(all_lanes, highest <= __float_as_uint(top)) != 0;
-}
-
-// Whether they share one bin, as sorted or repeated values do. Then one lane adds for all.
-__device__ bool all_in_one_bin(const Located (&at)[4]) {
-  const u32 first = __shfl_sync(all_lanes, at[0].bin, 0);
-  const u32 differences =
-      (at[0].bin ^ first) | (at[1].bin ^ first) | (at[2].bin ^ first) | (at[3].bin ^ first);
-  return __all_sync(all_lanes, differences == 0) != 0;
-}
-
-__device__ u32 sum_of_fractions(const Located (&at)[4]) {
-  return warp_sum(at[0].fraction + at[1].fraction + at[2].fraction + at[3].fraction);  // below 2^31
-}
-
-template <bool Windowed>
-__global__ void __launch_bounds__(block_threads)
-    bin_in_shared(Span<const float> samples, Setup setup, Layout layout, u32 windows, u32* tickets,
-                  Total total) {
+__global__ void __launch_bounds__(long_block)
+    bin_in_shared(Span<const float> samples, Setup setup, Layout layout, u32* tickets, Total total) {
   const SharedTable table(layout);
-  const float top = setup.top();
-  const u32 window = Windowed ? blockIdx.x % windows : 0;
-  const u32 window_start = window * layout.window_bins;
-  const auto in_window = [&](u32 bin) { return !Windowed || bin - window_start < layout.window_bins; };
-  const auto add = [&](u32 bin, u32 count, u32 fractions) {
-    if (in_window(bin) && table.add(bin - window_start, count, fractions)) table.carry(bin - window_start);
-  };
-  u32 rejected = 0;
-
   const auto prepare = [&] {
     clear_shared_memory(layout.bytes());
     __syncthreads();
   };
-  const auto one = [&](float sample) {
-    if (on_grid(sample, top)) {
-      const Located at = locate_low(sample);
-      add(at.bin, 1, at.fraction);
-    } else {
-      ++rejected;
-    }
+  const auto add = [&](u32 bin, u32 count, u32 fractions) {
+    if (table.add(bin, count, fractions)) table.carry(bin);
   };
-  const auto four = [&](float4 v) {
-    if (!all_on_grid(v, top)) return for_each_of(v, one);
-    const Located at[4] = {locate_low(v.x), locate_low(v.y), locate_low(v.z), locate_low(v.w)};
-    if (all_in_one_bin(at)) {
-      const u32 fractions = sum_of_fractions(at);
-      if (lane_index() == 0) add(at[0].bin, warp_samples, fractions);
-      return;
-    }
-    // All the atomics go out before any result is looked at.
+  const auto run = [&](u32 bin, u32 fractions) {
+    if (lane_index() == 0) add(bin, warp_samples, fractions);
+  };
+  // All the atomics go out before any result is looked at.
+  const auto four = [&](const Located(&at)[4]) {
     bool wrapped[4];
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      wrapped[i] = in_window(at[i].bin) && table.add(at[i].bin - window_start, 1, at[i].fraction);
-    }
+    for (int i = 0; i < 4; ++i) wrapped[i] = table.add(at[i].bin, 1, at[i].fraction);
     if (!(wrapped[0] || wrapped[1] || wrapped[2] || wrapped[3])) return;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      if (wrapped[i]) table.carry(at[i].bin - window_start);
+      if (wrapped[i]) table.carry(at[i].bin);
     }
   };
-  if constexpr (Windowed) {
-    read_array<float4>(samples, InTurn{{blockIdx.x / windows, gridDim.x / windows}}, prepare, four, one);
-  } else {
-    read_array<float4>(samples, ByTicket(whole_grid(), tickets), prepare, four, one);
-  }
+  const u32 rejected = read_located(samples, setup.top(), ByTicket(whole_grid(), tickets), prepare, run, four,
+                                    [&](Located at) { add(at.bin, 1, at.fraction); });
   __syncthreads();
-
-  // Blocks start their merges at different bins, so that they do not queue on the same ones.
   wait_for_previous_kernel();  // which clears the output
-  const u32 entries = layout.window_bins + 1;
-  const u32 start = blockIdx.x * (entries / warp_lanes) / gridDim.x * warp_lanes;
-  for (const u32 step : block_stride(entries)) {
-    const u32 bin = step < entries - start ? start + step : entries - 1 - step;
-    total.add(window_start + bin, table.weight(bin));
+  total.merge(0, setup.bins, [&](u32 bin) { return table.weight(bin); });
+  add_from_warp(total.sums.rejected, rejected);
+}
+
+// A warp's latest samples, while they all fall in one bin. In the table they would send a carry to one
+// address for every 256 samples, which is more than it can take.
+struct Run {
+  u32 bin = 0;
+  u32 count = 0;
+  u64 fractions = 0;
+
+  __device__ void end(Total total) const {
+    total.add(bin, fixed_weight(count, fractions, 0));
+    total.add(bin + 1, fractions);
   }
+};
+
+template <bool Windowed>
+__global__ void __launch_bounds__(long_block)
+    bin_in_weights(Span<const float> samples, Setup setup, u32 windows, u32 window_words, Total total) {
+  const u32 window = Windowed ? blockIdx.x % windows : 0;
+  const WeightTable<Windowed> table(window * window_words, window_words, total);
+  const auto prepare = [&] {
+    clear_shared_memory((window_words + table.spare_words) * sizeof(u32));
+    __syncthreads();
+    wait_for_previous_kernel();  // which clears the output
+  };
+  Run latest;
+  const auto run = [&](u32 bin, u32 fractions) {
+    if (window != 0 || lane_index() != 0) return;
+    if (bin != latest.bin) {
+      latest.end(total);
+      latest = {bin};
+    }
+    latest.count += warp_samples;
+    latest.fractions += fractions;
+  };
+  const auto weight_of = [](Located at, u32 side) {
+    return side == 0 ? fixed_one - at.fraction : at.fraction;
+  };
+  const auto four = [&](const Located(&at)[4]) {
+    u32 old[8];
+    bool wrapped = false;
+#pragma unroll
+    for (u32 i = 0; i < 8; ++i) old[i] = table.add(at[i / 2].bin + i % 2, weight_of(at[i / 2], i % 2));
+#pragma unroll
+    for (u32 i = 0; i < 8; ++i)
+      wrapped |= table.wrapped(at[i / 2].bin + i % 2, weight_of(at[i / 2], i % 2), old[i]);
+    if (!wrapped) return;
+#pragma unroll
+    for (u32 i = 0; i < 8; ++i) table.settle(at[i / 2].bin + i % 2, weight_of(at[i / 2], i % 2), old[i]);
+  };
+  const auto one = [&](Located at) {
+#pragma unroll
+    for (u32 side = 0; side < 2; ++side)
+      table.settle(at.bin + side, weight_of(at, side), table.add(at.bin + side, weight_of(at, side)));
+  };
+  const InTurn schedule{{blockIdx.x / windows, gridDim.x / windows}};
+  const u32 rejected = read_located(samples, setup.top(), schedule, prepare, run, four, one);
+  latest.end(total);
+  __syncthreads();
+  table.merge();
   if (window == 0) add_from_warp(total.sums.rejected, rejected);
 }
 
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(long_block)
     bin_in_output(Span<const float> samples, Setup setup, Total total) {
   const float top = setup.top();
   u32 rejected = 0;
@@ -179,17 +159,17 @@ class SharedFixedPoint {
   SharedFixedPoint(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : setup_(setup),
         device_(resources.device()),
-        windows_(static_cast<u32>(ceil_div(setup.bins, device_.shared_bytes / (2 * sizeof(u32)) - 2))),
-        kernel_(windows_ == 1 ? bin_in_shared<false> : bin_in_shared<true>),
-        residency_(fits_windows() ? Residency(kernel_, block_threads, 0, device_)
-                                  : Residency(bin_in_output, block_threads, 0, device_)),
+        in_shared_(bin_in_shared, long_block, 0, device_),
+        in_weights_(bin_in_weights<false>, long_block, 0, device_),
+        in_windows_(bin_in_weights<true>, long_block, 0, device_),
+        in_output_(bin_in_output, long_block, 0, device_),
         tickets_(resources.buffer<u32>(ByTicket::counter_words)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     const u64 count = input.samples.size();
-    const Total total{Sums(output), count >= exact_in_double};
+    const Total total{Sums(output), count >= Total::exact_in_double};
     clear_output(total.sums, stream, tickets_.span());
-    add(input.samples.slice(0, most_per_launch), total, residency_.can_overlap, stream);
+    add(input.samples.slice(0, most_per_launch), total, in_shared_.can_overlap, stream);
     for (u64 first = most_per_launch; first < count; first += most_per_launch) {
       TALLY_CUDA(cudaMemsetAsync(tickets_.data(), 0, tickets_.bytes().size(), stream));
       add(input.samples.slice(first, first + most_per_launch), total, false, stream);
@@ -198,24 +178,42 @@ class SharedFixedPoint {
   }
 
  private:
-  bool fits_windows() const { return windows_ <= std::min(most_windows, device_.multiprocessors); }
-
   void add(Span<const float> samples, Total total, bool overlap, Stream stream) const {
-    Grid grid = residency_.grid_for(samples.size(), samples_per_step(residency_));
-    grid.overlap = overlap;
-    if (!fits_windows()) return launch(bin_in_output, grid, stream, samples, setup_, total);
-    const u32 readers = std::min(grid.blocks.x, device_.multiprocessors / windows_);
-    const Layout layout = layout_for(samples.size() / readers);
-    grid.blocks.x = readers * windows_;
-    grid.shared_bytes = layout.bytes();
-    launch(kernel_, grid, stream, samples, setup_, layout, windows_, tickets_.data(), total);
+    const auto grid_of = [&](const Residency& residency, u32 most_blocks) {
+      Grid grid = residency.grid_for(samples.size(), samples_per_step(residency));
+      grid.blocks.x = std::min(grid.blocks.x, most_blocks);
+      grid.overlap = overlap;
+      return grid;
+    };
+    if (Layout{setup_.bins, 0}.bytes() <= device_.shared_bytes) {
+      Grid grid = grid_of(in_shared_, device_.multiprocessors);
+      const Layout layout = layout_for(samples.size() / grid.blocks.x);
+      grid.shared_bytes = layout.bytes();
+      return launch(bin_in_shared, grid, stream, samples, setup_, layout, tickets_.data(), total);
+    }
+    const u32 words = WeightTable<true>::words_for(setup_.bins);
+    constexpr u32 spare = WeightTable<true>::spare_words;
+    const auto least_windows =
+        static_cast<u32>(ceil_div(words, device_.shared_bytes / sizeof(uint4) * 4 - spare));
+    const u32 most = std::min(most_windows, device_.multiprocessors);
+    if (least_windows > most)
+      return launch(bin_in_output, grid_of(in_output_, in_output_.blocks), stream, samples, setup_, total);
+    const u32 readers = readers_for(samples.size());
+    const u32 windows = std::clamp(device_.multiprocessors / readers, least_windows, most);
+    const auto window_words = static_cast<u32>(round_up(ceil_div(words, windows), 4));
+    Grid grid = grid_of(windows == 1 ? in_weights_ : in_windows_,
+                        std::min(readers, device_.multiprocessors / windows));
+    grid.blocks.x *= windows;
+    grid.shared_bytes = (window_words + spare) * sizeof(u32);
+    launch(windows == 1 ? bin_in_weights<false> : bin_in_weights<true>, grid, stream, samples, setup_,
+           windows, window_words, total);
   }
 
   // Copies must be cleared and merged, and take room from L1, so only long runs get them.
   Layout layout_for(u64 block_samples) const {
     constexpr u64 samples_per_word = 16;
     const u64 most_bytes = std::min<u64>(device_.shared_bytes, 96 << 10);
-    Layout layout{static_cast<u32>(ceil_div(setup_.bins, windows_)), 0};
+    Layout layout{setup_.bins, 0};
     while (1U << layout.copy_bits < warp_lanes && 2 * u64{layout.bytes()} <= most_bytes &&
            2 * u64{layout.words()} * samples_per_word <= block_samples) {
       ++layout.copy_bits;
@@ -223,11 +221,19 @@ class SharedFixedPoint {
     return layout;
   }
 
+  // Every block of a window merges all its bins, so a short input is better off with few. This many make
+  // the merges take about as long as the reading.
+  u32 readers_for(u64 samples) const {
+    constexpr double bins_a_sample = 54;  // that the device merges while one block reads a sample
+    return static_cast<u32>(1 + std::sqrt(bins_a_sample * static_cast<double>(samples) / setup_.bins));
+  }
+
   Setup setup_;
   DeviceLimits device_;
-  u32 windows_;
-  decltype(&bin_in_shared<false>) kernel_;
-  Residency residency_;
+  Residency in_shared_;
+  Residency in_weights_;
+  Residency in_windows_;
+  Residency in_output_;
   Buffer<u32> tickets_;
 };
 

@@ -6,15 +6,14 @@
 
 namespace tally::linear_binning {
 
-// One window's share of shared memory. It holds 2^copy_bits interleaved copies of the table, and
+// A block's shared memory. It holds 2^copy_bits interleaved copies of the table, and
 // lanes take them in turn, which thins out clashes on banks and on busy bins.
 struct Layout {
-  u32 window_bins;
+  u32 bins;
   u32 copy_bits;
 
-  TALLY_HOST_DEVICE u32 words() const {
-    return ((window_bins + 2) & ~1U) << copy_bits;
-  }  // a bin more, for carries
+  // With a bin more, for carries.
+  TALLY_HOST_DEVICE u32 words() const { return ((bins + 2) & ~1U) << copy_bits; }
   TALLY_HOST_DEVICE u32 bytes() const { return 2 * words() * static_cast<u32>(sizeof(u32)); }
 };
 

@@ -85,7 +85,9 @@ def test_every_cheat_has_an_expected_verdict(tally_with_fixtures):
 
 
 def test_the_shipped_program_has_no_cheat(tally):
-    assert not [name for name in tally.variants() if name.startswith(("cpu_", "gpu_", "odd_", "bug_"))]
+    assert not [
+        name for name in tally.variants() if name.startswith(("cpu_", "gpu_", "odd_", "habit_", "bug_"))
+    ]
 
 
 @pytest.mark.parametrize("variant", CPU_EARLY)

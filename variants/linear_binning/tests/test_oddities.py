@@ -16,11 +16,12 @@ def group(variants, **axes):
 def results(tally_with_fixtures, tmp_path_factory):
     groups = [
         group(["odd_greedy", "odd_prints", "odd_refuses", "odd_wobbles"]),
-        group(["odd_float32", "odd_slow", "serial"], datasets="constant", sizes="16MiB"),
+        group(["odd_float32", "serial"], datasets="constant", sizes="16MiB"),
+        group("odd_slow", datasets="constant", sizes="16MiB", budget=BUDGET),
         group("serial", sizes="1024TiB"),
     ]
     folder = tmp_path_factory.mktemp("oddities")
-    return tally_with_fixtures.bench_groups(folder, groups, budget=BUDGET, code=None)
+    return tally_with_fixtures.bench_groups(folder, groups, code=None)
 
 
 def test_skipped_and_inaccurate_cells_do_not_fail_the_run(results):

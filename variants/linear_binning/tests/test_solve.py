@@ -85,7 +85,7 @@ def test_a_float32_variant_warns(tally_with_fixtures):
         ("--bins 1", ["bins", "2 to 16777216"]),
         ("--bins 16777217", ["bins", "2 to 16777216"]),
         ("--bins 2.5", ["bins", "'2.5'"]),
-        ("--format npy", ["unknown format 'npy'", "f32", "text"]),
+        ("--format hdf5", ["unknown format 'hdf5'", "f32", "npy", "text"]),
     ],
 )
 def test_a_request_that_cannot_be_met_exits_2(tally_with_fixtures, words, saying):
@@ -137,7 +137,7 @@ def test_a_bad_range_exits_2(tally, words):
 
 
 def test_bench_times_a_file_as_the_samples_in_it(tally, here):
-    flags = ("--variant", "serial", "--budget", 60)
+    flags = ("--variant", "serial", "--budget", 60, "--feed", "resident")
     shape = ("--dataset", "zipf", "--size", 4096, "--param", "bins=257")
     generated = tally.bench(here / "generated", *flags, *shape).row()
     for name in ("mine.f32", "mine.txt"):
@@ -156,7 +156,7 @@ def test_bench_reads_standard_input_and_records_the_range(tally, tmp_path):
 
 
 @pytest.mark.gpu
-def test_every_gpu_variant_is_right_and_the_default_is_the_champion(tally, mixed):
+def test_every_gpu_variant_is_right_and_naming_a_device_picks_the_champion(tally, mixed):
     path, want = mixed
     variants = tally.variants(problem="linear_binning", backend="cuda")
     in_float32 = tally.variants(problem="linear_binning", sums="float32")
@@ -164,7 +164,7 @@ def test_every_gpu_variant_is_right_and_the_default_is_the_champion(tally, mixed
 
     def solve(variant):
         return tally.with_gpu()(
-            *SOLVE, path, "--json", *(() if variant == champion else ("--variant", variant))
+            *SOLVE, path, "--json", *(("--device", 0) if variant == champion else ("--variant", variant))
         )
 
     with ThreadPoolExecutor(len(variants)) as pool:
