@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "variants/word_frequency/global_table.cuh"
+#include "variants/word_frequency/word_queue.cuh"
 
 namespace tally::word_frequency {
 
@@ -33,13 +33,24 @@ __device__ inline u32 quick_hash(u64 part) {
   return static_cast<u32>(part) * 0x9E3779B1U + static_cast<u32>(part >> 32) * 0x85EBCA6BU;
 }
 
-// The whole block calls `visit(active, i)` for each i below `count`. Blocks start at different places, so
-// that they do not all want the same words of the global table at once.
-template <class Visit>
-__device__ void sweep(u32 count, const Visit& visit) {
-  const u32 start = __umulhi(blockIdx.x * 0x9E3779B1U, count);
-  for (u32 i = threadIdx.x; i - lane_index() < count; i += blockDim.x)
-    visit(i < count, start + i < count ? start + i : start + i - count);
+// The whole block calls it, once its word queues are empty. Blocks start at different slots, so that they
+// do not all want the same words of the global table at once. A warp waits long for that table, so it
+// queues the slots that are in use, and takes 32 of them at a time.
+template <class KeyIn>
+__device__ void flush_slots(const GlobalTable& table, bool full, Span<const u32> counts,
+                            const KeyIn& key_in) {
+  const auto slots = static_cast<u32>(counts.size());
+  const u32 start = __umulhi(blockIdx.x * 0x9E3779B1U, slots);
+  WarpQueue queue(threadIdx.x / warp_lanes * WarpQueue::room);
+  const auto add = [&](bool active, u32 slot) {
+    full = full || table.add(key_in(slot), active ? counts[slot] : 0);
+  };
+  for (u32 i = threadIdx.x; i - lane_index() < slots; i += blockDim.x) {
+    const u32 slot = start + i < slots ? start + i : start + i - slots;
+    const bool used = i < slots && counts[slot] != 0;
+    queue.push(__ballot_sync(all_lanes, used), used, slot, add);
+  }
+  queue.drain(add);
 }
 
 class BlockTable {
@@ -56,29 +67,23 @@ class BlockTable {
         slots_(slots),
         hash_mask_(static_cast<u32>(hash_mask)) {}
 
-  // Returns whether the word was counted here.
-  __device__ bool add(const Key& word) const {
-    constexpr u32 probes = 2;
+  // The whole warp calls it. Returns whether the word was counted here, in one of two slots.
+  __device__ bool add(bool active, const Key& word) const {
     const Key key = stored(word);
-    const u32 home = __umulhi(quick_hash(key.low + key.high * 0x632BE5AB) & hash_mask_, slots_ - probes + 1);
-#pragma unroll
-    for (u32 probe = 0; probe < probes; ++probe) {
-      const u32 i = home + probe;
-      Key seen = keys_[i];
-      if (seen.high == 0) claim(&keys_[i], key, seen);
-      if (seen == key) {
-        atomicAdd(&counts_[i], 1);
-        return true;
-      }
-    }
-    return false;
+    u32 slot = __umulhi(quick_hash(key.low + key.high * 0x632BE5AB) & hash_mask_, slots_ - 1);
+    Key seen = {};
+    if (active) seen = keys_[slot];
+    if (seen.high != 0 && !(seen == key)) seen = keys_[++slot];
+    const bool open = active && seen.high == 0;
+    if (__any_sync(all_lanes, open) != 0 && open) claim(&keys_[slot], key, seen);
+    const bool counted = seen == key;
+    if (counted) atomicAdd(&counts_[slot], 1);
+    return counted;
   }
 
   // The whole block calls it, after synchronising.
   __device__ void flush(const GlobalTable& table, bool full) const {
-    sweep(slots_, [&](bool active, u32 i) {
-      full = full || table.add(active ? keys_[i] : Key{}, active ? counts_[i] : 0);
-    });
+    flush_slots(table, full, {counts_, slots_}, [&](u32 slot) { return keys_[slot]; });
   }
 
  private:

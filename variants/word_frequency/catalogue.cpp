@@ -1,6 +1,5 @@
 #include "variants/word_frequency/catalogue.hpp"
 
-#include "datasets/encoding.hpp"
 #include "datasets/text_files.hpp"
 #include "datasets/texts.hpp"
 #include "harness/api/define_problem.hpp"
@@ -11,7 +10,7 @@ namespace {
 Data read(const std::string& path, const Params& params) {
   top_of(params);  // a bad one is refused before the work
   Data data;
-  data.input.text = datasets::adopt_text(data.storage, datasets::decode_text(datasets::read_file(path)));
+  data.reader = datasets::open_text(path);
   return data;
 }
 

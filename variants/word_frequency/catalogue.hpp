@@ -15,6 +15,7 @@ std::vector<BasicCase<Data>> all_cases();
 
 // How many words to print. Throws InputError.
 u64 top_of(const Params& params);
-void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params, bool json);
+void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params,
+                 Format format);
 
 }  // namespace tally::word_frequency

@@ -69,6 +69,11 @@ Result Contract::collect(const Setup&, const Output& host) {
   return {host.entries.span(), as_chars(host.letters.span())};
 }
 
+void Contract::store(const Result& result, Output& host) {
+  std::ranges::copy(result.entries(), host.entries.use(result.entries().size()).begin());
+  std::ranges::copy(result.letters(), host.letters.use(result.letters().size()).begin());
+}
+
 Result Contract::reference(const Setup&, Input host) {
   std::array<bool, 256> separates{};
   for (const u8 byte : {'\t', '\n', '\v', '\f', '\r', ' '}) separates[byte] = true;

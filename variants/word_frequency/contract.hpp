@@ -39,6 +39,7 @@ struct Contract : TextContract {
     return {size, size};
   }
   static Result collect(const Setup&, const Output& host);
+  static void store(const Result& result, Output& host);
   static bool merge(Result& whole, const Result& part, u64 /*base*/, Cut) {
     whole.add_all(part);
     return false;

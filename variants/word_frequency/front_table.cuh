@@ -18,7 +18,9 @@ __device__ void count_through_block(const GlobalTable& table, Tiles tiles, u32 s
   clear_shared_memory(queue_bytes + slots * BlockTable::slot_bytes);
   __syncthreads();
   const auto on_key = [&](bool active, const Key& key) {
-    return table.add_one(active && wanted(key) && !front.add(key), key);
+    active = active && wanted(key);
+    const bool counted = front.add(active, key);
+    return table.add_one(active && !counted, key);
   };
   read_words(table.text, tiles, queue, on_key, loads);
   __syncthreads();

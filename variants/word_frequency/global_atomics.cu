@@ -9,9 +9,8 @@ namespace {
 
 __global__ void __launch_bounds__(1024) count_words(const __grid_constant__ GlobalTable table, Tiles tiles) {
   WordQueue queue(table, tiles);
-  read_words(table.text, tiles, queue, [&](bool active, const Key& key) {
-    return table.add_matched(active, active ? table.find(key) : nullptr);
-  });
+  read_words(table.text, tiles, queue,
+             [&](bool active, const Key& key) { return table.add_matched(active, table.find(active, key)); });
 }
 
 class GlobalAtomics {

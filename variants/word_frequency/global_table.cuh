@@ -17,6 +17,9 @@ struct TableTotals {
   u64 words;         // once it passes the table's limit, the pass is void
   u64 long_letters;  // of words that are not their own keys
   u64 listed_letters;
+  u64 listing_blocks;  // that have ended
+
+  TALLY_HOST_DEVICE u64 most_letters() const { return words * sizeof(Key) + long_letters; }
 };
 
 // `Lanes` is one thread alone, or a whole warp.
@@ -38,28 +41,41 @@ struct GlobalTable {
     return counts_apart == nullptr ? &slot->count : &counts_apart[slot - slots];
   }
 
-  // The slot of a word of up to 16 bytes, or null if the table is full.
-  __device__ Slot* find(const Key& key) const {
+  // Each active lane's slot, for a word of up to 16 bytes, or null if the table is full. Most words are in
+  // the first that they try, and then the warp does not part.
+  __device__ Slot* find(bool active, const Key& key) const {
     const Key wanted = stored(key);
-    return probe<1>(wanted, mix(wanted.low, wanted.high), 0, [](const Key&) { return false; });
+    Slot* slot = home_of(mix(wanted.low, wanted.high));
+    const Key seen = active ? look_at(slot) : wanted;
+    if (any_of<warp_lanes>(!(seen == wanted)))
+      slot = probe<1>(wanted, slot, seen, 0, [](const Key&) { return false; });
+    return active ? slot : nullptr;
   }
 
   // Lanes with nothing to add give a count of zero.
   __device__ bool add(const Key& key, u32 count) const {
-    Slot* const slot = count != 0 ? find(key) : nullptr;
-    if (slot != nullptr) atomic_add(count_of(slot), count);
+    Slot* const slot = find(count != 0, key);
+    u64* const total = count_of(slot);
+    if (slot != nullptr) atomic_add(total, count);
     return any_of<warp_lanes>(count != 0 && slot == nullptr);
   }
 
-  // Atomics on one address take turns, so lanes with the same word as the first make one between them.
+  // Atomics on one address take turns, so lanes with the same word as the last make one between them. A look
+  // at the hashes nearly always shows that there are none.
   __device__ bool add_one(bool active, const Key& key) const {
     const u32 lanes = __ballot_sync(all_lanes, active);
     if (lanes == 0) return false;
-    const int first = __ffs(static_cast<int>(lanes)) - 1;
-    const Key theirs{__shfl_sync(all_lanes, key.low, first), __shfl_sync(all_lanes, key.high, first)};
-    const bool alike = active && key == theirs;
-    const u32 together = __popc(__ballot_sync(all_lanes, alike));
-    return add(key, lane_index() == static_cast<u32>(first) ? together : active && !alike ? 1 : 0);
+    const int last = 31 - __clz(static_cast<int>(lanes));
+    const auto hash = static_cast<u32>(mix(stored(key).low, stored(key).high) >> 32);
+    bool alike =
+        __shfl_sync(all_lanes, hash, last) == hash && active && lane_index() != static_cast<u32>(last);
+    u32 count = active ? 1 : 0;
+    if (any_of<warp_lanes>(alike)) {
+      alike &= key == Key{__shfl_sync(all_lanes, key.low, last), __shfl_sync(all_lanes, key.high, last)};
+      const u32 others = __popc(__ballot_sync(all_lanes, alike));
+      count = lane_index() == static_cast<u32>(last) ? 1 + others : alike ? 0 : count;
+    }
+    return add(key, count);
   }
 
   // Adds one to each active lane's slot, with one atomic for all the lanes that have the same. Matching them
@@ -70,15 +86,19 @@ struct GlobalTable {
     return any_of<warp_lanes>(active && slot == nullptr);
   }
 
-  // `long_length` is zero for a word that is its own key. For any other, `is_same(seen)` says whether a
-  // different key is the same word.
+  __device__ Slot* home_of(u64 hash) const { return &slots[(hash & hash_mask) >> shift]; }
+
+  __device__ static Key look_at(const Slot* slot) {
+    const ulonglong2 loaded = __ldcg(reinterpret_cast<const ulonglong2*>(&slot->key));
+    return {loaded.x, loaded.y};
+  }
+
+  // Goes on from a look at the word's home slot. `long_length` is zero for a word that is its own key. For
+  // any other, `is_same(seen)` says whether a different key is the same word.
   template <u32 Lanes, class IsSame>
-  __device__ Slot* probe(const Key& key, u64 hash, u64 long_length, const IsSame& is_same) const {
+  __device__ Slot* probe(const Key& key, Slot* slot, Key seen, u64 long_length, const IsSame& is_same) const {
     constexpr u32 slots_between_checks = 64;
-    Slot* slot = &slots[(hash & hash_mask) >> shift];
-    while (true) {
-      const ulonglong2 loaded = __ldcg(reinterpret_cast<const ulonglong2*>(&slot->key));
-      Key seen{loaded.x, loaded.y};
+    for (;; seen = look_at(slot)) {
       if (!any_of<Lanes>(!(seen == key))) return slot;
       if (any_of<Lanes>(seen.low == 0 || seen.low == key.low)) {
         const bool fits = !claim(&slot->key, key, seen) || enlist(slot, key, long_length);

@@ -23,10 +23,10 @@ __device__ inline u64 reserve_letters(u64 length, u64* taken) {
   return __shfl_sync(all_lanes, base, warp_lanes - 1) + end - length;
 }
 
-// A thread a word.
-static __global__ void list_and_clear(GlobalTable table, Span<Entry> entries, u8* __restrict__ letters) {
+// The whole warp calls it, with a word for each lane.
+__device__ inline void list_word(const GlobalTable& table, u64 i, Span<Entry> entries,
+                                 u8* __restrict__ letters) {
   Slot slot = {};
-  const u64 i = thread_index();
   if (i < entries.size()) {
     slot = *table.used[i];
     slot.count = *table.count_of(table.used[i]);
@@ -49,6 +49,32 @@ static __global__ void list_and_clear(GlobalTable table, Span<Entry> entries, u8
   }
 }
 
+// The room that the output has from earlier calls.
+struct ListRoom {
+  Span<Entry> entries;
+  Span<u8> letters;
+
+  TALLY_HOST_DEVICE bool holds(const TableTotals& totals) const {
+    return totals.words <= entries.size() && totals.most_letters() <= letters.size();
+  }
+};
+
+// It lists nothing if the pass is void or the room too small. The last block to end gives the host the
+// totals, and after a list zeroes them for the next call.
+static __global__ void list_and_clear(GlobalTable table, ListRoom room, TableTotals* on_host) {
+  const TableTotals totals{table.totals->words, table.totals->long_letters};
+  const bool lists = totals.words <= table.used.size() && room.holds(totals);
+  for (const u64 i : grid_stride(lists ? round_up(totals.words, warp_lanes) : 0))
+    list_word(table, i, room.entries.slice(0, totals.words), room.letters.data());
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  __threadfence();
+  if (atomic_add(&table.totals->listing_blocks, 1) != gridDim.x - 1) return;
+  __threadfence();
+  *on_host = {totals.words, totals.long_letters, load_fresh(&table.totals->listed_letters)};
+  *table.totals = lists ? TableTotals{} : totals;
+}
+
 // A count beside its key makes a word one trip to memory. But a frequent word's atomics then queue with the
 // loads of its key, so a kernel that sends such words to this table does better with the counts apart.
 enum class Counts : std::uint8_t { beside_keys, apart };
@@ -60,6 +86,7 @@ class GrowingTable {
         apart_(counts == Counts::apart),
         hash_mask_(setup.hash_mask),
         first_slots_(std::clamp<u64>(std::bit_ceil(capacity / 16), 64, most_first_slots)),
+        listing_(list_and_clear, 256, 0, resources.device()),
         totals_(resources.buffer<TableTotals>(1)),
         seen_(resources.buffer<TableTotals>(1, Space::pinned)) {}
 
@@ -71,12 +98,10 @@ class GrowingTable {
     for (;; grow()) {
       const GlobalTable table = empty_table(text, stream);
       for_each_launch(text, most_tiles, [&](Tiles tiles) { add_words(table, tiles); });
-      const TableTotals totals = read_totals(stream);
+      const TableTotals totals = list(table, output, stream);
       if (totals.words > table.used.size()) continue;
-      const Span<Entry> entries = output.entries.use(totals.words);
-      const Span<u8> letters = output.letters.use(totals.words * sizeof(Key) + totals.long_letters);
-      launch(list_and_clear, grid_over(totals.words), stream, table, entries, letters.data());
-      output.letters.use(read_totals(stream).listed_letters);
+      output.entries.use(totals.words);
+      output.letters.use(totals.listed_letters);
       clean_ = true;
       return;
     }
@@ -111,23 +136,33 @@ class GrowingTable {
       TALLY_CUDA(cudaMemsetAsync(slots_.data(), 0, slots_.span().size_bytes(), stream));
       if (apart_)
         TALLY_CUDA(cudaMemsetAsync(counts_apart_.data(), 0, counts_apart_.span().size_bytes(), stream));
+      TALLY_CUDA(cudaMemsetAsync(totals_.data(), 0, sizeof(TableTotals), stream));
     }
-    TALLY_CUDA(cudaMemsetAsync(totals_.data(), 0, sizeof(TableTotals), stream));
     const auto shift = static_cast<u32>(std::countl_zero(slots_.size()) + 1);
     return {text, slots_.data(), counts_apart_.data(), shift, used_.span(), totals_.data(), hash_mask_};
   }
 
-  TableTotals read_totals(Stream stream) const {
-    TALLY_CUDA(
-        cudaMemcpyAsync(seen_.data(), totals_.data(), sizeof(TableTotals), cudaMemcpyDeviceToHost, stream));
-    TALLY_CUDA(cudaStreamSynchronize(stream));
-    return seen_[0];
+  // The host waits once, unless the output must grow.
+  TableTotals list(const GlobalTable& table, Output& output, Stream stream) const {
+    while (true) {
+      const ListRoom room{output.entries.use(output.entries.room().size() / sizeof(Entry)),
+                          output.letters.use(output.letters.room().size())};
+      const u64 most_words = std::min({room.entries.size(), table.used.size(), table.text.size()});
+      launch(list_and_clear, listing_.grid_for(most_words, listing_.threads), stream, table, room,
+             seen_.data());
+      TALLY_CUDA(cudaStreamSynchronize(stream));
+      const TableTotals totals = seen_[0];
+      if (totals.words > table.used.size() || room.holds(totals)) return totals;
+      output.entries.use(totals.words);
+      output.letters.use(totals.most_letters());
+    }
   }
 
   Resources resources_;
   bool apart_;
   u64 hash_mask_;
   u64 first_slots_;
+  Residency listing_;
   bool clean_ = false;
   Buffer<Slot> slots_;
   Buffer<u64> counts_apart_;

@@ -60,7 +60,8 @@ __device__ bool same_word(Bytes text, u64 position, u64 length, u64 other) {
 template <u32 Lanes>
 __device__ Slot* find_long(const GlobalTable& table, u64 position, Measure measure) {
   const Key key{Key::low_of_long((measure.hash ^ measure.hash >> 32) & table.hash_mask), position + 1};
-  return table.probe<Lanes>(key, mix(key.low, 0), measure.length, [&](const Key& seen) {
+  Slot* const home = table.home_of(mix(key.low, 0));
+  return table.probe<Lanes>(key, home, GlobalTable::look_at(home), measure.length, [&](const Key& seen) {
     return seen.low == key.low && same_word<Lanes>(table.text, position, measure.length, seen.high - 1);
   });
 }

@@ -11,67 +11,76 @@ namespace tally::word_frequency {
 __device__ inline u64 raised(const Key& key) { return key.low << (__clzll(static_cast<i64>(key.low)) & 56); }
 __device__ inline Key lowered(u64 key) { return {key >> ((__ffsll(static_cast<i64>(key)) - 1) & 56)}; }
 
-// Two keys to a bucket, which one load reads. With one, a rare word that comes first can shut out "the".
+// A word has two slots to try. With one, a rare word that comes first can shut out "the". Most are in their
+// first, so the second slots lie apart, and a load of the first ones has all the banks to itself.
 class NarrowTable {
  public:
-  static constexpr u32 ways = 2;
+  // Worked out on the host, since a kernel with no register to spare would redo it for every word.
+  struct Shape {
+    u32 start;  // in the block's shared memory
+    u32 pairs;  // of slots. There is one count to spare
+    u32 reach;  // of the hash
+    u32 second = pairs * sizeof(u64);
 
-  // There is one count to spare.
-  static u32 buckets_in(u64 bytes) { return (bytes - sizeof(u32)) / (ways * (sizeof(u64) + sizeof(u32))); }
+    Shape(u32 first, u32 end, u64 hash_mask)
+        : start(first),
+          pairs((end - first - sizeof(u32)) / (2 * (sizeof(u64) + sizeof(u32)))),
+          reach(pairs & static_cast<u32>(hash_mask)) {}
+  };
 
-  __device__ NarrowTable(u8* memory, u32 buckets, u64 hash_mask)
-      : buckets_(reinterpret_cast<Bucket*>(memory)),
-        counts_(reinterpret_cast<u32*>(buckets_ + buckets)),
-        count_(buckets),
-        reach_(buckets & static_cast<u32>(hash_mask)) {}
+  __device__ explicit NarrowTable(const Shape& shape)
+      : shape_(shape),
+        keys_(reinterpret_cast<u64*>(shared_memory<u8>() + shape.start)),
+        first_(__cvta_generic_to_shared(keys_)),
+        spare_(first_ + 2 * shape.second) {}
 
-  // Both return whether the word was counted here. This one has no branch: misses add to the spare count.
-  __device__ bool add_if_present(u64 key, bool is_narrow) const {
-    const u32 index = index_of(key);
-    const Bucket bucket = buckets_[index];
-    const bool second = bucket.keys[1] == key;
-    const bool present =
-        (static_cast<int>(bucket.keys[0] == key) | static_cast<int>(second)) != 0 && is_narrow;
-    const u32 offset = present ? index * 4 * ways + (second ? 4 : 0) : 4 * ways * count_;
-    atomicAdd(reinterpret_cast<u32*>(reinterpret_cast<u8*>(counts_) + offset), 1);
-    return present;
+  // Gives the address of the word's key, or if it is absent that of the spare slot, and then leaves `missed`
+  // alone. Otherwise it flips the bits that `before` and `after` differ in; with no such bit there is no
+  // word. It is PTX because the compiler's version takes a third more instructions.
+  __device__ u32 find(u64 key, u32 before, u32 after, u32& missed) const {
+    u32 address = first_ + __umulhi(quick_hash(key), shape_.reach) * sizeof(u64);
+    asm volatile(
+        "{ .reg .pred live, again; .reg .b64 seen;"
+        "  setp.ne.u32 live, %3, 0;"
+        "  @live ld.shared.b64 seen, [%0];"
+        "  setp.ne.and.b64 again, seen, %2, live;"
+        "  @again add.u32 %0, %0, %5;"
+        "  @again ld.shared.b64 seen, [%0];"
+        "  setp.eq.and.b64 live, seen, %2, live;"
+        "  selp.u32 %0, %0, %6, live;"
+        "  @live lop3.b32 %1, %1, %3, %4, 0x96; }"
+        : "+r"(address), "+r"(missed)
+        : "l"(key), "r"(before), "r"(after), "r"(shape_.second), "r"(spare_));
+    return address;
   }
 
-  __device__ bool add(u64 key) const {
-    const u32 index = index_of(key);
-    const Bucket bucket = buckets_[index];
-#pragma unroll
-    for (u32 way = 0; way < ways; ++way) {
-      u64 seen = bucket.keys[way];
-      if (seen == 0)
-        seen = atomicCAS(reinterpret_cast<unsigned long long*>(&buckets_[index].keys[way]), 0, key);
-      if (seen == 0 || seen == key) {
-        atomicAdd(&counts_[ways * index + way], 1);
-        return true;
-      }
-    }
-    return false;
+  __device__ void count(u32 address) const {
+    atomicAdd(static_cast<u32*>(__cvta_shared_to_generic(address / 2 + (spare_ - first_ / 2))), 1);
+  }
+
+  // The whole warp calls it. Returns whether the word was counted here.
+  __device__ bool add(bool active, u64 key) const {
+    u32 slot = __umulhi(quick_hash(key), shape_.reach);
+    u64 seen = active ? keys_[slot] : key;
+    if (seen != 0 && seen != key) seen = keys_[slot += shape_.pairs];
+    if (active && seen == 0) seen = atomicCAS(reinterpret_cast<unsigned long long*>(&keys_[slot]), 0, key);
+    const bool counted = active && (seen == 0 || seen == key);
+    count(counted ? first_ + slot * sizeof(u64) : spare_);
+    return counted;
   }
 
   // The whole block calls it, after synchronising.
   __device__ void flush(const GlobalTable& table, bool full) const {
-    sweep(ways * count_, [&](bool active, u32 i) {
-      full =
-          full || table.add(lowered(active ? buckets_[i / ways].keys[i % ways] : 0), active ? counts_[i] : 0);
-    });
+    const u64 slots = 2 * u64{shape_.pairs};
+    flush_slots(table, full, {reinterpret_cast<u32*>(keys_ + slots), slots},
+                [&](u32 slot) { return lowered(keys_[slot]); });
   }
 
  private:
-  struct alignas(ways * sizeof(u64)) Bucket {
-    u64 keys[ways];
-  };
-
-  __device__ u32 index_of(u64 key) const { return __umulhi(quick_hash(key), reach_); }
-
-  Bucket* buckets_;
-  u32* counts_;
-  u32 count_;
-  u32 reach_;  // of the hash
+  Shape shape_;
+  u64* keys_;  // which the counts follow
+  u32 first_;  // these two are addresses in shared memory
+  u32 spare_;
 };
 
 }  // namespace tally::word_frequency

@@ -47,6 +47,14 @@ std::vector<Entry> most_frequent(const WordList& words, u64 top) {
   return entries;
 }
 
+std::string shown(std::string_view word) {
+  constexpr std::size_t longest = 200;
+  if (word.size() <= longest) return printable(word);
+  std::size_t end = longest;
+  while (end > longest - 3 && (word[end] & 0xC0) == 0x80) --end;  // not within a character
+  return fmt::format("{}... ({} bytes)", printable(word.substr(0, end)), word.size());
+}
+
 }  // namespace
 
 u64 top_of(const Params& params) {
@@ -59,7 +67,7 @@ u64 top_of(const Params& params) {
   return top;
 }
 
-void print_words(std::ostream& out, const Data&, const Result& result, const Params& params, bool json) {
+void print_words(std::ostream& out, const Data&, const Result& result, const Params& params, Format format) {
   const bool fold = params.contains("fold-case");
   const bool strip = params.contains("strip-punctuation");
   const WordList changed = fold || strip ? normalised(result, fold, strip) : WordList();
@@ -68,7 +76,12 @@ void print_words(std::ostream& out, const Data&, const Result& result, const Par
   for (const Entry& entry : words.entries()) total += entry.count;
   const std::vector<Entry> top = most_frequent(words, top_of(params));
 
-  if (json) {
+  if (format == Format::csv) {
+    out << "word,count\n";
+    for (const Entry& entry : top) out << csv_text(words.word(entry)) << ',' << entry.count << '\n';
+    return;
+  }
+  if (format == Format::json) {
     out << fmt::format(R"({{"words": {}, "distinct": {}, "top": [)", total, words.entries().size());
     for (const Entry& entry : top)
       out << (&entry == top.data() ? "[" : ", [") << json_string(words.word(entry)) << ", " << entry.count
@@ -79,7 +92,7 @@ void print_words(std::ostream& out, const Data&, const Result& result, const Par
   out << fmt::format("{} {}, {} distinct\n", total, total == 1 ? "word" : "words", words.entries().size());
   const std::size_t width = top.empty() ? 0 : std::to_string(top.front().count).size();
   for (const Entry& entry : top)
-    out << fmt::format("{:>{}}  {}\n", entry.count, width, printable(words.word(entry)));
+    out << fmt::format("{:>{}}  {}\n", entry.count, width, shown(words.word(entry)));
 }
 
 }  // namespace tally::word_frequency

@@ -34,17 +34,22 @@ class LaneBytes {
   __device__ void store(const Part& part) const {
 #pragma unroll
     for (u32 i = 0; i < rows - 1; ++i) {
-      const u32 word = part.words[i % lane_words] ^ static_cast<u32>(spaces);
+      const u32 word = part.words[i % lane_words];
       column_[u64{i} * warp_lanes] = i < lane_words ? word : __shfl_down_sync(all_lanes, word, 1);
     }
   }
 
   // The raised key of a word of up to 8 bytes.
   __device__ u64 key_at(u32 byte, u32 length) const {
-    const u32* const row = column_ + (8 * byte & ~31U);
+    // The empty statements keep the compiler from folding these two steps into a longer sequence.
+    u32 bits = 8 * byte;
+    asm("" : "+r"(bits));
+    u32 first = bits & ~31U;
+    asm("" : "+r"(first));
+    const u32* const row = column_ + first;
     const u32 words[] = {row[0], row[warp_lanes], row[u64{2} * warp_lanes]};
-    const u64 bytes = u64{__funnelshift_r(words[1], words[2], 8 * byte)} << 32 |
-                      __funnelshift_r(words[0], words[1], 8 * byte);
+    const u64 bytes =
+        u64{__funnelshift_r(words[1], words[2], bits)} << 32 | __funnelshift_r(words[0], words[1], bits);
     // In PTX, where the shift for a longer word gives zero. In C++ it would be undefined.
     u64 key = 0;
     asm("shl.b64 %0, %1, %2;" : "=l"(key) : "l"(bytes), "r"(64 - 8 * length));
@@ -62,41 +67,45 @@ struct Layout {
   static constexpr u32 wide_share = 12;
 
   BlockShape block;
+  u64 hash_mask;
   u32 wide_start = block.threads * bytes_a_thread;
   u32 wide_slots = BlockTable::slots_in((block.bytes - wide_start) / wide_share);
-  u32 narrow_start = wide_start + wide_slots * BlockTable::slot_bytes;
-  u32 narrow_buckets = NarrowTable::buckets_in(block.bytes - narrow_start);
+  NarrowTable::Shape narrow{wide_start + wide_slots * BlockTable::slot_bytes, block.bytes, hash_mask};
 };
 
 __global__ void __launch_bounds__(longest_block)
     count_words(const __grid_constant__ GlobalTable table, Tiles tiles, Layout layout) {
   WordQueue missed_words(table, tiles);
   const LaneBytes bytes(WordQueue::after<u32>());
-  const NarrowTable narrow(shared_memory<u8>() + layout.narrow_start, layout.narrow_buckets, table.hash_mask);
+  const NarrowTable narrow(layout.narrow);
   const BlockTable wide(shared_memory<u8>() + layout.wide_start, layout.wide_slots, table.hash_mask);
 
   const auto add_missed = [&](bool active, const Key& key) {
-    return table.add_one(active && !(is_narrow(key) ? narrow.add(raised(key)) : wide.add(key)), key);
+    const bool in_narrow = narrow.add(active && is_narrow(key), raised(key));
+    const bool in_wide = wide.add(active && !is_narrow(key), key);
+    return table.add_one(active && !in_narrow && !in_wide, key);
   };
   clear_shared_memory(layout.block.bytes);
   __syncthreads();
   read_parts(table.text, tiles, missed_words.full, [&](const Part& part) {
     bytes.store(part);
     // Lanes with no word left go through the motions, since parting and rejoining would cost more.
-    u32 missed = 0;
-    u32 starts = part.starts;
-#pragma unroll 2
-    for (u32 left = warp_max(__popc(starts)); left != 0; --left) {
-      const u32 start = first_bit(starts);
-      // With no word left it is too long, so the key is zero, and all such lanes read one bucket.
-      const u32 length = first_bit(__funnelshift_l(part.later_spaces, part.spaces, start)) | (start & 32);
-      const u32 bit = __funnelshift_rc(0x80000000, 0, start);
-      if (!narrow.add_if_present(bytes.key_at(start + 1, length), length <= sizeof(u64))) missed |= bit;
-      starts ^= bit;
+    u32 missed = part.starts;
+    u32 starts = part.narrow_starts();
+    const auto find_next = [&] {
+      const u32 before = starts;
+      const u32 start = take_highest(starts);
+      return narrow.find(bytes.key_at(Part::byte_of(start), part.length_of(start)), before, starts, missed);
+    };
+#pragma unroll 1
+    for (int left = warp_max(__popc(starts)); left > 0; left -= 2) {
+      const u32 found[] = {find_next(), find_next()};
+      narrow.count(found[0]);
+      narrow.count(found[1]);
     }
-    missed_words.push(missed, part.offset, false, add_missed);
+    missed_words.push(part, missed, add_missed);
   });
-  missed_words.push(0, 0, true, add_missed);
+  missed_words.drain(add_missed);
   __syncthreads();
   narrow.flush(table, missed_words.full);
   wide.flush(table, missed_words.full);
@@ -106,7 +115,7 @@ class ShortWordCache {
  public:
   ShortWordCache(const Setup& setup, u64 capacity, Resources& resources)
       : table_(setup, capacity, resources),
-        layout_{BlockShape(resources, Layout::bytes_a_thread)},
+        layout_{BlockShape(resources, Layout::bytes_a_thread), setup.hash_mask},
         residency_(count_words, layout_.block.threads, layout_.block.bytes, resources.device()) {}
 
   void operator()(Input input, Output& output, Stream stream) {

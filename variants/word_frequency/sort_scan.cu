@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(block_threads)
     }
     const u32 count = __shfl_sync(all_lanes, end, warp_lanes - 1);
     const u32 base = __shfl_sync(all_lanes, lane_index() == 0 ? atomicAdd(listed, count) : 0, 0);
-    while (part.starts != 0) mine[--end] = part.offset + take_first(part.starts);
+    while (part.starts != 0) mine[--end] = part.offset + Part::byte_of(take_highest(part.starts));
     __syncwarp();
     for (const u32 i : Strided<u32>{lane_index(), warp_lanes, count}) {
       const Word word = read_word(text, tiles.first + mine[i]);

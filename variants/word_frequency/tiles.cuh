@@ -18,13 +18,21 @@ inline constexpr u32 tile_step = (warp_lanes - 1) * lane_bytes;
 // The tiles of one launch. They span less than 2^31 bytes, so offsets and a block's counts fit 32 bits.
 struct Tiles {
   static constexpr u64 most = u64{1} << 21;
+  static constexpr u64 most_a_warp = u64{1} << 17;
 
   i64 first;  // the position of the first tile, on a multiple of 32 in memory
   u32 count;
+  u32 inner_first;  // the tiles that are all in the text
+  u32 inner_count;
 
-  // One wave of blocks at most, and fewer for a short text.
+  __device__ bool is_inner(u32 tile) const { return tile - inner_first < inner_count; }
+
+  // One wave of blocks, or fewer for a short text.
   Grid grid(const Residency& residency) const {
-    return residency.grid_for(count, residency.threads / warp_lanes);
+    const u32 warps = residency.threads / warp_lanes;
+    Grid grid = residency.grid_for(count, warps);
+    grid.blocks.x = std::max<u32>(grid.blocks.x, ceil_div(count, warps * most_a_warp));
+    return grid;
   }
 };
 
@@ -33,18 +41,51 @@ template <class Launch>
 void for_each_launch(Bytes text, u64 most, const Launch& launch_tiles) {
   const u64 before = lane_bytes + reinterpret_cast<std::uintptr_t>(text.data()) % lane_bytes;
   const u64 tiles = ceil_div(before + text.size(), tile_step);
-  for (u64 tile = 0; tile < tiles; tile += most)
-    launch_tiles(
-        Tiles{static_cast<i64>(tile * tile_step - before), static_cast<u32>(std::min(most, tiles - tile))});
+  const u64 inner_end = (before + text.size() - lane_bytes) / tile_step;
+  for (u64 tile = 0; tile < tiles; tile += most) {
+    const auto count = static_cast<u32>(std::min(most, tiles - tile));
+    const u32 inner_first = tile == 0 ? 1 : 0;
+    const u64 inner_count = std::clamp(inner_end, tile + inner_first, tile + count) - tile - inner_first;
+    launch_tiles(Tiles{static_cast<i64>(tile * tile_step - before), count, inner_first,
+                       static_cast<u32>(inner_count)});
+  }
 }
 
-// One lane's part of a tile. In its masks the top bit is the first byte.
+// Removes a mask's highest bit and returns its number, in two instructions. With none it returns 2^32 - 1.
+__device__ inline u32 take_highest(u32& mask) {
+  u32 bit = 0;
+  asm("bfind.u32 %0, %1;" : "=r"(bit) : "r"(mask));
+  asm("szext.clamp.u32 %0, %0, %1;" : "+r"(mask) : "r"(bit));
+  return bit;
+}
+
+// One lane's part of a tile. In its masks the top bit is the first byte, and a word goes by the bit of the
+// white space before it.
 struct Part {
-  u32 words[lane_words];
-  u32 offset;        // of its second byte, where the first of its words could start, from Tiles::first
-  u32 starts;        // from that byte on
-  u32 spaces;        // likewise
-  u32 later_spaces;  // the 31 after those
+  u32 words[lane_words];  // XORed with spaces
+  u32 round;              // how many tiles the warp has had before
+  u32 offset;             // from Tiles::first
+  u32 spaces;
+  u32 later_spaces;  // the next lane's
+  u32 starts;
+
+  __device__ static u32 byte_of(u32 start) { return lane_bytes - start; }
+
+  // 2^32 - 1 for a word of 32 bytes or more. Unlike __clz, this count of zeros is one instruction.
+  __device__ u32 length_of(u32 start) const {
+    u32 length = 0;
+    asm("bfind.shiftamt.u32 %0, %1;" : "=r"(length) : "r"(__funnelshift_r(later_spaces, spaces, start)));
+    return length;
+  }
+
+  // Of the words of up to 8 bytes.
+  __device__ u32 narrow_starts() const {
+    u64 near = (u64{spaces} << 32 | later_spaces) << 2;
+    near |= near << 1;
+    near |= near << 2;
+    near |= near << 4;
+    return starts & static_cast<u32>(near >> 32);
+  }
 };
 
 struct PlainLoads {
@@ -59,63 +100,51 @@ __device__ inline u32 space_mask(const u32 (&words)[lane_words]) {
 #pragma unroll
   for (u32 i = 0; i < lane_words; ++i) {
     u32& half = halves[i / 4];
-    const u32 tops = word_count::spaces_in(words[i]) & word_count::top_bits;
-    half = __dp4a(tops, i % 2 == 0 ? 0x10204080U : 0x01020408U, i % 4 == 2 ? half << 8 : half);
+    half = __dp4a(spaces_in(words[i]), i % 2 == 0 ? 0x10204080U : 0x01020408U, i % 4 == 2 ? half << 8 : half);
   }
   return halves[0] << 9 | halves[1] >> 7;
 }
 
 template <class Loads>
-__device__ void load_part(Bytes text, i64 tile_start, const Loads& loads, u32 (&words)[lane_words]) {
-  const i64 mine = tile_start + i64{lane_index()} * lane_bytes;
-  if (tile_start >= 0 && tile_start + u64{warp_lanes} * lane_bytes <= text.size()) {
-    const uint4 vectors[] = {loads(text, mine), loads(text, mine + chunk_bytes)};
+__device__ void load_part(Bytes text, i64 position, bool inside, const Loads& loads,
+                          u32 (&words)[lane_words]) {
+  if (inside) {
+    const uint4 vectors[] = {loads(text, position), loads(text, position + chunk_bytes)};
     memcpy(words, vectors, sizeof words);
-    return;
+  } else {
+#pragma unroll
+    for (u64 i = 0; i < lane_words; i += 2) {
+      const u64 bytes = load_near_end(text, position + i * sizeof(u32));
+      memcpy(&words[i], &bytes, sizeof bytes);
+    }
   }
 #pragma unroll
-  for (u64 i = 0; i < lane_words; i += 2) {
-    const u64 bytes = load_near_end(text, mine + i * sizeof(u32));
-    memcpy(&words[i], &bytes, sizeof bytes);
-  }
+  for (u32& word : words) word ^= static_cast<u32>(spaces);
 }
 
-// Warps take tiles in turn until `full`, and call `on_part(Part)` whole. The next tile is fetched only as
-// far as L2, since the kernels have no registers to spare for it.
+// Warps take tiles in turn.
+__device__ inline u32 tile_in(u32 round) {
+  return whole_grid().thread() / warp_lanes + round * whole_grid().warps();
+}
+
+// Until `full`, whole warps call `on_part(Part)`. Other warps hide the loads, and fetching ahead gains
+// nothing.
 template <class OnPart, class Loads = PlainLoads>
 __device__ void read_parts(Bytes text, Tiles tiles, const bool& full, OnPart on_part, Loads loads = {}) {
-  const Readers readers = whole_grid();
-  const u32 stride = readers.warps() * tile_step;
-  for (u32 start = readers.thread() / warp_lanes * tile_step; start < tiles.count * tile_step && !full;
-       start += stride) {
-    const u32 offset = start + lane_index() * lane_bytes;
-    if (const u64 ahead = tiles.first + offset + stride; ahead < text.size())
-      asm volatile("prefetch.global.L2 [%0];" : : "l"(text.data() + ahead));
+  for (u32 round = 0; tile_in(round) < tiles.count && !full; ++round) {
+    const auto offset_in = [](u32 tile) { return tile * tile_step + lane_index() * lane_bytes; };
+    const u32 tile = tile_in(round);
     Part part;
-    load_part(text, tiles.first + start, loads, part.words);
-    const u32 mine = space_mask(part.words);
-    const u32 next = __shfl_down_sync(all_lanes, mine, 1);
-    part.offset = offset + 1;
-    part.spaces = __funnelshift_l(next, mine, 1);
-    part.later_spaces = next << 1;
-    part.starts = lane_index() == warp_lanes - 1 ? 0 : mine & ~part.spaces;
+    load_part(text, tiles.first + offset_in(tile), tiles.is_inner(tile), loads, part.words);
+    part.round = round;
+    part.offset = offset_in(tile);
+    part.spaces = space_mask(part.words);
+    part.later_spaces = __shfl_down_sync(all_lanes, part.spaces, 1);
+    part.starts = lane_index() == warp_lanes - 1
+                      ? 0
+                      : part.spaces & ~__funnelshift_l(part.later_spaces, part.spaces, 1);
     on_part(part);
   }
-}
-
-// The distance from the top of a mask to its highest bit, or 2^32 - 1 if it has none. Unlike __clz, it is
-// one instruction.
-__device__ inline u32 first_bit(u32 mask) {
-  u32 distance = 0;
-  asm("bfind.shiftamt.u32 %0, %1;" : "=r"(distance) : "r"(mask));
-  return distance;
-}
-
-// Removes that bit as well.
-__device__ inline u32 take_first(u32& mask) {
-  const u32 distance = first_bit(mask);
-  mask ^= 0x80000000U >> distance;
-  return distance;
 }
 
 }  // namespace tally::word_frequency

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <utility>
+
+#include "harness/api/parallel.hpp"
 
 namespace tally::word_frequency {
 namespace {
@@ -70,22 +73,52 @@ void WordList::add_all(const WordList& other) {
   }
 }
 
-// A stream's clock covers this, so a batch's cache misses are made to overlap.
+// A stream's clock covers this. In a long text most of a window's words are known, and threads can count
+// those at once. Each lookup is three cache misses, so those of a batch are made to overlap.
 void WordList::insert_all(const WordList& other) {
   constexpr u64 batch = 32;
-  std::array<u64, batch> hashes{};
+  constexpr u64 entries_a_task = 1 << 15;  // fewer do not repay a thread's start
+  struct Unknown {
+    u64 hash;
+    const Entry* entry;
+  };
+  std::vector<std::vector<Unknown>> unknown(ceil_div(other.entries_.size(), entries_a_task));
   grow_index(other.entries_.size());
-  for (u64 first = 0; first < other.entries_.size(); first += batch) {
-    const Span<const Entry> entries(&other.entries_[first], std::min(batch, other.entries_.size() - first));
-    const auto link_of = [&](u64 i) { return &index_[hashes[i] & (index_.size() - 1)]; };
-    for (u64 i = 0; i < entries.size(); ++i) {
-      hashes[i] = hash_of(other.word(entries[i]));
-      __builtin_prefetch(link_of(i));
+  const auto link_of = [this](u64 hash) { return &index_[hash & (index_.size() - 1)]; };
+
+  parallel_for(other.entries_.size(), entries_a_task, [&](u64 first, u64 last) {
+    std::vector<Unknown>& mine = unknown[first / entries_a_task];
+    for (std::array<u64, batch> hashes{}; first < last; first += batch) {
+      const Span<const Entry> entries(&other.entries_[first], std::min(batch, last - first));
+      for (u64 i = 0; i < entries.size(); ++i) {
+        hashes[i] = hash_of(other.word(entries[i]));
+        __builtin_prefetch(link_of(hashes[i]));
+      }
+      std::array<const Entry*, batch> likely{};
+      for (u64 i = 0; i < entries.size(); ++i) {
+        const Link* link = link_of(hashes[i]);
+        while (link->entry != 0 && link->hash != hashes[i]) link = link_of(link - index_.data() + 1);
+        if (link->entry != 0) __builtin_prefetch(likely[i] = &entries_[link->entry - 1]);
+      }
+      for (const Entry* entry : likely) {
+        if (entry != nullptr) __builtin_prefetch(&letters_[entry->offset]);
+      }
+      for (u64 i = 0; i < entries.size(); ++i) {
+        if (const u64 known = index_[place_of(other.word(entries[i]), hashes[i])].entry) {
+          // Only a faulty list names a word twice, but its counts must not depend on timing.
+          std::atomic_ref(entries_[known - 1].count).fetch_add(entries[i].count, std::memory_order_relaxed);
+        } else {
+          mine.push_back({hashes[i], &entries[i]});
+        }
+      }
     }
-    for (u64 i = 0; i < entries.size(); ++i) {
-      if (const u64 entry = link_of(i)->entry) __builtin_prefetch(&entries_[entry - 1]);
+  });
+
+  for (const std::vector<Unknown>& words : unknown) {
+    for (u64 i = 0; i < words.size(); ++i) {
+      if (i + batch < words.size()) __builtin_prefetch(link_of(words[i + batch].hash));
+      add(other.word(*words[i].entry), words[i].hash, words[i].entry->count);
     }
-    for (u64 i = 0; i < entries.size(); ++i) add(other.word(entries[i]), hashes[i], entries[i].count);
   }
 }
 

@@ -24,6 +24,7 @@ class WordList {
       : entries_(entries.begin(), entries.end()), letters_(letters) {}
 
   const std::vector<Entry>& entries() const { return entries_; }
+  std::string_view letters() const { return letters_; }
   std::string_view word(const Entry& entry) const { return {letters_.data() + entry.offset, entry.length}; }
 
   // A plain copy has no index until it is made searchable or added to, which joins any repeats.

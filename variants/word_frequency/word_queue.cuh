@@ -6,34 +6,27 @@
 
 namespace tally::word_frequency {
 
-// Lanes have different numbers of words, so a warp collects their offsets in shared memory, and deals with
-// them 32 at a time, with no lane idle. The whole warp calls each function, and `use(active, offset)`.
-class OffsetQueue {
+// Lanes have different numbers of items, so a warp collects them in shared memory, and deals with them 32 at
+// a time, with no lane idle. The whole warp calls each function, and `use(active, item)`.
+class WarpQueue {
  public:
   static constexpr u32 room = 2 * warp_lanes;
 
   // `first` counts words of the block's shared memory, and is a multiple of `room`. Then one register says
   // both where the queue is and how long.
-  __device__ explicit OffsetQueue(u32 first) : end_(first) {}
+  __device__ explicit WarpQueue(u32 first) : end_(first) {}
 
-  // With `last`, the queue is then emptied.
+  // `givers` is the ballot of `gives`, which most callers have already.
   template <class Use>
-  __device__ void push(u32 starts, u32 offset, bool last, const Use& use) {
-    u32* const words = shared_memory<u32>();
-    while (true) {
-      const u32 givers = __ballot_sync(all_lanes, starts != 0);
-      if (givers == 0 && (!last || end_ % room == 0)) return;
-      const u32 place = end_ + __popc(givers & lanes_below());
-      if (starts != 0) words[place] = offset + take_first(starts);
-      end_ += __popc(givers);
-      if ((end_ & warp_lanes) == 0 && givers != 0) continue;
-      const u32 taken = min(end_ % room, warp_lanes);
-      end_ -= taken;
-      __syncwarp();
-      const u32 mine = lane_index() < taken ? words[end_ + lane_index()] : 0;
-      __syncwarp();
-      use(lane_index() < taken, mine);
-    }
+  __device__ void push(u32 givers, bool gives, u32 item, const Use& use) {
+    if (gives) shared_memory<u32>()[end_ + __popc(givers & lanes_below())] = item;
+    end_ += __popc(givers);
+    if ((end_ & warp_lanes) != 0) take(warp_lanes, use);
+  }
+
+  template <class Use>
+  __device__ void drain(const Use& use) {
+    if (end_ % room != 0) take(end_ % room, use);
   }
 
  private:
@@ -43,6 +36,16 @@ class OffsetQueue {
     return mask;
   }
 
+  // Idle lanes get a zero.
+  template <class Use>
+  __device__ void take(u32 count, const Use& use) {
+    end_ -= count;
+    __syncwarp();
+    const u32 mine = lane_index() < count ? shared_memory<u32>()[end_ + lane_index()] : 0;
+    __syncwarp();
+    use(lane_index() < count, mine);
+  }
+
   u32 end_;
 };
 
@@ -50,7 +53,7 @@ class OffsetQueue {
 // table is full. Long words are few and slow, so they wait in a second queue, and go straight to that table.
 class WordQueue {
  public:
-  static constexpr u32 bytes_a_thread = 2 * sizeof(u32) * OffsetQueue::room / warp_lanes;
+  static constexpr u32 bytes_a_thread = 2 * sizeof(u32) * WarpQueue::room / warp_lanes;
 
   bool full = false;
   bool counts_long_words = true;
@@ -64,35 +67,62 @@ class WordQueue {
   // The queues take the start of the block's shared memory.
   __device__ WordQueue(const GlobalTable& table, Tiles tiles)
       : table_(table),
-        first_(tiles.first),
-        all_(threadIdx.x / warp_lanes * OffsetQueue::room),
-        long_((blockDim.x + threadIdx.x) / warp_lanes * OffsetQueue::room) {}
+        tiles_(tiles),
+        all_(threadIdx.x / warp_lanes * WarpQueue::room),
+        long_((blockDim.x + threadIdx.x) / warp_lanes * WarpQueue::room) {}
+
+  // The part's words that have a bit in `starts`.
+  template <class OnKey>
+  __device__ void push(const Part& part, u32 starts, const OnKey& on_key) {
+    const u32 before = (part.round * warp_lanes + lane_index()) * lane_bytes;
+    while (const u32 givers = __ballot_sync(all_lanes, starts != 0)) {
+      const bool gives = starts != 0;
+      const u32 start = take_highest(starts);
+      const u32 item = (before + Part::byte_of(start)) * lengths + min(part.length_of(start), lengths - 1);
+      all_.push(givers, gives, item, [&](bool active, u32 taken) { read(active, taken, on_key); });
+    }
+  }
 
   template <class OnKey>
-  __device__ void push(u32 starts, u32 offset, bool last, const OnKey& on_key) {
-    const auto on_long = [&](bool active, u32 at) { full |= add_long(table_, active, first_ + at); };
-    all_.push(starts, offset, last, [&](bool active, u32 at) {
-      const Word word = active ? read_word(table_.text, first_ + at) : Word{};
-      full |= on_key(active && !word.is_long, word.key);
-      long_.push(word.is_long && counts_long_words ? 0x80000000 : 0, at, false, on_long);
-    });
-    if (last) long_.push(0, 0, true, on_long);
+  __device__ void drain(const OnKey& on_key) {
+    all_.drain([&](bool active, u32 item) { read(active, item, on_key); });
+    long_.drain([&](bool active, u32 offset) { count_long(active, offset); });
   }
 
  private:
+  // An item is a word's round, its place in the tile and its length.
+  static constexpr u32 lengths = 32;
+  static constexpr u32 places = warp_lanes * lane_bytes;
+  static_assert(Tiles::most_a_warp * places * lengths <= u64{1} << 32);
+
+  template <class OnKey>
+  __device__ void read(bool active, u32 item, const OnKey& on_key) {
+    const u32 length = item % lengths;
+    const u32 tile = tile_in(item / lengths / places);
+    const u32 offset = tile * tile_step + item / lengths % places;
+    const bool is_long = length > sizeof(Key);
+    full |= on_key(active && !is_long,
+                   read_key(table_.text, tiles_.first + offset, length, tiles_.is_inner(tile)));
+    if (const u32 givers = __ballot_sync(all_lanes, is_long && counts_long_words))
+      long_.push(givers, is_long, offset, [&](bool has_one, u32 at) { count_long(has_one, at); });
+  }
+
+  __device__ void count_long(bool active, u32 offset) {
+    full |= add_long(table_, active, tiles_.first + offset);
+  }
+
   const GlobalTable& table_;
-  i64 first_;
-  OffsetQueue all_;
-  OffsetQueue long_;
+  Tiles tiles_;
+  WarpQueue all_;
+  WarpQueue long_;
 };
 
 // For kernels that queue every word.
 template <class OnKey, class Loads = PlainLoads>
 __device__ void read_words(Bytes text, Tiles tiles, WordQueue& queue, OnKey on_key, Loads loads = {}) {
   read_parts(
-      text, tiles, queue.full, [&](const Part& part) { queue.push(part.starts, part.offset, false, on_key); },
-      loads);
-  queue.push(0, 0, true, on_key);
+      text, tiles, queue.full, [&](const Part& part) { queue.push(part, part.starts, on_key); }, loads);
+  queue.drain(on_key);
 }
 
 }  // namespace tally::word_frequency

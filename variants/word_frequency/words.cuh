@@ -1,7 +1,7 @@
 // Reading the word that starts at a position of a text in device memory.
 #pragma once
 
-#include "variants/word_count/kernels.cuh"
+#include "harness/api/cuda/text.cuh"
 #include "variants/word_frequency/contract.hpp"
 #include "variants/word_frequency/key.hpp"
 
@@ -35,11 +35,19 @@ __device__ u8 load_bytes(Bytes text, u64 position, u64 (&bytes)[Count]) {
   return static_cast<u8>(here >> 8 * skew);
 }
 
+// The top bit of each byte that is white space, of four that have been XORed with spaces. The sums are of
+// seven bits, so none carries into the next byte.
+__device__ inline u32 spaces_in(u32 flipped) {
+  const u32 low = flipped & 0x7F7F7F7F;
+  const u32 from_tab = low + 0x57575757;
+  const u32 past_return = low + 0x52525252;
+  const u32 not_blank = low + 0x7F7F7F7F;
+  return ((from_tab & ~past_return) | ~not_blank) & ~flipped & 0x80808080;
+}
+
 // All ones in the bytes before the first white space.
-__device__ inline u64 letters_in(u64 bytes) {
-  using word_count::spaces_in;
-  const u64 found =
-      (u64{spaces_in(bytes >> 32)} << 32 | spaces_in(static_cast<u32>(bytes))) >> 7 & 0x0101010101010101;
+__device__ inline u64 letters_in(u64 flipped) {
+  const u64 found = (u64{spaces_in(flipped >> 32)} << 32 | spaces_in(static_cast<u32>(flipped))) >> 7;
   return (found - 1) & ~found;
 }
 
@@ -50,7 +58,7 @@ __device__ bool keep_letters(u64 (&bytes)[Count]) {
   bool going = true;
 #pragma unroll
   for (u64& part : bytes) {
-    const u64 letters = going ? letters_in(part) : 0;
+    const u64 letters = going ? letters_in(part ^ spaces) : 0;
     going = static_cast<i64>(letters) < 0;
     part = (part ^ spaces) & letters;
   }
@@ -69,6 +77,29 @@ __device__ inline Word read_word(Bytes text, u64 position) {
   const u8 after = load_bytes(text, position, parts);
   const bool full = keep_letters(parts);
   return {{parts[0], parts[1]}, full && !is_space(after)};
+}
+
+// The whole warp calls it, for words whose length is known, and is 16 at most. With `inside`, the aligned 24
+// bytes that it starts in are all in the text.
+__device__ inline Key read_key(Bytes text, u64 position, u32 length, bool inside) {
+  u32 skew = reinterpret_cast<std::uintptr_t>(text.data() + position) % 8;
+  const auto* const aligned = reinterpret_cast<const u64*>(text.data() + position - skew);
+  u64 loaded[3];
+#pragma unroll
+  for (u32 i = 0; i < 3; ++i) loaded[i] = inside && skew + length > 8 * i ? __ldg(aligned + i) : 0;
+  if (__any_sync(all_lanes, !inside) != 0 && !inside) {
+    loaded[0] = load_near_end(text, position);
+    loaded[1] = load_near_end(text, position + 8);
+    skew = 0;
+  }
+  const auto word = [&](u32 i) { return static_cast<u32>(loaded[i / 2] >> i % 2 * 32); };
+  const auto part = [&](u32 i) -> u64 {
+    const u32 bytes =
+        __funnelshift_r(skew < 4 ? word(i) : word(i + 1), skew < 4 ? word(i + 1) : word(i + 2), 8 * skew);
+    const u32 letters = __funnelshift_lc(~0U, 0, max(static_cast<int>(8 * length - 32 * i), 0));
+    return (bytes ^ static_cast<u32>(spaces)) & letters;
+  };
+  return {part(0) | part(1) << 32, part(2) | part(3) << 32};
 }
 
 // Of a word of 8 bytes at most.

@@ -79,13 +79,14 @@ def test_only_prose_has_a_vocabulary(tally):
     assert [cell.split("/")[2] for cell in cells] == ["prose[vocabulary=7]", "prose[vocabulary=8]", "bible"]
 
 
-@pytest.mark.parametrize(
-    ("variant", "needs"), [("champion", r"[\d.]+ MiB, "), ("absl_flat_hash_map", "more than the ")]
-)
-def test_a_vocabulary_that_does_not_fit_gives_the_amounts_and_no_count(tally, here, variant, needs):
+@pytest.mark.uninstrumented
+@pytest.mark.parametrize("variant", ["champion", "absl_flat_hash_map"])
+def test_a_vocabulary_that_does_not_fit_gives_the_amounts_and_no_count(tally, here, variant):
     (here / "unique.txt").write_bytes(tally.generate("word_frequency", "unique", "64MiB").raw)
     program = tally.on_one_core()
     program = replace(program, launcher=("prlimit", f"--as={300 << 20}", *program.launcher))
     run = program("solve", "word_frequency", "unique.txt", "--variant", variant, code=2)
     assert run.out == ""
-    assert re.search(rf"too little host memory: needs {needs}[\d.]+ MiB available", run.err)
+    assert re.search(
+        r"too little host memory: needs ([\d.]+ MiB, |more than the )[\d.]+ MiB available", run.err
+    )

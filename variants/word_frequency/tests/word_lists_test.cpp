@@ -60,6 +60,21 @@ TEST(WordLists, MergingAddsCountsAndKeepsNewWords) {
   EXPECT_EQ(counts_of(whole), (Counts{{"to", (u64{1} << 32) + 2}, {"be", 1}, {"or", 1}}));
 }
 
+TEST(WordLists, LongListsMergeOnAllThreads) {
+  const auto numbered = [](u64 first, u64 last) {
+    Result list;
+    for (u64 i = first; i < last; ++i) list.add(std::to_string(i), i);
+    return list;
+  };
+  Result whole = numbered(0, 100'000);
+  Contract::merge(whole, numbered(30'000, 170'001), 1, {});
+  ASSERT_EQ(whole.entries().size(), 170'001);
+  for (const Entry& entry : whole.entries()) {
+    const u64 i = std::stoull(std::string(whole.word(entry)));
+    ASSERT_EQ(entry.count, i >= 30'000 && i < 100'000 ? 2 * i : i);
+  }
+}
+
 TEST(WordLists, TheDigestIgnoresOrderAlone) {
   const u64 digest = Contract::digest(list_of({{"be", 1}, {"to", 2}}));
   EXPECT_EQ(digest, Contract::digest(list_of({{"to", 2}, {"be", 1}})));
@@ -121,7 +136,7 @@ TEST_P(DeviceWordTables, OneThatCannotGrowGivesTheAmountsAndThenARightAnswer) {
   }
   rig.run(input);
   const AnyResult want = problem().reference(data.setup, data.input);
-  EXPECT_EQ(problem().compare(problem().collect(data.setup, rig.host_output()), want).where, "");
+  EXPECT_EQ(problem().compare(problem().collect(data.setup, rig.host_output()), want, 0).where, "");
 }
 
 }  // namespace
