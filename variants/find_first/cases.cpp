@@ -123,8 +123,12 @@ std::vector<Data> at_the_end(u64 size) {
 
 std::vector<BasicCase<Data>> all_cases() {
   std::vector<BasicCase<Data>> cases;
-  const auto add = [&](const std::string& name, const std::string& needle, const auto& make_texts) {
+  // A needle may be given by its length, since every start of the program lists the cases.
+  using Needle = std::variant<std::string, u64>;
+  const auto add = [&](const std::string& name, const Needle& given, const auto& make_texts) {
     const auto make = [=] {
+      const u64* const length = std::get_if<u64>(&given);
+      const std::string needle = length == nullptr ? std::get<std::string>(given) : needle_of(*length);
       std::vector<Data> inputs;
       for (const std::string& text : make_texts(needle)) {
         Data& data = inputs.emplace_back(with_needle(needle));
@@ -157,7 +161,7 @@ std::vector<BasicCase<Data>> all_cases() {
   add("small/near_misses/period", repeated("aab", 50) + 'a', missing("aab", 20'003));
   add("small/near_misses/short", "aaaaab", missing("a", 20'003));
 
-  add("medium/longest_needle", needle_of(longest_needle), edges);
+  add("medium/longest_needle", longest_needle, edges);
   add("medium/crowded", std::string(33, 'a'), [](const std::string&) { return crowded(1'000'003); });
   add("medium/near_misses", std::string(20, 'a'), missing(std::string(19, 'a') + 'b', 1'500'003));
   add("medium/dense_spots", std::string(80, '-'), dense_spots);

@@ -22,7 +22,11 @@ std::string read_needle(const std::string& text_path, const Params& params) {
   if (given != nullptr) return *given;
   if (*path == "-" && text_path == "-")
     throw InputError("the text and the needle cannot both be standard input");
-  return std::string(datasets::read_raw(*path, longest_needle).text());
+  SharedReader file = datasets::open_raw(*path);
+  std::string needle = peek(file, longest_needle + 1);
+  if (needle.size() > longest_needle)
+    throw InputError(file->name() + " is longer than the limit of " + format_bytes(longest_needle));
+  return needle;
 }
 
 Data read(const std::string& path, const Params& params) {
@@ -32,7 +36,7 @@ Data read(const std::string& path, const Params& params) {
                      format_bytes(longest_needle));
   }
   Data data = with_needle(needle);
-  data.input.text = datasets::adopt_text(data.storage, datasets::read_raw(path));
+  data.reader = datasets::open_raw(path);
   return data;
 }
 
@@ -41,11 +45,13 @@ void write(std::ostream& out, const Data& data, const std::string& path) {
   note("the needle is '" + printable(as_chars(data.setup.needle)) + "'");
 }
 
-void print(std::ostream& out, const Data& data, Result offset, const Params& params, bool json) {
+void print(std::ostream& out, const Data& data, Result offset, const Params& params, Format format) {
   const bool found = offset != not_found;
   if (!found && params.contains("needle-file") && as_chars(data.setup.needle).ends_with('\n'))
     note("the needle's file ends with a line end, which is part of the needle");
-  if (json) {
+  if (format == Format::csv) {
+    out << "found,offset\n" << (found ? "yes," + std::to_string(offset) : "no,") << '\n';
+  } else if (format == Format::json) {
     out << "{\"offset\": " << (found ? std::to_string(offset) : "null") << "}\n";
   } else {
     out << (found ? "found at byte offset " + std::to_string(offset) : "not found") << '\n';

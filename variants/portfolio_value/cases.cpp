@@ -110,18 +110,21 @@ Inputs like_terms() {
   return {data};
 }
 
-BasicCase<Data> exact(const std::string& name, const Market& market, const std::vector<Sizes>& sizes) {
-  return {name, [=] { return market.batches(sizes); }, true};
+// The sizes are drawn only when the case is made, since every start of the program lists the cases.
+BasicCase<Data> exact(const std::string& name, const Market& market, std::vector<Sizes> (*sizes)()) {
+  return {name, [=] { return market.batches(sizes()); }, true};
 }
 
 }  // namespace
 
 std::vector<BasicCase<Data>> all_cases() {
   // Two have equal sizes, so that a remembered answer shows.
-  const std::vector<Sizes> edges = {
-      {1}, {}, {0}, {0, 0, 0}, {0, 3, 0, 0, 2, 0}, {32, 32}, {32, 32}, {31, 1, 33, 0}, drawn(100, 70), {1}};
-  const std::vector<Sizes> ordinary = {drawn(30, 200)};
-  const std::vector<Sizes> many = {drawn(4000, 200)};
+  const auto edges = [] {
+    return std::vector<Sizes>{
+        {1}, {}, {0}, {0, 0, 0}, {0, 3, 0, 0, 2, 0}, {32, 32}, {32, 32}, {31, 1, 33, 0}, drawn(100, 70), {1}};
+  };
+  const auto ordinary = [] { return std::vector<Sizes>{drawn(30, 200)}; };
+  const auto many = [] { return std::vector<Sizes>{drawn(4000, 200)}; };
   return {exact("small/edges", {1, 40}, edges),
           exact("small/no_names", {1, 0}, ordinary),
           exact("small/one_name/zeros", {1, 1}, ordinary),
@@ -131,9 +134,9 @@ std::vector<BasicCase<Data>> all_cases() {
           exact("small/names_of_32", {4, 500}, edges),
           {"small/lengths", lengths, true},
           {"small/slices", slices, true},
-          exact("small/skewed", {1, 300}, {skewed(3000, 20'001)}),
+          exact("small/skewed", {1, 300}, [] { return std::vector<Sizes>{skewed(3000, 20'001)}; }),
           // Tenths, which float32 would round too much.
-          {"small/rounding", [=] { return Market{1, 300, 0, 0.1}.batches(ordinary); }},
+          {"small/rounding", [=] { return Market{1, 300, 0, 0.1}.batches(ordinary()); }},
           exact("medium/few_names/16", {2, 500}, many),
           exact("medium/few_names/32", {4, 500}, many),
           // Tables too large for shared memory.
@@ -141,7 +144,7 @@ std::vector<BasicCase<Data>> all_cases() {
           exact("medium/many_names/16", {2, 30'000}, many),
           exact("medium/many_names/32", {4, 30'000}, many),
           exact("medium/most_names", {1, 200'000}, many),
-          exact("medium/skewed", {1, 5000}, {skewed(100'000, 1'500'001)}),
+          exact("medium/skewed", {1, 5000}, [] { return std::vector<Sizes>{skewed(100'000, 1'500'001)}; }),
           {"large/one_portfolio", [] { return Market{1, 4000}.batches({{7, 100'000'000, 7}}); }, true, true},
           {"large/like_terms", like_terms, false, true},
           // Its columns pass 2^32 bytes.

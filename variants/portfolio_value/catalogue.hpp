@@ -17,6 +17,7 @@ std::vector<BasicCase<Data>> all_cases();
 std::vector<OptionSpec> file_options();
 Data read_files(const std::string& holdings_path, const Params& params);
 void write_files(std::ostream& out, const Data& data, const std::string& path);
-void print_totals(std::ostream& out, const Data& data, const Result& result, const Params& params, bool json);
+void print_totals(std::ostream& out, const Data& data, const Result& result, const Params& params,
+                  Format format);
 
 }  // namespace tally::portfolio_value

@@ -13,13 +13,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// The portfolio that holds a position, or the last one for the position after all.
-u64 holder_of(const Input& host, u64 position) {
-  const u64* const starts = host.offsets.data();
-  return std::upper_bound(starts + 1, starts + host.portfolios(), host.first_position + position) - starts -
-         1;
-}
-
 std::string_view name_at(const Setup& setup, Span<const u64> names, u64 i) {
   return {reinterpret_cast<const char*>(&names[i * setup.name_words]), setup.name_words * sizeof(u64)};
 }
@@ -81,14 +74,8 @@ double error_of(double got, double want, double magnitude) {
 
 }  // namespace
 
-Input Contract::slice(const Input& host, u64 first, u64 last) {
-  last = std::min(last, host.positions());
-  first = std::min(first, last);
-  if (host.positions() == 0) return host;
-  const u64 words = host.names.size() / host.positions();
-  const u64 lowest = first == 0 ? 0 : holder_of(host, first);
-  return {host.names.slice(first * words, last * words), host.weights.slice(first, last),
-          host.offsets.slice(lowest, holder_of(host, last) + 2), host.first_position + first};
+void Contract::store(const Result& result, Output& host) {
+  std::ranges::copy(result.totals, host.totals.use(result.totals.size()).begin());
 }
 
 bool Contract::merge(Result& whole, const Result& part, u64 base, Cut) {
@@ -124,11 +111,11 @@ Result Contract::reference(const Setup& setup, const Input& host) {
   return result;
 }
 
-Difference Contract::compare(const Result& got, const Result& want) {
+Difference Contract::compare(const Result& got, const Result& want, double limit) {
   if (got.totals.size() != want.totals.size())
     return {infinity, fmt::format("there are {} totals, want {}", got.totals.size(), want.totals.size())};
   double worst = 0;
-  u64 worst_at = 0;
+  u64 shown = 0;
   for (u64 p = 0; p < want.totals.size(); ++p) {
     const Total& a = got.totals[p];
     const Total& b = want.totals[p];
@@ -137,15 +124,15 @@ Difference Contract::compare(const Result& got, const Result& want) {
                                                 : std::max(error_of(a.value, b.value, magnitude.value),
                                                            error_of(a.change, b.change, magnitude.change));
     if (error > worst) {
+      if (worst <= limit) shown = p;
       worst = error;
-      worst_at = p;
     }
   }
   if (worst == 0) return {};
-  const Total& a = got.totals[worst_at];
-  const Total& b = want.totals[worst_at];
-  return {worst, fmt::format("portfolio {} has value {}, change {} and {} missing, want {}, {} and {}",
-                             worst_at, a.value, a.change, a.missing, b.value, b.change, b.missing)};
+  const Total& a = got.totals[shown];
+  const Total& b = want.totals[shown];
+  return {worst, fmt::format("portfolio {} has value {}, change {} and {} missing, want {}, {} and {}", shown,
+                             a.value, a.change, a.missing, b.value, b.change, b.missing)};
 }
 
 }  // namespace tally::portfolio_value

@@ -96,10 +96,11 @@ struct Contract {
   static Result collect(const Setup&, const Output& host) {
     return {{host.totals.span().begin(), host.totals.span().end()}, {}};
   }
+  static void store(const Result& result, Output& host);
   static bool merge(Result& whole, const Result& part, u64 base, Cut cut);
 
   static Result reference(const Setup& setup, const Input& host);
-  static Difference compare(const Result& got, const Result& want);
+  static Difference compare(const Result& got, const Result& want, double limit = 0);
   static double error_limit(Summing) { return 1e-9; }
 };
 

@@ -1,4 +1,4 @@
-// The answer of `tally solve`, as JSON or as a table.
+// The answer of `tally solve`, as a table, JSON or CSV.
 
 #include <fmt/format.h>
 
@@ -21,6 +21,14 @@ void print_json(std::ostream& out, const Data& data, const Totals& totals) {
                        json_string(id_of(data, p)), totals[p].value, totals[p].change, totals[p].missing);
   }
   out << "]}\n";
+}
+
+void print_csv(std::ostream& out, const Data& data, const Totals& totals) {
+  out << "portfolio,value,change,missing\n";
+  for (u64 p = 0; p < totals.size(); ++p) {
+    out << fmt::format("{},{},{},{}\n", csv_text(id_of(data, p)), totals[p].value, totals[p].change,
+                       totals[p].missing);
+  }
 }
 
 // Four decimals, unless they would hide a small sum or trail a huge one.
@@ -53,7 +61,7 @@ void print_table(std::ostream& out, const Data& data, const Totals& totals) {
 
 }  // namespace
 
-void print_totals(std::ostream& out, const Data& data, const Result& result, const Params&, bool json) {
+void print_totals(std::ostream& out, const Data& data, const Result& result, const Params&, Format format) {
   u64 missing = 0;
   for (u64 p = 0; p < result.totals.size(); ++p) {
     const Total& total = result.totals[p];
@@ -64,7 +72,8 @@ void print_totals(std::ostream& out, const Data& data, const Result& result, con
   }
   if (missing != 0 && missing == data.input.positions())
     warn("no position has a price; check that both files use the same kind of name, or see --name-column");
-  if (json) return print_json(out, data, result.totals);
+  if (format == Format::json) return print_json(out, data, result.totals);
+  if (format == Format::csv) return print_csv(out, data, result.totals);
   print_table(out, data, result.totals);
 }
 

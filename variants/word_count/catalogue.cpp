@@ -1,6 +1,5 @@
 #include "variants/word_count/catalogue.hpp"
 
-#include "datasets/encoding.hpp"
 #include "datasets/text_files.hpp"
 #include "datasets/texts.hpp"
 #include "harness/api/define_problem.hpp"
@@ -10,12 +9,14 @@ namespace {
 
 Data read(const std::string& path, const Params&) {
   Data data;
-  data.input.text = datasets::adopt_text(data.storage, datasets::decode_text(datasets::read_file(path)));
+  data.reader = datasets::open_text(path);
   return data;
 }
 
-void print(std::ostream& out, const Data&, Result words, const Params&, bool json) {
-  if (json) {
+void print(std::ostream& out, const Data&, Result words, const Params&, Format format) {
+  if (format == Format::csv) {
+    out << "words\n" << words << '\n';
+  } else if (format == Format::json) {
     out << "{\"words\": " << words << "}\n";
   } else {
     out << words << (words == 1 ? " word\n" : " words\n");

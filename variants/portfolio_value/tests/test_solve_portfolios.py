@@ -6,6 +6,7 @@ import random
 import string
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 PROBLEM = "portfolio_value"
@@ -70,6 +71,20 @@ def test_portfolios_come_in_order_of_first_appearance_with_their_sums(tally, lon
     assert tally(*SOLVE, "--json").json() == {"portfolios": reference()}
 
 
+def test_a_table_that_threads_share_is_grouped_as_a_whole(tally):
+    """Portfolios recur and keep appearing, their ids differ late, and only the last name is long."""
+    draw = random.Random(1)
+    ids = [f"account number {draw.randrange(1 + i // 50)}" for i in range(50_000)]
+    rows = [
+        f"{i},{draw.choice('ABC')},{draw.uniform(-5, 5)}\n" for i in ids for _ in range(draw.randrange(5))
+    ]
+    write(
+        f"portfolio,ticker,weight\n{''.join(rows)}account number 0,LONGER THAN A WORD,2\n",
+        "ticker,price,change\nA,2,0.5\nB,10,-1\nLONGER THAN A WORD,7,1\n",
+    )
+    assert tally(*SOLVE, "--json").json() == {"portfolios": reference()}
+
+
 def test_every_cpu_variant_is_right(tally):
     write_random(12)
     want = {"portfolios": reference()}
@@ -78,10 +93,10 @@ def test_every_cpu_variant_is_right(tally):
 
 
 @pytest.mark.gpu
-def test_the_default_on_a_gpu_is_its_champion(tally):
+def test_naming_a_device_picks_the_gpu_champion(tally):
     write_random(12)
     (champion,) = tally.variants(problem=PROBLEM, backend="cuda", champion=True)
-    run = tally.with_gpu()(*SOLVE, "--json")
+    run = tally.with_gpu()(*SOLVE, "--json", "--device", 0)
     assert run.json() == {"portfolios": reference()}
     assert f"solved by {champion} on" in run.err
 
@@ -161,7 +176,9 @@ def test_an_empty_id_does_not_continue_the_portfolio_above(tally):
     assert "empty portfolio" in run.warnings[0]
 
 
-@pytest.mark.parametrize("other", ["FUND", "Fund."])
+@pytest.mark.parametrize(
+    "other", ["FUND", "Fund.", "Fu nd", "Fu\N{NO-BREAK SPACE}nd", "Fund\N{ZERO WIDTH SPACE}"]
+)
 def test_ids_that_are_nearly_alike_stay_apart_with_a_warning(tally, other):
     write(f"portfolio,ticker,weight\nx,A,1\nFund,A,1\ny,A,1\n{other},B,1\n")
     run = tally(*SOLVE, "--json")
@@ -277,6 +294,32 @@ def test_a_generated_dataset_is_two_tables_that_solve_reads(tally, dataset):
     assert run.warnings == []
 
 
+@pytest.mark.parametrize("dataset", ["misses", "long_names"])
+def test_generated_arrays_hold_the_tables_and_their_answer(tally, dataset):
+    tally(*generate("holdings.csv", dataset))
+    tally(*generate("fund.arrays", dataset))
+    with Path("fund.arrays").open("rb") as file:
+        known, quotes, names, weights, offsets, totals, magnitudes = (np.load(file) for _ in range(7))
+        assert file.read() == b""
+
+    def spelled(rows):
+        return [row.tobytes().rstrip(b"\0").decode() for row in rows]
+
+    prices = [
+        (row["ticker"], [float(row["price"]), float(row["change"])]) for row in rows_of("holdings.prices.csv")
+    ]
+    assert list(zip(spelled(known), quotes.tolist(), strict=True)) == prices
+    owners = np.repeat(np.arange(1, len(offsets)), np.diff(offsets))
+    holdings = [
+        (int(row["portfolio"]), row["ticker"], float(row["weight"])) for row in rows_of("holdings.csv")
+    ]
+    assert list(zip(owners, spelled(names), weights, strict=True)) == holdings
+    held = totals[np.diff(offsets) > 0].tolist()
+    assert held == [[one["value"], one["change"], one["missing"]] for one in reference()]
+    assert magnitudes[:, 0] == pytest.approx(totals[:, 0])  # no price or weight is negative
+    assert (magnitudes[:, 1] >= abs(totals[:, 1]) * (1 - 1e-12)).all()
+
+
 def test_generating_to_standard_output_writes_only_the_holdings_and_says_so(tally, here):
     run = tally(*generate("-"))
     assert "only the holdings" in run.warnings[0]
@@ -290,3 +333,11 @@ def test_if_the_prices_cannot_be_written_the_old_holdings_stay(tally):
     Path("holdings.prices.csv").mkdir()
     tally.rejects(*generate("holdings.csv"), saying=["cannot write holdings.prices.csv", "directory"])
     assert Path("holdings.csv").read_text() == "old"
+
+
+def test_old_prices_are_replaced_and_never_written_over(tally):
+    Path("old").write_text("old")
+    Path("holdings.prices.csv").hardlink_to("old")
+    tally(*generate("holdings.csv"))
+    assert Path("old").read_text() == "old"
+    assert len(rows_of("holdings.prices.csv")) == 300

@@ -103,7 +103,8 @@ def test_the_best_header_is_taken(tally, table, value):
 
 def test_standard_error_names_the_columns_and_counts_the_rows_left_out(tally):
     write("Fund\nMay\n\nSymbol,Weight (%)\nA,1\n\nB,2\nSmall print\nMore\n")
-    assert tally(*SOLVE).err.splitlines()[:2] == [
+    assert tally(*SOLVE).err.splitlines()[:3] == [
+        "mine.csv: column 'Weight (%)' is divided by 100",
         "mine.csv: names from 'Symbol', weights from 'Weight (%)', no column of portfolios; "
         "read 2 rows, and left out 2 title rows, 1 empty row, 2 footer rows from line 8",
         "prices.csv: names from 'ticker', prices from 'price', no column of changes; "
@@ -294,3 +295,38 @@ def test_two_currencies_in_a_column_are_warned_of_once(tally):
     write(column(["$1", "2", "€3", "£4"]))
     (warning,) = tally(*SOLVE).warnings
     assert "line 4" in warning and "both $ and €" in warning
+
+
+MIB = 1 << 20
+
+
+def test_a_line_and_a_cell_may_reach_their_limits(tally):
+    row = "A,2," + ",".join(["x" * MIB] * 15) + ","
+    write("ticker,weight" + ",note" * 16 + "\nB,1" + "," * 16 + "\n" + row.ljust(16 * MIB, "x") + "\r\n")
+    assert values(tally(*SOLVE)) == {"": 3}
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "saying"),
+    [("x", MIB + 1, "cell"), ("x\n", MIB // 2 + 1, "cell"), ("x", 16 * MIB - 5, "line")],
+)
+def test_a_line_or_a_cell_past_its_limit_is_refused(tally, piece, count, saying):
+    write(f'ticker,weight,note\nA,1,\nA,1,"{piece * count}"\nB,2,\n')
+    limit = "1 MiB" if saying == "cell" else "16 MiB"
+    tally.rejects(*SOLVE, saying=[f"mine.csv, line 3: the {saying}", f"limit of {limit}"])
+
+
+def test_a_pipe_with_no_line_end_is_refused_before_it_ends(tally):
+    write("")
+    words = ("solve", "portfolio_value", "-", "--prices", "prices.csv")
+    with tally.start(*words, bufsize=0) as run:
+        with pytest.raises(BrokenPipeError):
+            run.stdin.writelines([b"x" * MIB] * 1024)
+        assert b"line 1: the line is longer than the limit of 16 MiB" in run.stderr.read()
+    assert run.returncode == 2
+
+
+def test_the_first_of_two_faults_in_a_long_table_is_reported(tally):
+    rows = 'A,1.5,"two\nlines"\n' * 100_000
+    write(f"ticker,weight,note\n{rows}A,x,\n{rows}A\n{rows}")
+    tally.rejects(*SOLVE, saying=["line 200002, column 'weight': 'x'"])

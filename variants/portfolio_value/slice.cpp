@@ -1,0 +1,29 @@
+// Apart from the rest of the contract because the CPU champion calls it, and so the library holds it.
+
+#include <algorithm>
+
+#include "variants/portfolio_value/contract.hpp"
+
+namespace tally::portfolio_value {
+namespace {
+
+// The portfolio that holds a position, or the last one for the position after all.
+u64 holder_of(const Input& host, u64 position) {
+  const u64* const starts = host.offsets.data();
+  return std::upper_bound(starts + 1, starts + host.portfolios(), host.first_position + position) - starts -
+         1;
+}
+
+}  // namespace
+
+Input Contract::slice(const Input& host, u64 first, u64 last) {
+  last = std::min(last, host.positions());
+  first = std::min(first, last);
+  if (host.positions() == 0) return host;
+  const u64 words = host.names.size() / host.positions();
+  const u64 lowest = first == 0 ? 0 : holder_of(host, first);
+  return {host.names.slice(first * words, last * words), host.weights.slice(first, last),
+          host.offsets.slice(lowest, holder_of(host, last) + 2), host.first_position + first};
+}
+
+}  // namespace tally::portfolio_value
