@@ -1,0 +1,138 @@
+// The functions of tallybench.h that make or take a context.
+
+#include "library/context.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "library/status.hpp"
+
+using namespace tally;
+using namespace tally::library;
+
+static_assert(TALLYBENCH_FEWEST_BINS == linear_binning::fewest_bins);
+static_assert(TALLYBENCH_MOST_BINS == linear_binning::most_bins);
+static_assert(TALLYBENCH_LONGEST_NEEDLE == find_first::longest_needle);
+static_assert(TALLYBENCH_NOT_FOUND == find_first::not_found);
+static_assert(sizeof(tallybench_word) == sizeof(word_frequency::Entry) &&
+              offsetof(tallybench_word, offset) == offsetof(word_frequency::Entry, offset) &&
+              offsetof(tallybench_word, length) == offsetof(word_frequency::Entry, length));
+
+namespace {
+
+template <class Work>
+tallybench_status run(tallybench_context* context, Stream stream, const Work& work) {
+  return guarded([&] { required("context", context).engine.run(stream, [&] { work(context->engine); }); });
+}
+
+}  // namespace
+
+tallybench_status tallybench_context_create_cpu(int threads, tallybench_context** context) {
+  return guarded([&] {
+    required("context", context) = nullptr;
+    require_range("threads", threads, 0, TALLYBENCH_MOST_THREADS);
+    *context = new tallybench_context(Backend::cpu, threads == 0 ? omp_get_max_threads() : threads);
+  });
+}
+
+tallybench_status tallybench_context_create_cuda(tallybench_context** context) {
+  return guarded([&] {
+    required("context", context) = nullptr;
+    *context = new tallybench_context(Backend::cuda, 1);
+  });
+}
+
+void tallybench_context_destroy(tallybench_context* context) { delete context; }
+
+tallybench_status tallybench_linear_binning(tallybench_context* context, const float* samples, size_t count,
+                                            double* bins, size_t bin_count, uint64_t* rejected,
+                                            tallybench_stream stream) {
+  return run(context, stream, [&](const Engine& engine) {
+    require_range("bin_count", bin_count, TALLYBENCH_FEWEST_BINS, TALLYBENCH_MOST_BINS);
+    const Span<const float> input = engine.array<const float>("samples", samples, count);
+    auto& champion = context->linear_binning;
+    champion.output().bins = engine.output<double>("bins", bins, bin_count);
+    champion.output().rejected = engine.output<u64>("rejected", rejected, 1);
+    if (!champion.ready() || champion.setup().bins != bin_count || champion.capacity() < count) {
+      // On the CPU a longer input gets more threads, and each of them a table of all the bins.
+      const u64 capacity = engine.backend() == Backend::cpu ? std::bit_ceil(count) : any_length;
+      champion.construct({static_cast<u32>(bin_count)}, capacity);
+    }
+    champion({input}, stream);
+  });
+}
+
+tallybench_status tallybench_byte_histogram(tallybench_context* context, const void* text, size_t bytes,
+                                            uint64_t* counts, tallybench_stream stream) {
+  return run(context, stream, [&](const Engine& engine) {
+    const Bytes input = engine.array<const u8>("text", text, bytes);
+    auto& champion = context->byte_histogram;
+    champion.output().counts = engine.output<u64>("counts", counts, byte_histogram::byte_values);
+    if (!champion.ready()) champion.construct({});
+    champion({input}, stream);
+  });
+}
+
+tallybench_status tallybench_word_count(tallybench_context* context, const void* text, size_t bytes,
+                                        uint64_t* words, tallybench_stream stream) {
+  return run(context, stream, [&](const Engine& engine) {
+    const Bytes input = engine.array<const u8>("text", text, bytes);
+    auto& champion = context->word_count;
+    champion.output().words = engine.output<u64>("words", words, 1);
+    if (!champion.ready()) champion.construct({});
+    champion({input}, stream);
+  });
+}
+
+// The list is made in the context's memory and then copied. A champion must finish a list to know its size,
+// and on the GPU it asks for more letters than it ends up with, so the caller's arrays could not serve.
+tallybench_status tallybench_word_frequency(tallybench_context* context, const void* text, size_t bytes,
+                                            tallybench_word* words, size_t word_room, char* letters,
+                                            size_t letter_room, tallybench_list_size* size,
+                                            tallybench_stream stream) {
+  return run(context, stream, [&](const Engine& engine) {
+    required("size", size) = {};
+    const Bytes input = engine.array<const u8>("text", text, bytes);
+    engine.array<tallybench_word>("words", words, word_room);
+    engine.array<char>("letters", letters, letter_room);
+    auto& champion = context->word_frequency;
+    word_frequency::Output& list = champion.output();
+    if (!champion.ready()) {
+      Resources resources(engine.space());
+      list = word_frequency::Contract::make_output({}, any_length, resources);
+      champion.construct({});
+    }
+    // Otherwise growing would copy the last list.
+    list.entries.use(0);
+    list.letters.use(0);
+    champion({input}, stream);
+
+    *size = {list.entries.size(), list.letters.size()};
+    if (size->words > word_room || size->letters > letter_room) {
+      throw Failure(TALLYBENCH_TOO_SMALL, "the list needs room for " + std::to_string(size->words) +
+                                              " words and " + std::to_string(size->letters) + " letters");
+    }
+    engine.copy(words, list.entries, stream);
+    engine.copy(letters, list.letters, stream);
+  });
+}
+
+tallybench_status tallybench_find_first(tallybench_context* context, const void* text, size_t bytes,
+                                        const void* needle, size_t needle_bytes, uint64_t* offset,
+                                        tallybench_stream stream) {
+  return run(context, stream, [&](const Engine& engine) {
+    require_range("needle_bytes", needle_bytes, 0, TALLYBENCH_LONGEST_NEEDLE);
+    const Bytes wanted = checked_array<const u8>("needle", needle, needle_bytes);
+    const Bytes input = engine.array<const u8>("text", text, bytes);
+    auto& champion = context->find_first;
+    champion.output().offset = engine.output<u64>("offset", offset, 1);
+    if (!champion.ready() || !std::ranges::equal(wanted, context->needle)) {
+      champion.discard();
+      context->needle.assign(wanted.begin(), wanted.end());
+      champion.construct({{context->needle.data(), context->needle.size()}});
+    }
+    champion({input}, stream);
+  });
+}

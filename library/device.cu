@@ -1,0 +1,139 @@
+#include "harness/api/cuda/check.cuh"
+#include "library/device.hpp"
+#include "library/status.hpp"
+
+namespace tally::library::device {
+namespace {
+
+// It loads only if the champions' kernels do.
+__global__ void probe() {}
+
+int current() {
+  int index = 0;
+  TALLY_CUDA(cudaGetDevice(&index));
+  return index;
+}
+
+int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  TALLY_CUDA(cudaDeviceGetAttribute(&value, which, current()));
+  return value;
+}
+
+[[noreturn]] void unusable(const std::string& why) {
+  throw Failure(TALLYBENCH_NO_DEVICE, "no usable GPU: " + why);
+}
+
+void require_usable() {
+  int driver = 0;
+  TALLY_CUDA(cudaDriverGetVersion(&driver));
+  if (driver == 0) unusable("no NVIDIA driver is installed");
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
+    unusable(cudaGetErrorString(status));
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+      status == cudaErrorUnsupportedPtxVersion) {
+    const int architecture =
+        attribute(cudaDevAttrComputeCapabilityMajor) * 10 + attribute(cudaDevAttrComputeCapabilityMinor);
+    unusable("the library has no code for this one; build it with -DCMAKE_CUDA_ARCHITECTURES=" +
+             std::to_string(architecture));
+  }
+  if (status == cudaErrorDevicesUnavailable) unusable(cudaGetErrorString(status));
+  check_cuda(status, "loading the kernels");
+}
+
+class EventQueue final : public Queue {
+ public:
+  EventQueue() { TALLY_CUDA(cudaEventCreateWithFlags(&ended_, cudaEventDisableTiming)); }
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+  ~EventQueue() override { warn_cuda(cudaEventDestroy(ended_), "destroying an event"); }
+
+  void require_current() const override {
+    if (const int now = current(); now != index_) {
+      throw InputError("the current device is " + std::to_string(now) + ", and this handle is for device " +
+                       std::to_string(index_) + "; call cudaSetDevice first");
+    }
+  }
+
+  bool holds(const void* first, u64 bytes) const override {
+    return holds_byte(first) && holds_byte(static_cast<const std::byte*>(first) + bytes - 1);
+  }
+
+  // It waits even on the stream of the last call: equal handles, such as cudaStreamPerThread, can be
+  // different streams.
+  void begin(Stream stream) override {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    TALLY_CUDA(cudaStreamIsCapturing(stream, &capture));
+    // A graph would keep the addresses of scratch arrays that a later call may free.
+    if (capture != cudaStreamCaptureStatusNone) throw Unavailable("a call cannot be captured into a graph");
+    TALLY_CUDA(cudaStreamWaitEvent(stream, ended_, 0));
+  }
+
+  void end(Stream stream) override { TALLY_CUDA(cudaEventRecord(ended_, stream)); }
+  void wait() noexcept override { warn_cuda(cudaEventSynchronize(ended_), "work on the device"); }
+
+ private:
+  bool holds_byte(const void* address) const {
+    cudaPointerAttributes found{};
+    const cudaError_t status = cudaPointerGetAttributes(&found, address);
+    if (status == cudaErrorInvalidValue) return false;
+    check_cuda(status, "looking up a pointer");
+    return found.type == cudaMemoryTypeManaged ||
+           (found.type == cudaMemoryTypeDevice && found.device == index_);
+  }
+
+  int index_ = current();
+  cudaEvent_t ended_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> open() {
+  require_usable();
+  return std::make_unique<EventQueue>();
+}
+
+DeviceLimits limits() {
+  const cudaChannelFormatDesc widest = cudaCreateChannelDesc<float4>();
+  std::size_t texels = 0;
+  TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, current()));
+  return {static_cast<u32>(attribute(cudaDevAttrMultiProcessorCount)),
+          static_cast<u64>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)), texels,
+          static_cast<u64>(attribute(cudaDevAttrTextureAlignment))};
+}
+
+std::byte* allocate(Space space, u64 bytes) {
+  void* block = nullptr;
+  const cudaError_t status =
+      space == Space::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    if (space == Space::pinned) throw std::bad_alloc();
+    std::size_t available = 0;
+    std::size_t total = 0;
+    TALLY_CUDA(cudaMemGetInfo(&available, &total));
+    throw OutOfMemory("device", bytes, available);
+  }
+  check_cuda(status, "allocating memory");
+  return static_cast<std::byte*>(block);
+}
+
+void release(Space space, std::byte* block) noexcept {
+  warn_cuda(space == Space::device ? cudaFree(block) : cudaFreeHost(block), "freeing memory");
+}
+
+void copy(void* to, const void* from, u64 bytes, Stream stream) {
+  TALLY_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+}
+
+void copy_now(void* to, const void* from, u64 bytes) {
+  TALLY_CUDA(cudaDeviceSynchronize());
+  copy(to, from, bytes, nullptr);
+  wait_for_uploads();
+}
+
+void wait_for_uploads() { TALLY_CUDA(cudaStreamSynchronize(nullptr)); }
+
+}  // namespace tally::library::device

@@ -1,0 +1,160 @@
+// tallybench.h with spans, ownership and exceptions. That header says what each function does. C++20.
+//
+// Spans and string views are never read here, so for a CUDA context they can be made of device pointers.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "name.hpp"
+#include "tallybench.h"
+
+namespace tallybench {
+
+using Stream = tallybench_stream;
+using Word = tallybench_word;
+using ListSize = tallybench_list_size;
+using Quote = tallybench_quote;
+using Total = tallybench_total;
+using TableView = tallybench_table_view;
+
+inline constexpr std::uint64_t not_found = TALLYBENCH_NOT_FOUND;
+
+class Error : public std::runtime_error {
+ public:
+  Error(tallybench_status status, const std::string& message) : runtime_error(message), status_(status) {}
+
+  tallybench_status status() const { return status_; }
+
+ private:
+  tallybench_status status_;
+};
+
+class TooSmall : public Error {
+ public:
+  explicit TooSmall(ListSize needed)
+      : Error(TALLYBENCH_TOO_SMALL, tallybench_last_error()), needed_(needed) {}
+
+  ListSize needed() const { return needed_; }
+
+ private:
+  ListSize needed_;
+};
+
+namespace detail {
+
+inline void check(tallybench_status status) {
+  if (status != TALLYBENCH_OK) throw Error(status, tallybench_last_error());
+}
+
+inline void require(bool holds, const char* message) {
+  if (!holds) throw Error(TALLYBENCH_INVALID_ARGUMENT, message);
+}
+
+struct Destroy {
+  void operator()(tallybench_context* context) const { tallybench_context_destroy(context); }
+  void operator()(tallybench_table* table) const { tallybench_table_destroy(table); }
+};
+
+}  // namespace detail
+
+class Context {
+ public:
+  static Context cpu(int threads = 0) {
+    tallybench_context* made = nullptr;
+    detail::check(tallybench_context_create_cpu(threads, &made));
+    return Context(made);
+  }
+  static Context cuda() {
+    tallybench_context* made = nullptr;
+    detail::check(tallybench_context_create_cuda(&made));
+    return Context(made);
+  }
+
+  tallybench_context* get() const { return handle_.get(); }
+
+  void linear_binning(std::span<const float> samples, std::span<double> bins, std::uint64_t* rejected,
+                      Stream stream = nullptr) {
+    detail::check(tallybench_linear_binning(get(), samples.data(), samples.size(), bins.data(), bins.size(),
+                                            rejected, stream));
+  }
+
+  void byte_histogram(std::string_view text, std::span<std::uint64_t> counts, Stream stream = nullptr) {
+    detail::require(counts.size() == 256, "counts must have 256 elements");
+    detail::check(tallybench_byte_histogram(get(), text.data(), text.size(), counts.data(), stream));
+  }
+
+  void word_count(std::string_view text, std::uint64_t* words, Stream stream = nullptr) {
+    detail::check(tallybench_word_count(get(), text.data(), text.size(), words, stream));
+  }
+
+  // Returns how much of each array the list takes, or throws TooSmall.
+  ListSize word_frequency(std::string_view text, std::span<Word> words, std::span<char> letters,
+                          Stream stream = nullptr) {
+    ListSize size{};
+    const tallybench_status status =
+        tallybench_word_frequency(get(), text.data(), text.size(), words.data(), words.size(), letters.data(),
+                                  letters.size(), &size, stream);
+    if (status == TALLYBENCH_TOO_SMALL) throw TooSmall(size);
+    detail::check(status);
+    return size;
+  }
+
+  void find_first(std::string_view text, std::string_view needle, std::uint64_t* offset,
+                  Stream stream = nullptr) {
+    detail::check(
+        tallybench_find_first(get(), text.data(), text.size(), needle.data(), needle.size(), offset, stream));
+  }
+
+ private:
+  explicit Context(tallybench_context* handle) : handle_(handle) {}
+
+  std::unique_ptr<tallybench_context, detail::Destroy> handle_;
+};
+
+// Throws Error if the text is longer than the name.
+template <std::size_t Bytes>
+Name<Bytes> pad_name(std::string_view text) {
+  detail::require(text.size() <= Bytes, "the text is longer than a name");
+  Name<Bytes> name{};
+  text.copy(reinterpret_cast<char*>(name.words), Bytes);
+  return name;
+}
+
+template <std::size_t Bytes>
+class Table {
+ public:
+  Table(const Context& context, std::span<const Name<Bytes>> names, std::span<const Quote> quotes) {
+    detail::require(names.size() == quotes.size(), "there must be a quote for each name");
+    tallybench_table* made = nullptr;
+    detail::check(
+        tallybench_table_create(context.get(), names.data(), Bytes, quotes.data(), quotes.size(), &made));
+    handle_.reset(made);
+  }
+
+  tallybench_table* get() const { return handle_.get(); }
+
+  void portfolio_value(std::span<const Name<Bytes>> names, std::span<const double> weights,
+                       std::span<const std::uint64_t> offsets, std::span<Total> totals,
+                       Stream stream = nullptr) {
+    detail::require(names.size() == weights.size(), "there must be a weight for each name");
+    detail::require(offsets.size() == totals.size() + 1 || (offsets.empty() && totals.empty()),
+                    "there must be one more offset than totals");
+    detail::check(tallybench_portfolio_value(get(), names.data(), weights.data(), weights.size(),
+                                             offsets.data(), totals.size(), totals.data(), stream));
+  }
+
+  TableView view() {
+    TableView made{};
+    detail::check(tallybench_table_get_view(get(), &made));
+    return made;
+  }
+
+ private:
+  std::unique_ptr<tallybench_table, detail::Destroy> handle_;
+};
+
+}  // namespace tallybench
