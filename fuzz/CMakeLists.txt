@@ -1,0 +1,42 @@
+# The parsers alone, built by Clang with libFuzzer, ASan and UBSan. scripts/fuzz.sh builds and runs it.
+cmake_minimum_required(VERSION 3.25)
+project(TallybenchFuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+find_package(fmt 9 CONFIG REQUIRED)
+find_package(nlohmann_json 3.9 CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
+set(patterns
+    fuzz/*.cpp fuzz/targets/*.cpp datasets/*.cpp harness/api/*.cpp harness/matrix/*.cpp harness/record/*.cpp
+    harness/machine/*file*.cpp harness/machine/host.cpp harness/feeds/feed.cpp
+    variants/linear_binning/*.cpp variants/portfolio_value/*.cpp)
+list(TRANSFORM patterns PREPEND ${root}/)
+file(GLOB candidates CONFIGURE_DEPENDS ${patterns})
+foreach(source IN LISTS candidates)
+  # Variants and their vector code parse nothing.
+  file(STRINGS ${source} marks REGEX "^TALLY_VARIANT|^#include <(hwy|absl)/")
+  if(NOT marks)
+    list(APPEND sources ${source})
+  endif()
+endforeach()
+
+add_executable(tally_fuzz ${sources})
+target_include_directories(tally_fuzz PRIVATE ${root})
+# LLVM's OpenMP packages conflict with each other, so omp.h may belong to another version than the compiler.
+file(GLOB omp_headers /usr/lib/llvm-*/lib/clang/*/include/omp.h)
+if(omp_headers)
+  list(GET omp_headers -1 omp_header)
+  cmake_path(GET omp_header PARENT_PATH omp_folder)
+  target_compile_options(tally_fuzz PRIVATE -idirafter${omp_folder})
+endif()
+target_link_libraries(tally_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB gomp)
+target_compile_definitions(tally_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(tally_fuzz PRIVATE ${sanitizers} -O1 -gline-tables-only -ffunction-sections)
+# These files also refer to feeds and devices, which no parser runs and which would double the build.
+# Those are left out, so a call to address 0 means that a parser's file is missing above.
+target_link_options(tally_fuzz PRIVATE ${sanitizers} -no-pie LINKER:--gc-sections,--unresolved-symbols=ignore-all)
