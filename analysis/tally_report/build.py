@@ -5,12 +5,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tally_report import palette
+from tally_report import outside, palette
 from tally_report.errors import InputError, NothingToDrawError
 from tally_report.figures import FIGURES, draw, output
 from tally_report.load import load_folder
 from tally_report.results import Run
-from tally_report.sources import staleness
+from tally_report.sources import warn_of_stale
 
 
 def build(folders: Sequence[Path], out: Path, sources: Path | None = None) -> None:
@@ -19,12 +19,14 @@ def build(folders: Sequence[Path], out: Path, sources: Path | None = None) -> No
     targets = [out] if len(folders) == 1 else [out / name for name in subfolder_names(folders)]
     all_runs = [run for runs in loaded for run in runs]
     for run in all_runs:
-        if sources is not None and (warning := staleness(run, sources)):
-            print(f"warning: {warning}", file=sys.stderr)
+        if run.partial:
+            print(f"warning: {run.path} is {run.partial}, so its figures may lack cells", file=sys.stderr)
+    warn_of_stale(all_runs, sources)
+    loaded = [outside.join(runs) for runs in loaded]
 
     for target in targets:
         _prepare(target)
-    looks = palette.assign(all_runs)
+    looks = palette.assign(run for runs in loaded for run in runs)
     for target, runs in zip(targets, loaded, strict=True):
         for run in runs:
             _write_figures(run, looks, target)

@@ -9,7 +9,8 @@ COLD = "file_cold"
 CACHED_FILES = ("file_chars", "file_blocks", "file_mmap", "file_parallel")
 # These start from host memory and are for GPUs only, since a CPU has no trip to make.
 TRANSFERS = ("copy", PINNED_RING, OWN)
-KNOWN = (RESIDENT, *TRANSFERS, *CACHED_FILES, COLD)
+COMMAND = "command"  # a whole process, from start to exit; only in a run of peers
+KNOWN = (RESIDENT, *TRANSFERS, *CACHED_FILES, COLD, COMMAND)
 
 
 def in_order(feeds: Iterable[str]) -> list[str]:

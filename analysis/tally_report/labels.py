@@ -28,6 +28,10 @@ def settings(values: Settings) -> str:
 def variant(subject: Variant, cells: Sequence[Cell]) -> str:
     """The name, processor and role, with the threads and any unusual tuning of the cells shown."""
     role = " champion" if subject.champion else " library peer" if subject.peer else ""
+    if any(cell.feed == feeds.COMMAND for cell in cells):
+        role = ", whole command"
+    elif subject.outside:
+        role = " outside peer"
     details = [PROCESSORS[subject.backend] + role]
     threads = sorted({cell.threads for cell in cells})
     if len(threads) > 1:

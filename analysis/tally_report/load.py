@@ -18,58 +18,163 @@ from tally_report.results import (
 )
 
 SCHEMA_VERSION = 1
+DEEPEST = 64
+PEERS = ".peers.json"
+JOURNAL = ".journal.jsonl"
 
 
 def load_folder(folder: Path) -> list[Run]:
+    return [load_run(path) for path in results_files(folder)]
+
+
+def load_runs(path: Path) -> list[Run]:
+    """Those of a folder, or that of one file."""
+    return [run for run, _ in load_documents(path)]
+
+
+def load_documents(path: Path) -> list[tuple[Run, Field]]:
+    """Each run with its JSON. A file that is named on its own may have been renamed."""
+    files = results_files(path) if path.is_dir() else [path]
+    roots = [parse(read_bytes(file), file) for file in files]
+    return [(read_run(root, root.file, any_name=root.file == path), root) for root in roots]
+
+
+def list_folder(folder: Path) -> list[Path]:
     try:
-        files = sorted(path for path in folder.iterdir() if _is_results_file(path))
+        return sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"{folder}: cannot read the results folder: {error.strerror}") from error
-    if not files:
-        raise InputError(f"{folder}: holds no <problem>.json; name a folder that `tally bench --out` wrote")
-    return [load_run(path) for path in files]
+
+
+def results_files(folder: Path) -> list[Path]:
+    paths = list_folder(folder)
+    if files := list(filter(is_results_file, paths)):
+        return files
+    if any(path.name.endswith(JOURNAL) for path in paths):
+        raise InputError(f"{folder}: holds only an unfinished run; finish it with `tally bench --resume`")
+    raise InputError(f"{folder}: holds no <problem>.json; name a folder that `tally bench --out` wrote")
+
+
+def peers_files(folder: Path) -> list[Path]:
+    return [path for path in list_folder(folder) if is_results_file(path) and path.name.endswith(PEERS)]
+
+
+def started_files(folder: Path) -> list[Path]:
+    """Each problem's file of the program's own cells, finished or not."""
+    paths = [path for path in list_folder(folder) if not path.name.endswith((PEERS, f".peers{JOURNAL}"))]
+    files = {path.stem: path for path in paths if is_results_file(path)}
+    # As for --resume, a journal is newer than the results file beside it.
+    files |= {path.name.removesuffix(JOURNAL): path for path in paths if path.name.endswith(JOURNAL)}
+    return list(files.values())
+
+
+def load_started(folder: Path) -> list[Run]:
+    """Leaves out a journal that was stopped before its first line."""
+    files = started_files(folder)
+    return [
+        read_started(path)[0]
+        for path in files
+        if not path.name.endswith(JOURNAL) or b"\n" in read_bytes(path)
+    ]
+
+
+def read_started(path: Path) -> tuple[Run, Field]:
+    root = _read_journal(path) if path.name.endswith(JOURNAL) else parse(read_bytes(path), path)
+    return read_run(root, path.with_name(path.name.replace(JOURNAL, ".json"))), root
+
+
+def _read_journal(path: Path) -> Field:
+    # A last line with no end was cut off by a kill, or is being written.
+    lines = [parse(line, path) for line in read_bytes(path).split(b"\n")[:-1]]
+    if not lines:
+        raise InputError(f"{path}: it has no first line")
+    lists: dict[str, list[object]] = {"benchmarks": [], "unmeasured": []}
+    for row in lines[1:]:
+        lists["benchmarks" if row["status"].value in MEASURED_STATUSES else "unmeasured"].append(row.value)
+    return Field({"context": lines[0]["context"].value, **lists}, path)
 
 
 def load_run(path: Path) -> Run:
-    root = _parse(path)
+    return read_run(parse(read_bytes(path), path), path)
+
+
+def read_run(root: Field, path: Path, *, any_name: bool = False) -> Run:
+    """Checks a document that is, or is to become, the file `path`."""
     context = root["context"]
     _check_version(context["schema_version"])
-    if context["problem"].text() != path.stem:
-        raise context["problem"].expected(f'"{path.stem}", as the file is named')
+    named = path.name.removesuffix(PEERS) if path.name.endswith(PEERS) else path.stem
+    if context["problem"].text() != named and not any_name:
+        raise context["problem"].expected(f'"{named}", as the file is named')
+    outside = path.name.endswith(PEERS) or ("peers" in context and context["peers"].flag())
+    if outside and not path.name.endswith(PEERS) and not any_name:
+        raise context["peers"].error(f"a run of peers must be named {named}{PEERS}")
     gpu, startup = context["gpu"], context["cuda_startup_seconds"]
     return Run(
         path=path,
-        problem=path.stem,
+        problem=context["problem"].text(),
         item_name=context["item_name"].text() if "item_name" in context else "items",
         default_dataset=context["default_dataset"].text(),
         default_params=_settings(context["default_params"]),
-        ceilings={name: _ceiling(field) for name, field in context["ceilings"].members().items()},
+        ceilings=_ceilings(context["ceilings"]),
+        ceiling_readings=tuple(
+            _ceilings(context[key]) for key in ("ceilings_before", "ceilings_after") if key in context
+        ),
         cuda_startup_ns=None if startup.value is None else startup.amount() * 1e9,
         source_hash=context["source_hash"].text(),
+        binary_hash=context["binary_hash"].text(),
         cpu_model=context["cpu"]["model"].text(),
         cpu_threads=context["cpu"]["threads"].count(),
         gpu_model=None if gpu.value is None else gpu["model"].text(),
+        gpu_driver=None if gpu.value is None else gpu["driver"].text(),
+        gpu_multiprocessors=(
+            gpu["multiprocessors"].count() if gpu.value is not None and "multiprocessors" in gpu else None
+        ),
+        outside=outside,
         mig=gpu.value is not None and gpu["mig"].flag(),
+        partial=_partial(context),
         cells=(
-            *map(_measured, root["benchmarks"].elements()),
-            *map(_unmeasured, root["unmeasured"].elements()),
+            *(_measured(row, outside) for row in root["benchmarks"].elements()),
+            *(_unmeasured(row, outside) for row in root["unmeasured"].elements()),
         ),
     )
 
 
-def _is_results_file(path: Path) -> bool:
-    # <problem>.peers.json holds peers timed outside the program, which are not part of the run.
-    named = path.suffix == ".json" and not path.name.startswith(".") and not path.stem.endswith(".peers")
-    return named and not path.is_dir()
+def is_results_file(path: Path) -> bool:
+    return path.suffix == ".json" and not path.name.startswith(".") and not path.is_dir()
 
 
-def _parse(path: Path) -> Field:
+def read_bytes(path: Path) -> bytes:
     try:
-        return Field(json.loads(path.read_bytes()), path)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot read the file: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
+
+
+def _too_deep(document: object) -> bool:
+    level = [document]
+    for _ in range(DEEPEST + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        level = [item for one in containers for item in (one.values() if isinstance(one, dict) else one)]
+    return bool(level)
+
+
+def parse(text: bytes, path: Path) -> Field:
+    too_deep = InputError(f"{path}: JSON nested more than {DEEPEST} deep")
+    try:
+        document = json.loads(text)
+    except RecursionError as error:
+        raise too_deep from error
+    except ValueError as error:
         raise InputError(f"{path}: not valid JSON: {error}") from error
+    if _too_deep(document):
+        raise too_deep
+    return Field(document, path)
+
+
+def _partial(context: Field) -> str | None:
+    if "shard" in context:
+        return f"only shard {context['shard'].text()} of a run"
+    return "from an incomplete merge" if "incomplete" in context else None
 
 
 def _check_version(version: Field) -> None:
@@ -77,6 +182,10 @@ def _check_version(version: Field) -> None:
         raise version.error(f"{version.count()} is newer than version {SCHEMA_VERSION}; update tally-report")
     if version.count() != SCHEMA_VERSION:
         raise version.expected(str(SCHEMA_VERSION))
+
+
+def _ceilings(field: Field) -> dict[str, float]:
+    return {name: _ceiling(member) for name, member in field.members().items()}
 
 
 def _ceiling(field: Field) -> float:
@@ -99,14 +208,22 @@ def _interval(field: Field) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _identity(row: Field) -> dict[str, Any]:
+def _samples(field: Field) -> tuple[float, ...]:
+    if not (samples := tuple(sample.amount() for sample in field.elements())):
+        raise field.expected("at least one sample")
+    return samples
+
+
+def _identity(row: Field, outside: bool) -> dict[str, Any]:
     return {
+        "name": row["name"].text(),
         "variant": Variant(
             name=row["variant"].text(),
             backend=row["backend"].choice(BACKENDS),
             champion=row["champion"].flag(),
             peer=row["peer"].flag(),
             sums=row["sums"].text(),
+            outside=outside,
         ),
         "tuning": _settings(row["tuning"]),
         "default_tuning": row["default_tuning"].flag(),
@@ -118,13 +235,14 @@ def _identity(row: Field) -> dict[str, Any]:
     }
 
 
-def _measured(row: Field) -> Measured:
+def _measured(row: Field, outside: bool) -> Measured:
     row["time_unit"].choice(["ns"])
     return Measured(
-        **_identity(row),
+        **_identity(row, outside),
         status=row["status"].choice(MEASURED_STATUSES),
         time_ns=row["real_time"].amount(),
         interval_ns=_interval(row["interval_ns"]),
+        samples_ns=_samples(row["samples_ns"]),
         bytes_per_second=row["bytes_per_second"].amount(),
         items_per_second=row["items_per_second"].amount(),
         setup_ns=row["setup_ns"].amount(),
@@ -133,12 +251,14 @@ def _measured(row: Field) -> Measured:
         clock=row["clock"].text(),
         throttled=row["throttled"].flag(),
         repeated=row["repeated"].flag(),
+        graph="graph" in row and row["graph"].flag(),
+        input_checksum=row["input_checksum"].text(),
     )
 
 
-def _unmeasured(row: Field) -> Unmeasured:
+def _unmeasured(row: Field, outside: bool) -> Unmeasured:
     return Unmeasured(
-        **_identity(row),
+        **_identity(row, outside),
         status=row["status"].choice(UNMEASURED_STATUSES),
         reason=row["reason"].text(),
         projected_ns=row["projected_ns"].amount() if "projected_ns" in row else None,

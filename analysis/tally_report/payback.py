@@ -92,6 +92,7 @@ def is_plain(variant: Variant) -> bool:
 def _entrants(cells: list[Cell]) -> list[Measured]:
     """On the most threads, and the CPU champion also on one thread, as the baselines run."""
     usable = [cell for cell in cells if cell.feed in (feeds.RESIDENT, feeds.PINNED_RING, feeds.OWN)]
+    usable = [cell for cell in usable if not cell.variant.outside]  # Their set-up is not timed as ours is.
     alone = [c for c in usable if c.variant.champion and c.variant.backend == "cpu" and c.threads == 1]
 
     def largest(pool: list[Cell]) -> list[Measured]:

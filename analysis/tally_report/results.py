@@ -1,6 +1,6 @@
 """One run of one problem, as the analysis sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 MEASURED_STATUSES = ("ok", "inaccurate")
@@ -21,10 +21,12 @@ class Variant:
     champion: bool
     peer: bool
     sums: str
+    outside: bool = False  # Timed by the peers' scripts, not by `tally bench`.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Cell:
+    name: str
     variant: Variant
     tuning: Settings
     default_tuning: bool
@@ -46,6 +48,7 @@ class Measured(Cell):
 
     time_ns: float
     interval_ns: tuple[float, float]
+    samples_ns: tuple[float, ...] = field(compare=False, repr=False)
     bytes_per_second: float
     items_per_second: float
     setup_ns: float
@@ -54,6 +57,13 @@ class Measured(Cell):
     clock: str
     throttled: bool
     repeated: bool
+    graph: bool
+    input_checksum: str
+
+    def on_other_bytes(self, other: "Measured") -> bool:
+        """A checksum such as sha256:... says nothing against one of another algorithm."""
+        own, others = self.input_checksum, other.input_checksum
+        return own != others and own.rpartition(":")[0] == others.rpartition(":")[0]
 
     @property
     def has_throughput(self) -> bool:
@@ -95,14 +105,22 @@ class Run:
     default_dataset: str
     default_params: Settings
     ceilings: dict[str, float]
+    ceiling_readings: tuple[dict[str, float], ...]  # At the start and the end, where the run kept both.
     cuda_startup_ns: float | None
     source_hash: str
+    binary_hash: str
     cpu_model: str
     cpu_threads: int
     gpu_model: str | None
+    gpu_driver: str | None
+    gpu_multiprocessors: int | None
     mig: bool
+    outside: bool  # Whether it is a run of peers outside the program.
     cells: tuple[Cell, ...]
+    partial: str | None = None  # How it falls short of its matrix, in words.
 
     @property
     def variants(self) -> list[Variant]:
-        return sorted({cell.variant for cell in self.cells}, key=lambda variant: variant.name)
+        return sorted(
+            {cell.variant for cell in self.cells}, key=lambda variant: (variant.name, variant.outside)
+        )

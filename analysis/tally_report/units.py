@@ -24,6 +24,11 @@ def percent(fraction: float) -> str:
     return "< 0.1%" if fraction < 0.001 else f"{significant(100 * fraction)}%"
 
 
+def change(ratio: float) -> str:
+    """How far a ratio is from 1, with its sign; from tenfold, the ratio itself."""
+    return f"{100 * (ratio - 1):+.1f}%" if ratio < 10 else times(ratio)
+
+
 def duration(nanoseconds: float) -> str:
     for unit, scale in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)):
         if nanoseconds >= 0.9995 * scale:

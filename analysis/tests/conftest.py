@@ -1,6 +1,7 @@
 import pytest
 import synthetic
 
+from tally_report.cli import main
 from tally_report.load import load_run
 
 
@@ -8,3 +9,19 @@ from tally_report.load import load_run
 def load(tmp_path):
     """Stores a document and reads it back as a run."""
     return lambda document: load_run(synthetic.write(tmp_path, document))
+
+
+@pytest.fixture
+def report(capsys):
+    """Runs tally-report, requires the exit code, and gives what it printed."""
+
+    def run(*words, code=0):
+        try:
+            found = main(list(map(str, words)))
+        except SystemExit as stop:  # from argparse
+            found = stop.code
+        printed = capsys.readouterr()
+        assert found == code, printed.err + printed.out
+        return printed
+
+    return run

@@ -4,15 +4,16 @@ from itertools import combinations
 
 import pytest
 import synthetic
+import synthetic_peers
 import synthetic_tables
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 from scenarios import SCENARIOS
 
-from tally_report import figures, palette
+from tally_report import figures, outside, palette
 from tally_report.errors import NothingToDrawError
-from tally_report.load import load_run
+from tally_report.load import load_folder, load_run
 
 DRAWN = {
     "full": {"ranking", "size", "param", "heatmap", "error", "feeds", "breakeven"},
@@ -74,6 +75,14 @@ def rules(axes, coordinate):
     return sorted(line.get_xydata()[0][coordinate] for line in axes.lines if line.get_linestyle() == "--")
 
 
+def assert_legible(figure):
+    assert any("Synthetic Processor" in text for text in texts(figure))
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    boxes = [(text.get_text(), text.get_window_extent(renderer)) for text in visible_texts(figure)]
+    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.padded(-1).overlaps(other)] == []
+
+
 @pytest.mark.parametrize("kind", figures.FIGURES)
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_figure_is_legible_or_says_why_it_is_absent(scenario, kind, draw):
@@ -81,12 +90,20 @@ def test_a_figure_is_legible_or_says_why_it_is_absent(scenario, kind, draw):
         with pytest.raises(NothingToDrawError, match=r"throughput|no measured cell|exactly 0"):
             draw(scenario, kind)
         return
-    figure = draw(scenario, kind)
-    assert any("Synthetic Processor" in text for text in texts(figure))
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    boxes = [(text.get_text(), text.get_window_extent(renderer)) for text in visible_texts(figure)]
-    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
-    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.padded(-1).overlaps(other)] == []
+    assert_legible(draw(scenario, kind))
+
+
+@pytest.mark.parametrize("kind", sorted(DRAWN["search"]))
+def test_outside_peers_join_a_figure_and_leave_it_legible(kind, tmp_path):
+    document = SCENARIOS["search"]()
+    synthetic.write(tmp_path, document)
+    synthetic_peers.write(tmp_path, synthetic_peers.beside(document), problem=document["context"]["problem"])
+    (run,) = outside.join(load_folder(tmp_path))
+    figure = figures.draw(kind, run, palette.assign([run]))
+    assert_legible(figure)
+    shown = "\n".join(texts(figure))
+    assert ("torch_bincount (GPU outside peer)" in shown) == (kind in ("ranking", "size", "heatmap"))
+    assert ("wc (" in shown) == ("wc (CPU, whole command" in shown) == (kind == "feeds")
 
 
 def test_ranking_orders_by_throughput_and_marks_both_ceilings(draw):

@@ -61,7 +61,7 @@ def test_damage_names_file_and_field(keys, value, message, tmp_path):
     assert str(raised.value).startswith(f"{path}: {message}")
 
 
-@pytest.mark.parametrize("content", [b"", b'{"context": {', b'"\xff"', b"[" * 10**5], ids=len)
+@pytest.mark.parametrize("content", [b"", b'{"context": {', b'"\xff"'], ids=len)
 def test_a_file_that_is_not_json(content, tmp_path):
     (tmp_path / "binning.json").write_bytes(content)
     with pytest.raises(InputError, match=r"binning\.json: not valid JSON"):
@@ -71,7 +71,7 @@ def test_a_file_that_is_not_json(content, tmp_path):
 def test_only_problem_files_are_read(tmp_path):
     synthetic.write(tmp_path, synthetic.one_cell())
     (tmp_path / "old.json").mkdir()
-    for name in ("binning.jsonl", ".binning.json", "binning.peers.json", "notes.txt", "old.json/a.json"):
+    for name in ("binning.jsonl", ".binning.json", "notes.txt", "old.json/a.json"):
         (tmp_path / name).write_text("not results")
     assert [run.problem for run in load_folder(tmp_path)] == ["binning"]
 
@@ -80,3 +80,10 @@ def test_a_dangling_link_is_a_missing_file(tmp_path):
     (tmp_path / "binning.json").symlink_to(tmp_path / "gone")
     with pytest.raises(InputError, match=r"binning\.json: cannot read"):
         load_folder(tmp_path)
+
+
+@pytest.mark.parametrize("depth", [66, 100_000])
+def test_deep_nesting_is_refused_with_the_limit(tmp_path, depth):
+    (tmp_path / "deep.json").write_text("[" * depth + "]" * depth)
+    with pytest.raises(InputError, match="nested more than 64 deep"):
+        load_run(tmp_path / "deep.json")

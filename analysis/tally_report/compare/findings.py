@@ -1,0 +1,109 @@
+"""What is said of each cell, and of them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from tally_report.compare.pairs import Pair
+from tally_report.compare.ratio import Estimator, Ratio
+from tally_report.filters import Filter
+from tally_report.results import FAILED_STATUSES
+
+# Halfway between no change and the 10% that must not be missed, so noise has as far to go either way.
+THRESHOLD = 0.05
+AGREEMENT = 0.02
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    NEW_FAILURE = "new failure"
+    SLOWER = "slower"
+    NEWLY_SKIPPED = "newly skipped"
+    OTHER_INPUT = "other input"
+    ONLY_IN_A = "only in A"
+    STILL_FAILING = "still failing"
+    UNCLEAR = "unclear"
+    FASTER = "faster"
+    FIXED = "fixed"
+    NEWLY_MEASURED = "newly measured"
+    ONLY_IN_B = "only in B"
+    SAME = "same"
+    STILL_SKIPPED = "still skipped"
+
+
+REGRESSIONS = (Verdict.NEW_FAILURE, Verdict.SLOWER)
+TIMED = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME, Verdict.UNCLEAR)
+
+
+@dataclass(frozen=True)
+class Finding:
+    pair: Pair
+    verdict: Verdict
+    ratio: Ratio | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Of the medians alone, with no allowance for noise."""
+
+    cells: int
+    agreeing: int
+    median: float
+    percentile_95: float
+    largest: float
+
+
+def judge(
+    pairs: Sequence[Pair], chosen: Filter, threshold: float = THRESHOLD, stated_noise: float | None = None
+) -> list[Finding]:
+    """The chosen cells, worst first."""
+    estimator = Estimator(pairs, stated_noise)
+    findings = []
+    for pair in pairs:
+        if any(side and chosen.takes(pair.problem, side.worst) for side in (pair.a, pair.b)):
+            ratio = estimator.ratio(pair)
+            findings.append(Finding(pair, _by_status(pair) or _by_time(ratio, threshold), ratio))
+    order = list(Verdict)
+    return sorted(
+        findings, key=lambda one: (order.index(one.verdict), -one.ratio.difference if one.ratio else 0)
+    )
+
+
+def agreement(findings: Sequence[Finding]) -> Agreement | None:
+    differences = [finding.ratio.difference for finding in findings if finding.ratio]
+    if not differences:
+        return None
+    # Rounded, since a ratio has been through a logarithm and back.
+    agreeing = sum(round(difference, 12) <= AGREEMENT for difference in differences)
+    return Agreement(len(differences), agreeing, *map(float, np.quantile(differences, [0.5, 0.95, 1])))
+
+
+def _by_status(pair: Pair) -> Verdict | None:
+    """None where the times decide."""
+    if pair.b is None:
+        return Verdict.ONLY_IN_A
+    before, after = pair.a.worst.status if pair.a else None, pair.b.worst.status
+    if after in FAILED_STATUSES:
+        return Verdict.STILL_FAILING if before in FAILED_STATUSES else Verdict.NEW_FAILURE
+    if before is None:
+        return Verdict.ONLY_IN_B
+    if after == "skipped":
+        return Verdict.STILL_SKIPPED if before == "skipped" else Verdict.NEWLY_SKIPPED
+    if before in FAILED_STATUSES:
+        return Verdict.FIXED
+    if before == "skipped":
+        return Verdict.NEWLY_MEASURED
+    return Verdict.NEW_FAILURE if pair.timed and (before, after) == ("ok", "inaccurate") else None
+
+
+def _by_time(ratio: Ratio | None, threshold: float) -> Verdict:
+    if ratio is None:
+        return Verdict.OTHER_INPUT
+    if ratio.low > 1 and ratio.difference >= threshold:
+        return Verdict.SLOWER
+    if ratio.high < 1 and ratio.difference >= threshold:
+        return Verdict.FASTER
+    return Verdict.SAME if max(ratio.high, 1 / ratio.low) <= 1 + threshold else Verdict.UNCLEAR

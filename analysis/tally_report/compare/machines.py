@@ -1,0 +1,45 @@
+"""Tells where two runs' machines differ."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from tally_report import units
+from tally_report.compare.pairs import subject
+from tally_report.results import Run
+
+# The ratio past which two readings of a ceiling are far apart. Only the device's own memory is steady.
+FAR_APART = {"device_read": 1.05}
+FAR_APART_ON_HOST = 1.25
+
+
+def differences(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[str]:
+    found: list[str] = []
+    gaps: dict[str, list[tuple[float, str]]] = {}
+    for a, b in product(runs_a, runs_b):
+        if subject(a) != subject(b):
+            continue
+        traits_a, traits_b = _traits(a), _traits(b)
+        found += [
+            f"the machines differ in {name}: {trait} in A, {traits_b[name]} in B"
+            for name, trait in traits_a.items()
+            if traits_b.get(name, trait) != trait
+        ]
+        for name in sorted(a.ceilings.keys() & b.ceilings.keys()):
+            rates = a.ceilings[name], b.ceilings[name]
+            if (gap := max(rates) / min(rates)) > FAR_APART.get(name, FAR_APART_ON_HOST):
+                words = "{} in A, {} in B".format(*map(units.throughput, rates))
+                gaps.setdefault(name, []).append((gap, f"{words}, for {a.problem}"))
+    found += [f"the {name} ceilings are far apart: {max(listed)[1]}" for name, listed in gaps.items()]
+    return list(dict.fromkeys(found))
+
+
+def _traits(run: Run) -> dict[str, object]:
+    traits = {
+        "CPU": run.cpu_model,
+        "threads": run.cpu_threads,
+        "GPU": run.gpu_model or "none",
+        "driver": run.gpu_driver,
+        "multiprocessors": run.gpu_multiprocessors,
+        "MIG": run.gpu_model and ("on" if run.mig else "off"),
+    }
+    return {name: trait for name, trait in traits.items() if trait is not None}

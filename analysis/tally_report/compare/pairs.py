@@ -1,0 +1,139 @@
+"""Reads the two sides, and finds each cell on both."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tally_report import load
+from tally_report.errors import InputError
+from tally_report.results import FAILED_STATUSES, Cell, Measured, Run
+from tally_report.terminal import warn
+
+WORST_FIRST = (*FAILED_STATUSES, "inaccurate", "ok", "skipped")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One cell in each of a side's runs that has it."""
+
+    runs: tuple[Run, ...]
+    cells: tuple[Cell, ...]
+
+    @cached_property
+    def worst(self) -> Cell:
+        return min(self.cells, key=lambda cell: WORST_FIRST.index(cell.status))
+
+    @cached_property
+    def measured(self) -> list[Measured]:
+        return [cell for cell in self.cells if isinstance(cell, Measured)]
+
+    @cached_property
+    def log_medians(self) -> list[float]:
+        return [log_time(statistics.median(cell.samples_ns)) for cell in self.measured]
+
+    @cached_property
+    def log_time(self) -> float:
+        return statistics.fmean(self.log_medians)
+
+    @property
+    def time_ns(self) -> float | None:
+        """The median of the samples; over several runs, the geometric mean of those."""
+        return math.exp(self.log_time) if self.measured else None
+
+
+@dataclass(frozen=True)
+class Pair:
+    problem: str
+    cell: Cell  # As B has it, if it does.
+    a: Side | None
+    b: Side | None
+
+    @cached_property
+    def timed(self) -> tuple[Side, Side] | None:
+        """Both sides, if both have times for the same input."""
+        if not (self.a and self.b and self.a.measured and self.b.measured):
+            return None
+        first, *others = self.a.measured + self.b.measured
+        return None if any(map(first.on_other_bytes, others)) else (self.a, self.b)
+
+    @property
+    def launched_differently(self) -> bool:
+        """Whether some of its times are of a CUDA graph and some of plain launches."""
+        return len({cell.graph for side in self.timed or () for cell in side.measured}) > 1
+
+
+def log_time(nanoseconds: float) -> float:
+    """A call too short for the clock counts as 1 ns."""
+    return math.log(max(nanoseconds, 1))
+
+
+def read_sides(a: Path, b: Path) -> tuple[list[Run], list[Run]]:
+    """A file against a folder stands against that folder's file of the same problem."""
+    runs_a, runs_b = _read_side(a), _read_side(b)
+    if a.is_dir() and not b.is_dir():
+        runs_a = [run for run in runs_a if subject(run) == subject(runs_b[0])]
+    if b.is_dir() and not a.is_dir():
+        runs_b = [run for run in runs_b if subject(run) == subject(runs_a[0])]
+    return runs_a, runs_b
+
+
+def subject(run: Run) -> tuple[str, bool]:
+    return run.problem, run.outside
+
+
+def match(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[Pair]:
+    """By name. A cell whose default tuning has changed, and its name with it, is still the same cell."""
+    a, b = _by_name(runs_a), _by_name(runs_b)
+    defaults = {_untuned(side): side for side in a.values() if side.worst.default_tuning}
+    pairs = []
+    taken = set()
+    for key, side in b.items():
+        before = a.get(key) or (defaults.get(_untuned(side)) if side.worst.default_tuning else None)
+        taken.add(id(before))
+        pairs.append(Pair(side.runs[0].problem, side.worst, before, side))
+    left = [side for side in a.values() if id(side) not in taken]
+    return pairs + [Pair(side.runs[0].problem, side.worst, side, None) for side in left]
+
+
+def _read_side(path: Path) -> list[Run]:
+    """A file, a folder of results, or a folder of such folders, which are repeats of one run."""
+    places = [path]
+    if path.is_dir() and not _holds_results(path):
+        inner = [one for one in load.list_folder(path) if one.is_dir() and not one.name.startswith(".")]
+        places = list(filter(_holds_results, inner)) or places
+    runs = [run for place in places for run in load.load_runs(place)]
+    for place in filter(Path.is_dir, places):
+        for journal in sorted(place.glob(f"*{load.JOURNAL}")):
+            warn(f"{journal} is an unfinished run, and is left out")
+    binaries: dict[tuple[str, bool], Run] = {}
+    for run in runs:
+        first = binaries.setdefault(subject(run), run)
+        if first.binary_hash != run.binary_hash:
+            raise InputError(
+                f"{first.path} and {run.path} are from two binaries, so they are not repeats of one run"
+            )
+        if run.partial:
+            warn(f"{run.path} is {run.partial}")
+    return runs
+
+
+def _holds_results(folder: Path) -> bool:
+    paths = load.list_folder(folder)
+    return any(load.is_results_file(path) or path.name.endswith(load.JOURNAL) for path in paths)
+
+
+def _by_name(runs: Sequence[Run]) -> dict[object, Side]:
+    found = defaultdict(list)
+    for run in runs:
+        for cell in run.cells:
+            found[subject(run), cell.name].append((run, cell))
+    return {key: Side(*zip(*same, strict=True)) for key, same in found.items()}
+
+
+def _untuned(side: Side) -> object:
+    cell = side.worst
+    return subject(side.runs[0]), cell.variant.name, cell.input, cell.size, cell.feed, cell.threads

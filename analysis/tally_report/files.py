@@ -1,0 +1,34 @@
+"""Writes the files that commands leave."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tally_report.errors import InputError
+
+
+def results_text(context: object, lists: Mapping[str, Sequence[object]]) -> str:
+    """In the layout that `tally bench` writes. Raises ValueError for a number that is not finite."""
+    members = [f'"context": {json.dumps(context, indent=2, allow_nan=False)}']
+    for key, listed in lists.items():
+        lines = (f"\n{json.dumps(row, separators=(',', ':'), allow_nan=False)}" for row in listed)
+        members.append(f'"{key}": [{",".join(lines)}\n]')
+    return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def replace(path: Path, text: str) -> None:
+    """Whole or not at all."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+            path.write_text(text, encoding="utf-8", newline="")
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{target.name}.partial")
+        try:
+            partial.write_text(text, encoding="utf-8", newline="")
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write the file: {error.strerror}") from error

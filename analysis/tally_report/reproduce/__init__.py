@@ -1,0 +1,1 @@
+"""Which published findings hold on another machine. `make reproduce` runs the cells that this chooses."""

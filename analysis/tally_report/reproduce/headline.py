@@ -1,0 +1,56 @@
+"""The cells behind a published run's headlines, and the matrix that repeats them."""
+
+from dataclasses import dataclass, replace
+
+from tally_report import feeds
+from tally_report.errors import InputError
+from tally_report.results import Cell, Input, Measured, Run
+from tally_report.selection import comparable, is_ranked, select_feeds
+
+TRIPS = ("copy", feeds.PINNED_RING)
+# Smaller sizes stand in where the headline's does not fit the memory or the time.
+FRACTIONS = (64, 4, 1)
+# Seconds for a cell's six samples, and for more of them.
+CHAMPION_BUDGET = {"budget": 10, "refine": 0.5}
+RIVAL_BUDGET = {"budget": 4, "refine": 0.1}
+
+
+@dataclass(frozen=True)
+class Headline:
+    run: Run
+    input: Input
+    sizes: tuple[int, ...]  # rising
+    cells: tuple[Measured, ...]
+
+
+def find(run: Run) -> Headline:
+    """On the input that has the champions' feeds: every resident variant, and the GPU champion's trips."""
+    champions = select_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.variant.champion)))
+    alike = comparable(cell for cell in run.cells if champions and cell.input == champions[0].input)
+    timed = [cell for cell in alike if is_ranked(cell) and _wanted(cell)]
+    known = {cell.size for cell in timed if cell.variant.champion}
+    if not known:
+        raise InputError(f"{run.path} has no timed champion, so it has no headline to reproduce")
+    sizes = {
+        max((size for size in known if size * part <= max(known)), default=min(known)) for part in FRACTIONS
+    }
+    return Headline(run, timed[0].input, tuple(sorted(sizes)), tuple(c for c in timed if c.size in sizes))
+
+
+def matrix(headline: Headline) -> dict[str, object]:
+    """Small sizes and champions first, for a run that is cut short.
+
+    It picks variants by role, so that it still runs after one has been renamed.
+    """
+    dataset, params = headline.input
+    groups: list[dict[str, object]] = []
+    for size in headline.sizes:
+        where: dict[str, object] = {"datasets": dataset, "params": dict(params), "sizes": size}
+        used = feeds.in_order(cell.feed for cell in headline.cells if cell.size == size)
+        groups.append(where | {"variants": "champion", "feeds": used} | CHAMPION_BUDGET)
+        groups.append(where | {"feeds": feeds.RESIDENT} | RIVAL_BUDGET)
+    return {"schema_version": 1, "problem": headline.run.problem, "groups": groups}
+
+
+def _wanted(cell: Cell) -> bool:
+    return cell.feed == feeds.RESIDENT or (cell.feed in TRIPS and cell.variant.champion)

@@ -1,0 +1,141 @@
+import hashlib
+import json
+
+import pytest
+import synthetic
+import synthetic_peers
+from synthetic import GIB, KIB, MIB, measured, unmeasured
+from synthetic_peers import peer
+
+from tally_report import outside, selection
+from tally_report.load import load_folder
+
+CHAMPION = "shared_fixed_point"
+
+
+def champion(size=GIB, **changes):
+    return measured(CHAMPION, size=size, speed=1000, **changes)
+
+
+def standings(report, folder, *words, code=0):
+    cells = json.loads(report("peers", folder, "--json", *words, code=code).out)["cells"]
+    return [(cell["standing"], cell["peer"] and cell["peer"]["name"].split("/")[0]) for cell in cells]
+
+
+def write(folder, own, others=(), **changes):
+    synthetic.write(folder, synthetic.results(own))
+    synthetic_peers.write(folder, others, **changes)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("speed", "standing", "code"),
+    [(1051, "peer ahead", 1), (1049, "level", 0), (960, "level", 0), (940, "peer behind", 0)],
+)
+def test_the_margin_holds_for_peers_inside_and_outside(speed, standing, code, report, tmp_path):
+    slow = peer("cupy", champion())
+    write(tmp_path, [champion(), measured("cub_sort_reduce", speed=speed)], [slow])
+    assert standings(report, tmp_path, code=code) == [(standing, "cub_sort_reduce")]
+    write(tmp_path, [champion()], [slow, peer("torch", champion(), slower=1000 / speed)])
+    assert standings(report, tmp_path, code=code) == [(standing, "torch")]
+    assert standings(report, tmp_path, "--margin", 10) == [("level", "torch")]
+    assert standings(report, tmp_path, "--variant", "cupy") == [("peer behind", "cupy")]
+
+
+def test_only_a_correct_peer_in_the_same_place_counts(report, tmp_path):
+    own = [champion(), champion(MIB - 1), champion(feed="copy"), measured("shared_private", speed=9999)]
+    fast = [
+        peer("small", champion(MIB - 1), slower=0.1),
+        peer("copied", champion(feed="copy"), slower=0.1),
+        peer("rounded", champion(), slower=0.1, status="inaccurate"),
+        peer("on_cpu", champion(), slower=0.1, backend="cpu"),
+        peer("other_bins", champion(params={"bins": 2}), slower=0.1),
+    ]
+    write(tmp_path, own, [*fast, peer("torch", champion())])
+    assert standings(report, tmp_path) == [("peer behind", "torch"), ("no champion", "other_bins")]
+    assert standings(report, tmp_path, "--min-size", 0, code=1)[0] == ("peer ahead", "small")
+
+
+def test_a_champion_stands_at_its_default_tuning_and_loses_where_it_has_no_time(report, tmp_path):
+    tuned = measured(CHAMPION, speed=9999, tuning={"block": 64}, default_tuning=False)
+    own = [champion(), tuned, unmeasured(CHAMPION, size=MIB, reason="refuses")]
+    write(tmp_path, own, [peer("torch", champion(), slower=0.5), peer("cupy", champion(MIB))])
+    assert standings(report, tmp_path, code=1) == [("peer ahead", "torch"), ("peer alone", "cupy")]
+
+
+def test_the_text_has_every_lost_cell_and_the_closest_of_the_rest(report, tmp_path):
+    slowdowns = {MIB: 0.5, 2 * MIB: 0.8, 3 * MIB: 4, 4 * MIB: 2}
+    rivals = [peer("torch", champion(size), slower=slower) for size, slower in slowdowns.items()]
+    write(tmp_path, [champion(size) for size in (*slowdowns, GIB)], rivals)
+    lines = report("peers", tmp_path, code=1).out.splitlines()
+    assert [line.rpartition("\N{MULTIPLICATION SIGN}")[0].split()[-1] for line in lines[1:-2]] == [
+        "2",
+        "1.25",
+        "0.5",
+    ]
+    assert lines[-1].startswith("5 cells: 2 peer ahead, 2 peer behind, 1 no peer.")
+    assert len(report("peers", tmp_path, "--all", code=1).out.splitlines()) == len(lines) + 2
+
+
+def test_commands_meet_only_each_other(report, tmp_path):
+    host = measured("packed_fixed_point")
+    commands = [
+        peer(name, host, slower=by, feed="command") for name, by in (("wc", 0.2), ("tally_solve", 0.1))
+    ]
+    write(tmp_path, [host], [*commands, peer("numpy", host)])
+    assert standings(report, tmp_path, "--backend", "cpu") == [("peer behind", "numpy")]
+    assert standings(report, tmp_path, "--backend", "cpu", "--feed", "command") == [("peer behind", "wc")]
+    (run,) = outside.join(load_folder(tmp_path))
+    assert [variant.name for variant, _ in selection.select(run).ranked()] == ["packed_fixed_point", "numpy"]
+
+
+@pytest.mark.parametrize(
+    ("row", "context", "warning"),
+    [
+        ({}, {"gpu": {"model": "Another", "driver": "1", "mig": False}}, "its GPU peers are left out"),
+        ({"input_checksum": "ff"}, {}, "1 cell left out for an input_checksum"),
+    ],
+)
+def test_peers_from_another_machine_or_input_are_left_out(row, context, warning, report, tmp_path):
+    write(tmp_path, [champion()], [peer("torch", champion(), slower=0.1, **row)], **context)
+    errors = report("peers", tmp_path, code=2).err
+    assert warning in errors and "no chosen cell with both a champion and a timed peer" in errors
+
+
+def test_another_cpu_or_checksum_algorithm_does_not_bar_a_gpu_peer(report, tmp_path):
+    rival = peer("torch", champion(), input_checksum="sha256:ff")
+    write(tmp_path, [champion()], [rival], cpu={"model": "Another", "threads": 2})
+    assert standings(report, tmp_path) == [("peer behind", "torch")]
+
+
+def test_peers_go_stale_with_their_own_sources_only(report, tmp_path):
+    scripts = tmp_path / "harness/peers/problems"
+    (scripts / "binning").mkdir(parents=True)
+    (tmp_path / "variants/binning").mkdir(parents=True)
+    for name in ("binning/torch.py", "_shared.py"):
+        (scripts / name).write_text("pass")
+    listing = "".join(
+        f"{hashlib.sha256(b'pass').hexdigest()}  {name}\n" for name in ("torch.py", "_shared.py")
+    )
+    digest = hashlib.sha256(listing.encode()).hexdigest()
+    run = write(tmp_path / "run", [champion()], [peer("torch", champion())], source_hash=digest)
+    errors = report("peers", run, "--sources", tmp_path / "variants").err
+    assert "binning.json: context.source_hash is stale" in errors and "peers.json" not in errors
+    (scripts / "_shared.py").write_text("changed")
+    errors = report("peers", run, "--sources", tmp_path / "variants").err
+    assert "binning.peers.json: context.source_hash is stale" in errors
+
+
+def test_build_draws_peers_with_the_run_or_alone(report, tmp_path):
+    run = write(tmp_path / "run", [champion(KIB)], [peer("torch_bincount", champion(KIB))])
+    for names in ([CHAMPION, "torch_bincount"], ["torch_bincount"]):
+        assert len(report("build", run, "--out", tmp_path / "out").out.splitlines()) == 1
+        drawing = (tmp_path / "out/binning-ranking.svg").read_text()
+        assert [name for name in (CHAMPION, "torch_bincount") if name in drawing] == names
+        assert "torch_bincount (GPU outside peer)" in drawing
+        (run / "binning.json").unlink(missing_ok=True)
+
+
+def test_peers_cannot_pass_for_the_program(report, tmp_path):
+    synthetic_peers.write(tmp_path, []).rename(tmp_path / "binning.json")
+    assert "must be named binning.peers.json" in report("peers", tmp_path, code=2).err
