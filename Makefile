@@ -1,9 +1,12 @@
 # The front door: `make help` lists the targets and docs/setup.md describes them. CMake does the building.
 
-# Only the command line sets BUILD, because conda's compilers export a variable of that name.
+# Only the command line sets these, because conda, modules and WSL export variables of the same names.
 BUILD = build
+NAME =
+MPI =
 FROM = results/local/full
 RESULTS = results/h100
+PREFIX = $(HOME)/.local
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 export PYTHON
@@ -24,6 +27,7 @@ problem_flag = $(if $(PROBLEM),--problem "$(PROBLEM)")
 .DEFAULT_GOAL := quick
 .NOTPARALLEL:
 .PHONY: quick test build full publish figures datasets bundle lint format clean help
+.PHONY: new-variant install package installable sanitize fuzz portable compare reproduce peers
 .PHONY: packages venv lint-tools configure optional-datasets
 
 quick: packages venv optional-datasets build ## The default: set up, build, run the quick matrix, draw figures
@@ -34,8 +38,15 @@ test: packages venv optional-datasets configure ## Set up, build everything, run
 	cmake --build "$(BUILD)" --parallel $(JOBS)
 	ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error
 
-build: configure ## Build the program; install nothing, run nothing
-	cmake --build "$(BUILD)" --parallel $(JOBS) --target tally
+build: configure ## Build tally, and tally-mpi if MPI is there; install nothing, run nothing
+	cmake --build "$(BUILD)" --parallel $(JOBS) --target programs
+
+# Through the environment, so that the shell does not read what was typed.
+new-variant: export problem = $(PROBLEM)
+new-variant: export name = $(NAME)
+new-variant: export backend = $(BACKEND)
+new-variant: ## Write a variant of your own to start from: PROBLEM=p NAME=n BACKEND=cpu|cuda
+	@scripts/new-variant.sh "$$problem" "$$name" "$$backend"
 
 full: packages optional-datasets build ## Run the full matrix [PROBLEM=p] [CPU_ONLY=1] [RESUME=1] [OVERWRITE=1]
 	$(strip $(if $(call switch,$(CPU_ONLY)),CUDA_VISIBLE_DEVICES=) \
@@ -43,6 +54,17 @@ full: packages optional-datasets build ## Run the full matrix [PROBLEM=p] [CPU_O
 	  $(if $(call switch,$(CPU_ONLY)),,--require-gpu) \
 	  $(if $(call switch,$(RESUME)),--resume) \
 	  $(if $(call switch,$(OVERWRITE)),--overwrite))
+
+peers: packages venv optional-datasets build ## Time PyTorch, CuPy, NumPy, pandas, SQLite and commands [PROBLEM=p] [CPU_ONLY=1] [COMPILED=1] [OVERWRITE=1]
+	$(strip $(if $(call switch,$(CPU_ONLY)),CUDA_VISIBLE_DEVICES=) \
+	  $(if $(shell $(PYTHON) -c 'import numpy' 2>/dev/null && echo yes),$(PYTHON),.venv/bin/python) \
+	  harness/peers --tally $(TALLY) --out results/local/full $(problem_flag) \
+	  $(if $(call switch,$(COMPILED)),--compiled) \
+	  $(if $(call switch,$(OVERWRITE)),--overwrite))
+
+reproduce: packages venv optional-datasets build ## Rerun the published headline cells in ten minutes, and say what holds here [RESULTS=results/h100] [PROBLEM=p]
+	.venv/bin/python scripts/reproduce.py "$(RESULTS)" --tally $(TALLY) $(problem_flag) \
+	  --out results/local/reproduce-$(shell date +%Y%m%d-%H%M%S)
 
 publish: ## Copy a full run into results/<machine> [FROM=results/local/full] [MACHINE=name] [PROBLEM=p]
 	@$(PYTHON) scripts/publish.py "$(FROM)" $(problem_flag) $(if $(MACHINE),--machine "$(MACHINE)")
@@ -53,14 +75,32 @@ figures: venv ## Draw stored results into figures/ [RESULTS=results/h100]
 datasets: ## Fetch the real data into datasets/cache
 	@$(PYTHON) datasets/fetch.py
 
-bundle: packages datasets build ## Pack the program, matrices and real data into dist/
-	@scripts/bundle.sh "$(BUILD)" dist
+bundle: packages datasets build ## Pack the program, matrices and real data into dist/ [MPI=1]
+	@scripts/bundle.sh "$(BUILD)" dist $(if $(call switch,$(MPI)),--mpi)
+
+install: installable ## Install the program, the library and the headers [PREFIX=~/.local]
+	cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: installable ## Write a .tar.gz, and on Debian and Ubuntu .deb files, into build/packages/
+	cpack --config "$(BUILD)/CPackConfig.cmake" -B "$(abspath $(BUILD))/packages"
+
+compare: packages venv optional-datasets build ## Time tally solve against wc, grep, ripgrep, Counter and pandas
+	.venv/bin/python scripts/compare_commands.py --tally $(TALLY)
+
+sanitize: packages venv optional-datasets ## Run the CPU tests under ASan and UBSan
+	@scripts/sanitize.sh $(JOBS)
+
+fuzz: packages ## Fuzz every parser under ASan and UBSan [FUZZ_SECONDS=n for each; default: a short fixed run]
+	@scripts/fuzz.sh $(FUZZ_SECONDS)
+
+portable: ## Compile all CUDA code with CUDA 12 and 13, for sm_75 to sm_120 [ARCHITECTURES=all|"86 89"]
+	@$(PYTHON) scripts/portable.py --jobs $(JOBS) $(if $(ARCHITECTURES),--architectures "$(ARCHITECTURES)")
 
 lint: packages venv lint-tools configure ## Check format, static analysis and types of all code
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
-	shellcheck --external-sources scripts/*.sh .ci/run
+	shellcheck --external-sources scripts/*.sh scripts/slurm/*.sbatch cmake/tests/*.sh .ci/run
 	.venv/bin/python scripts/lint_cpp.py --build "$(BUILD)" --jobs $(JOBS)
 
 format: venv lint-tools ## Format all C++, CUDA and Python in place
@@ -72,12 +112,16 @@ clean: ## Delete the build, the bundle and figures/; keep results, real data and
 	@scripts/clean.sh "$(BUILD)"
 
 help: ## List the targets
-	@sed -n 's/^\([a-z]*\):.*## /\1|/p' Makefile | while IFS='|' read -r target text; do \
-	  printf '  make %-9s %s\n' "$$target" "$$text"; done
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | while IFS='|' read -r target text; do \
+	  printf '  make %-11s %s\n' "$$target" "$$text"; done
 	@echo 'Also: BUILD=dir JOBS=n PYTHON=program CMAKE_FLAGS="-D...". See docs/setup.md.'
 
 packages:
-	@scripts/setup-packages.sh python build $(if $(filter test,$(MAKECMDGOALS)),test)
+	@scripts/setup-packages.sh python build $(if $(filter test sanitize,$(MAKECMDGOALS)),test) \
+	  $(if $(filter test package,$(MAKECMDGOALS)),package)
+
+installable: packages optional-datasets configure
+	cmake --build "$(BUILD)" --parallel $(JOBS) --target installable
 
 venv:
 	@scripts/setup-packages.sh python

@@ -19,3 +19,6 @@ dependencies:
   - xxhash
   - libabseil
   - zlib
+  # Optional: for tally-mpi, and for tests.
+  - openmpi
+  - ripgrep

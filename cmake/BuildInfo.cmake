@@ -1,7 +1,5 @@
-# Records what the program is built from. Compilers and libraries are known when configuring; the
-# commit and the sources' hashes are read at every build, by WriteBuildInfo.cmake.
-
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+# Records what a program is built from. Compilers and libraries are known when configuring; the commit and
+# the sources' hashes are read at every build, by WriteBuildInfo.cmake. An installation uses this file too.
 
 # Appends {"key", "words"} to a C++ initialiser list. Paths are left out, since results get shared.
 function(tally_append_pair list key words)
@@ -11,24 +9,31 @@ function(tally_append_pair list key words)
   set(${list} "${${list}}{\"${key}\", \"${words}\"}, " PARENT_SCOPE)
 endfunction()
 
-tally_append_pair(compilers cxx "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-tally_append_pair(compilers cxx_flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${tally_cxx_flags}")
-if(CMAKE_CUDA_COMPILER_LOADED)
-  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
-  tally_append_pair(compilers cuda "${CMAKE_CUDA_COMPILER_ID} ${CMAKE_CUDA_COMPILER_VERSION}")
-  tally_append_pair(compilers cuda_flags "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${build_type}} ${tally_cuda_flags}")
-  tally_append_pair(compilers cuda_architectures "${architectures}")
-endif()
-tally_append_pair(libraries abseil "${absl_VERSION}")
-tally_append_pair(libraries benchmark "${benchmark_VERSION}")
-tally_append_pair(libraries highway "${hwy_VERSION}")
-tally_append_pair(libraries openmp "${OpenMP_CXX_VERSION}")
+# Appends this project's compilers and flags, under keys that start with `prefix`.
+function(tally_append_compilers list prefix)
+  set(pairs "")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  tally_append_pair(pairs ${prefix}cxx "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  tally_append_pair(pairs ${prefix}cxx_flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${tally_cxx_flags}")
+  if(CMAKE_CUDA_COMPILER_LOADED)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+    tally_append_pair(pairs ${prefix}cuda "${CMAKE_CUDA_COMPILER_ID} ${CMAKE_CUDA_COMPILER_VERSION}")
+    tally_append_pair(pairs ${prefix}cuda_flags "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${type}} ${tally_cuda_flags}")
+    tally_append_pair(pairs ${prefix}cuda_architectures "${architectures}")
+  endif()
+  set(${list} "${${list}}${pairs}" PARENT_SCOPE)
+endfunction()
 
-set(tally_build_info_source ${PROJECT_BINARY_DIR}/generated/build_info.cpp)
-add_custom_target(
-  tally_build_info
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${tally_build_info_source} -DVERSION=${PROJECT_VERSION}
-          "-DCOMPILERS=${compilers}" "-DLIBRARIES=${libraries}" -P ${CMAKE_CURRENT_LIST_DIR}/WriteBuildInfo.cmake
-  BYPRODUCTS ${tally_build_info_source}
-  COMMENT "Reading the commit and the sources' hashes"
-  VERBATIM)
+# Gives `target` its definition of build_info(). The other arguments are WriteBuildInfo.cmake's, as NAME=VALUE.
+function(tally_add_build_info target)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/generated/${target}_build_info.cpp)
+  list(TRANSFORM ARGN PREPEND -D)
+  add_custom_target(
+    ${target}_build_info
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${source} ${ARGN} -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteBuildInfo.cmake
+    BYPRODUCTS ${source}
+    COMMENT "Reading the commit and the sources' hashes"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+  add_dependencies(${target} ${target}_build_info)
+endfunction()

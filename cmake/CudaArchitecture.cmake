@@ -1,9 +1,4 @@
-# One architecture, with its PTX, unless the user names some: the first GPU's if nvcc knows it,
-# else sm_90.
-
-if(CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
-  return()
-endif()
+# Chooses one architecture, with its PTX: the first GPU's if nvcc knows it, else sm_90.
 
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE present ERROR_QUIET)
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
@@ -14,4 +9,8 @@ if(present MATCHES "^([0-9]+)\\.([0-9])")
     set(architecture ${found})
   endif()
 endif()
-set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "The GPU architectures to build for")
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "The GPU architectures to build for")
+else()
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture})
+endif()

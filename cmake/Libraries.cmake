@@ -1,8 +1,5 @@
-# The libraries, all from the system. `make` installs those that are missing.
+# The libraries that only the program needs, all from the system. `make` installs those that are missing.
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-find_package(hwy CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 find_package(CLI11 2 CONFIG REQUIRED)
@@ -18,5 +15,3 @@ find_library(HYPERSCAN_LIBRARY libhs${CMAKE_SHARED_LIBRARY_SUFFIX})
 
 # uthash, for one peer. It is optional because conda-forge does not have it.
 find_path(UTHASH_INCLUDE_DIR uthash.h)
-
-target_link_libraries(tally_settings INTERFACE OpenMP::OpenMP_CXX Threads::Threads hwy::hwy fmt::fmt)

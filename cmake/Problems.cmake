@@ -1,18 +1,11 @@
-# Finds the problems, which are the folders of `root`, and builds their files into one library.
-# It also links their matrices and the real data into `share`, where the program looks for them.
+# From the folders of problems to what a program needs of them. An installation uses this file too.
 
-function(tally_add_problems library root)
-  set(share ${PROJECT_BINARY_DIR}/share)
-  file(MAKE_DIRECTORY ${share}/matrices)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/datasets/cache ${share}/data SYMBOLIC)
-  file(GLOB matrices CONFIGURE_DEPENDS ${root}/*/matrices)
-  foreach(folder IN LISTS matrices)
-    string(REGEX MATCH "([^/]+)/matrices$" _ ${folder})
-    file(CREATE_LINK ${folder} ${share}/matrices/${CMAKE_MATCH_1} SYMBOLIC)
-  endforeach()
-
-  file(GLOB sources CONFIGURE_DEPENDS ${root}/*/*.cpp)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS ${root}/*/*.cu)
+# Sets `result` to the sources in the folders that follow `target`.
+function(tally_problem_sources result target)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE cpp_patterns)
+  list(TRANSFORM ARGN APPEND /*.cu OUTPUT_VARIABLE cuda_patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${cpp_patterns})
+  file(GLOB cuda_sources CONFIGURE_DEPENDS ${cuda_patterns})
   if(CMAKE_CUDA_COMPILER_LOADED)
     list(APPEND sources ${cuda_sources})
   else()
@@ -23,11 +16,21 @@ function(tally_add_problems library root)
       string(APPEND text " &&\n    tally::add_variant({{.summary = \"Not built: it needs CUDA\"}, "
              "\"${CMAKE_MATCH_1}\", tally::Backend::cuda}, \"${CMAKE_MATCH_2}\")")
     endforeach()
-    set(unbuilt ${PROJECT_BINARY_DIR}/generated/${library}_unbuilt.cpp)
+    set(unbuilt ${CMAKE_CURRENT_BINARY_DIR}/generated/${target}_unbuilt.cpp)
     file(CONFIGURE OUTPUT ${unbuilt} CONTENT "${text};\n")
     list(APPEND sources ${unbuilt})
   endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
 
-  add_library(${library} STATIC ${sources})
-  target_link_libraries(${library} PUBLIC tally_harness)
+# Links the real data, and the matrices of the folders that follow, into `share`, where a program looks for them.
+function(tally_link_share share data)
+  file(MAKE_DIRECTORY ${share}/matrices)
+  file(CREATE_LINK ${data} ${share}/data SYMBOLIC)
+  list(TRANSFORM ARGN APPEND /matrices OUTPUT_VARIABLE patterns)
+  file(GLOB matrices CONFIGURE_DEPENDS ${patterns})
+  foreach(folder IN LISTS matrices)
+    string(REGEX MATCH "([^/]+)/matrices$" _ ${folder})
+    file(CREATE_LINK ${folder} ${share}/matrices/${CMAKE_MATCH_1} SYMBOLIC)
+  endforeach()
 endfunction()

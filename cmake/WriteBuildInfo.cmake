@@ -1,30 +1,63 @@
 # A script: writes the definition of build_info() to OUTPUT, if it has changed.
+#
+# For a checkout: ROOT, VERSION, COMPILERS and LIBRARIES. It keeps them and the commit in the file RECORD.
+# For a program on top of an installation: that RECORD, the installed HEADERS and SHARE, the folder of its
+# OWN variants, and OWN_COMPILERS.
+cmake_minimum_required(VERSION 3.25)
 
-set(dirty false)
-if(EXISTS ${ROOT}/.git)
-  execute_process(COMMAND git rev-parse --verify --quiet HEAD WORKING_DIRECTORY ${ROOT} OUTPUT_VARIABLE commit
-                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  execute_process(COMMAND git --no-optional-locks status --porcelain -- . ":!results" WORKING_DIRECTORY ${ROOT}
-                  OUTPUT_VARIABLE changes ERROR_QUIET)
-  if(changes)
-    set(dirty true)
+if(ROOT)
+  set(dirty false)
+  if(EXISTS ${ROOT}/.git)
+    execute_process(COMMAND git rev-parse --verify --quiet HEAD WORKING_DIRECTORY ${ROOT} OUTPUT_VARIABLE commit
+                    OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    execute_process(COMMAND git --no-optional-locks status --porcelain -- . ":!results" WORKING_DIRECTORY ${ROOT}
+                    OUTPUT_VARIABLE changes ERROR_QUIET)
+    if(changes)
+      set(dirty true)
+    endif()
   endif()
+  file(CONFIGURE OUTPUT ${RECORD} @ONLY CONTENT [=[
+set(VERSION "@VERSION@")
+set(commit "@commit@")
+set(COMPILERS [[@COMPILERS@]])
+set(LIBRARIES [[@LIBRARIES@]])
+]=])
+  set(HEADERS ${ROOT})
+  set(roots ${ROOT}/variants)
+else()
+  include(${RECORD})
+  set(dirty true) # the commit does not hold the program's own files
+  set(roots ${HEADERS}/variants ${SHARE}/variants ${OWN})
 endif()
 
-# The results schema defines this hash, and the analysis package computes it again.
-file(GLOB problems RELATIVE ${ROOT}/variants ${ROOT}/variants/*)
-foreach(problem IN LISTS problems)
-  set(folder ${ROOT}/variants/${problem})
-  file(GLOB own ${folder}/*.cpp ${folder}/*.hpp ${folder}/*.cu ${folder}/*.cuh)
-  list(SORT own)
-  file(GLOB kernel_pieces ${ROOT}/harness/api/cuda/*.cuh)
+# The sources in the given folders, as lines of a listing in the order of their names.
+function(list_sources result)
   set(lines "")
-  foreach(path IN LISTS own kernel_pieces)
-    cmake_path(GET path FILENAME name)
-    file(SHA256 ${path} hash)
-    string(APPEND lines "${hash}  ${name}\n")
+  foreach(folder IN LISTS ARGN)
+    file(GLOB names RELATIVE ${folder} ${folder}/*.cpp ${folder}/*.hpp ${folder}/*.cu ${folder}/*.cuh)
+    foreach(name IN LISTS names)
+      file(SHA256 ${folder}/${name} hash)
+      list(APPEND lines "${name}\t${hash}")
+    endforeach()
   endforeach()
-  string(SHA256 hash "${lines}")
+  list(SORT lines)
+  list(TRANSFORM lines REPLACE "^(.*)\t(.*)$" "\\2  \\1\n")
+  string(JOIN "" lines ${lines})
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+foreach(root IN LISTS roots)
+  file(GLOB found RELATIVE ${root} ${root}/*)
+  list(APPEND problems ${found})
+endforeach()
+list(REMOVE_DUPLICATES problems)
+
+# The results schema defines this hash, and the analysis package computes it again.
+list_sources(kernel_pieces ${HEADERS}/harness/api/cuda)
+foreach(problem IN LISTS problems)
+  list(TRANSFORM roots APPEND /${problem} OUTPUT_VARIABLE folders)
+  list_sources(own ${folders})
+  string(SHA256 hash "${own}${kernel_pieces}")
   string(APPEND hashes "{\"${problem}\", \"${hash}\"}, ")
 endforeach()
 
@@ -32,7 +65,7 @@ file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 #include "harness/record/build_info.hpp"
 
 const tally::BuildInfo& tally::build_info() {
-  static const BuildInfo info{"@VERSION@", "@commit@", @dirty@, {@COMPILERS@}, {@LIBRARIES@}, {@hashes@}};
+  static const BuildInfo info{"@VERSION@", "@commit@", @dirty@, {@COMPILERS@@OWN_COMPILERS@}, {@LIBRARIES@}, {@hashes@}};
   return info;
 }
 ]])

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Packs a built program with all it needs on a node with no network. Usage: bundle.sh BUILD DIST
+# Packs a built program with all it needs on a node with no network. Usage: bundle.sh BUILD DIST [--mpi]
 set -euo pipefail
 root=$(dirname "$0")/..
 build=$1
 dist=$2
+mpi=${3:-}
 limit_mib=50
 
 fail() {
@@ -35,14 +36,19 @@ copy_licence_of() {
 }
 
 [[ -x $build/tally ]] || fail "$build/tally is not built; run 'make build'"
+[[ -z $mpi || -x $build/tally-mpi ]] || fail "$build/tally-mpi is not built; install MPI and run 'make build'"
 
 # Whatever else lies in the folder, such as results, stays.
-parts=("$dist"/{tally,share,lib,licences})
+parts=("$dist"/{tally,tally-mpi,share,lib,licences})
 rm -rf "${parts[@]}"
 trap 'rm -rf "${parts[@]}"' EXIT
 mkdir -p "$dist/lib" "$dist/licences"
 cp "$build/tally" "$dist/"
 cp -RL "$build/share" "$dist/" || fail "$build/share is incomplete; run 'make datasets build'"
+[[ ! -d $root/scripts/slurm ]] || cp -R "$root/scripts/slurm" "$dist/share/"
+if [[ -d $root/harness/peers ]]; then
+  tar --create --directory "$root/harness" --exclude __pycache__ peers | tar --extract --directory "$dist/share"
+fi
 cp "$root/LICENSE" "$dist/licences/tallybench.txt"
 "${PYTHON:-python3}" "$root/datasets/fetch.py" --credits >"$dist/licences/data.txt"
 gpl=/usr/share/common-licenses/GPL-2 # The dictionary's licence asks that its text go with it.
@@ -66,9 +72,15 @@ while read -r name path; do
 done < <(libraries_of "$dist/tally")
 (cd "$dist" && ./tally list >/dev/null) || fail "$dist/tally does not start"
 
-bytes=$(du --bytes --total --summarize "${parts[@]}" | tail -n 1 | cut -f 1)
+bytes=$(du --bytes --total --summarize "$dist"/{tally,share,lib,licences} | tail -n 1 | cut -f 1)
 size=$(numfmt --to=iec-i --suffix=B "$bytes")
 ((bytes < limit_mib << 20)) || fail "the bundle takes $size, and the limit is $limit_mib MiB"
+
+# It needs tally's libraries, and otherwise only MPI's, which must be the node's own.
+if [[ -n $mpi ]]; then
+  cp "$build/tally-mpi" "$dist/"
+  size+=", and tally-mpi"
+fi
 
 trap - EXIT
 echo "Bundled $dist/ ($size). Copy the folder to a node and run: ./tally bench --matrix full --out DIR"

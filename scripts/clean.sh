@@ -11,5 +11,5 @@ if [[ -e $build ]]; then
   fi
   rm -rf -- "$build"
 fi
-rm -rf dist/{tally,share,lib,licences} figures .mypy_cache .pytest_cache .ruff_cache
+rm -rf dist/{tally,tally-mpi,share,lib,licences} build-fuzz build-sanitize figures .mypy_cache .pytest_cache .ruff_cache
 [[ ! -d dist ]] || rmdir --ignore-fail-on-non-empty dist

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check C++ and CUDA with clang-format and clang-tidy: the named files, or all of them."""
+"""Check C, C++ and CUDA with clang-format and clang-tidy: the named files, or all of them."""
 
 import argparse
 import json
@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = (".cpp", ".cu")
-HEADERS = (".hpp", ".cuh")
+SOURCES = (".cpp", ".cu", ".c")
+HEADERS = (".hpp", ".cuh", ".h")
 
 
 class UsageError(Exception):
@@ -29,7 +29,7 @@ def find_tool(name: str) -> str:
 
 
 def code_under(folder: Path) -> Iterator[Path]:
-    """Every C++ and CUDA file, outside hidden folders, build folders and conda environments."""
+    """Every C, C++ and CUDA file, outside hidden folders, build folders and conda environments."""
     for path in sorted(folder.iterdir()):
         if path.name.startswith(".") or path.is_symlink():
             continue
@@ -101,13 +101,20 @@ class Build:
         self.toolkit = Path(toolkit[1]) if toolkit and compiles_cuda else None
 
     def can_parse(self, source: Path) -> bool:
-        """Without CUDA, the sources that the build leaves out are those that need it."""
-        return self.toolkit is not None or source in self.flags
+        """A source may need what this build lacks: CUDA, or MPI."""
+        if source in self.flags:
+            return True
+        if source.is_relative_to(ROOT / "harness/mpi"):
+            return False
+        return self.toolkit is not None or source.suffix != ".cu"
 
     def clang_flags(self, source: Path) -> list[str]:
         # A source that this build leaves out borrows the flags of its nearest neighbour.
         nearest = max(self.flags, key=lambda path: (path == source, len(os.path.commonpath([path, source]))))
-        flags = ["-std=c++20", f"-I{ROOT}", *self.flags[nearest], "-UNDEBUG"]
+        flags = [f"-I{ROOT}", f"-I{ROOT}/library/include", *self.flags[nearest], "-UNDEBUG"]
+        if source.suffix == ".c":
+            return ["-std=c11", *flags]
+        flags.append("-std=c++20")
         if source.suffix == ".cu":
             return flags + self.cuda_flags()
         # omp.h may belong to another version of LLVM than clang-tidy does.
@@ -142,7 +149,7 @@ def run_tidy(sources: list[Path], build: Build, jobs: int) -> bool:
     tool = find_tool("clang-tidy")
     skipped = [os.path.relpath(source) for source in sources if not build.can_parse(source)]
     if skipped:
-        print(f"notice: the build has no CUDA toolkit, so clang-tidy skips {', '.join(skipped)}", flush=True)
+        print(f"notice: the build lacks CUDA or MPI, so clang-tidy skips {', '.join(skipped)}", flush=True)
     sources = [source for source in sources if build.can_parse(source)]
 
     def passes(source: Path) -> bool:

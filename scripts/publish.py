@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Copy a finished full run into results/<machine>/, each problem's file whole."""
+"""Copy a finished full run into results/<machine>/, each problem's file and that of its peers whole."""
 
 import argparse
 import json
@@ -10,6 +10,8 @@ from typing import Any
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 JOURNAL = ".journal.jsonl"
+PEERS = ".peers"
+FORMAT_VERSION = 1
 FAILED = ("wrong", "crashed", "timeout")
 
 # Parts of a model's name that do not tell machines apart. "PCIe" and "NVL" do: those cards' memory is slower.
@@ -32,25 +34,35 @@ def machine_name(context: dict[str, Any]) -> str:
     return "-".join(words)
 
 
-def chosen_problems(folder: Path, problem: str | None) -> list[str]:
-    """The problems to publish, of those that were started in the folder."""
+def chosen_runs(folder: Path, problem: str | None) -> list[str]:
+    """The runs to publish, as <problem> or <problem>.peers, of those that were started in the folder."""
     names = [path.name for path in folder.glob("*")]
     started = {name.removesuffix(end) for name in names for end in (".json", JOURNAL) if name.endswith(end)}
-    problems = sorted(name for name in started if "." not in name)
+    runs = sorted(name for name in started if "." not in name.removesuffix(PEERS))
+    problems = sorted({run.removesuffix(PEERS) for run in runs})
     if not problems:
         raise RefusedError(f"{folder} holds no results; run 'make full' first")
     if problem is not None and problem not in problems:
         raise RefusedError(f"{folder} holds no run of '{problem}', only of: {', '.join(problems)}")
-    return problems if problem is None else [problem]
+    return [run for run in runs if problem in (None, run.removesuffix(PEERS))]
 
 
 def check(path: Path, run: dict[str, Any]) -> None:
     """Refuse anything but the whole full matrix with no failed cell."""
     context = run["context"]
+    if context["schema_version"] != FORMAT_VERSION:
+        raise RefusedError(f"{path} has format version {context['schema_version']}, not {FORMAT_VERSION}")
     if "shard" in context:
-        raise RefusedError(f"{path} is only shard {context['shard']} of a run")
+        raise RefusedError(
+            f"{path} is only shard {context['shard']} of a run; 'tally-report merge' joins them"
+        )
+    if "incomplete" in context:
+        faults = ", ".join(f"{len(names)} {fault}" for fault, names in context["incomplete"].items() if names)
+        raise RefusedError(f"{path} is from an incomplete merge ({faults})")
     if context["matrix"] != "full":
         raise RefusedError(f"{path} ran the matrix '{context['matrix']}', not 'full'")
+    if (context["gpu"] or {}).get("capped"):
+        raise RefusedError(f"{path} ran on a GPU that a TALLY_CAP_ variable made smaller")
     failed = [cell for cell in run["unmeasured"] if cell["status"] in FAILED]
     if failed:
         shown = "".join(f"\n  {cell['status']}: {cell['name']}: {cell['reason']}" for cell in failed[:5])
@@ -61,11 +73,11 @@ def check(path: Path, run: dict[str, Any]) -> None:
         print(f"warning: {path} was measured with uncommitted changes", file=sys.stderr)
 
 
-def prepare(folder: Path, problem: str, machine: str | None) -> tuple[Path, bytes]:
-    """Check one problem's run; return its place under results/ and its bytes."""
-    path = folder / f"{problem}.json"
-    if (folder / f"{problem}{JOURNAL}").exists():
-        raise RefusedError(f"the run of {problem} in {folder} is unfinished; 'make full RESUME=1' ends it")
+def prepare(folder: Path, name: str, machine: str | None) -> tuple[Path, bytes]:
+    """Check one run; return its place under results/ and its bytes."""
+    path = folder / f"{name}.json"
+    if (folder / f"{name}{JOURNAL}").exists():
+        raise RefusedError(f"the run of {name} in {folder} is unfinished; 'make full RESUME=1' ends it")
     data = path.read_bytes()
     try:
         run = json.loads(data)
@@ -100,8 +112,8 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     try:
         # Every file is checked before any is copied.
-        problems = chosen_problems(options.folder, options.problem)
-        for place, data in [prepare(options.folder, problem, options.machine) for problem in problems]:
+        runs = chosen_runs(options.folder, options.problem)
+        for place, data in [prepare(options.folder, name, options.machine) for name in runs]:
             replace(options.results / place, data)
             print(f"Published {options.results / place}")
     except (RefusedError, OSError) as error:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the distribution packages that are missing. Usage: setup-packages.sh [python] [build] [test]
+# Installs the distribution packages that are missing. Usage: setup-packages.sh [python] [build] [test] [package]
 # It tries the tools and headers themselves, so one from conda or a module counts as present.
 set -euo pipefail
 # shellcheck source=scripts/apt.sh
@@ -26,7 +26,7 @@ libraries=(
 has_header() {
   local compiler
   read -ra compiler <<<"${CXX:-c++} ${CXXFLAGS:-}"
-  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${compiler[@]}" -std=c++20 -x c++ -E - &>/dev/null
+  "${compiler[@]}" -std=c++20 -x c++ -E - &>/dev/null <<<"#if !__has_include(<$1>)"$'\n#error\n#endif'
 }
 
 # A prefix's headers count even while there is no compiler to ask.
@@ -71,7 +71,20 @@ check_build() {
   has_library uthash.h || want_optional uthash-dev
 }
 
-check_test() { [[ -f /usr/share/benchmark/compare.py ]] || want_optional libbenchmark-tools; }
+check_test() {
+  [[ -f /usr/share/benchmark/compare.py ]] || want_optional libbenchmark-tools
+  have mpicc || want_optional libopenmpi-dev
+  have mpirun || want_optional openmpi-bin
+  have rg || want_optional ripgrep
+  have git || want_optional git
+}
+
+# For .deb files only.
+check_package() {
+  have dpkg || return 0
+  have dpkg-shlibdeps || want_optional dpkg-dev
+  have file || want_optional file
+}
 
 find_missing() {
   local group
@@ -81,7 +94,8 @@ find_missing() {
       python) check_python ;;
       build) check_build ;;
       test) check_test ;;
-      *) echo "error: unknown group '$group'; the groups are python, build and test" >&2 && exit 2 ;;
+      package) check_package ;;
+      *) echo "error: unknown group '$group'; the groups are python, build, test and package" >&2 && exit 2 ;;
     esac
   done
 }

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.builds
+
 
 def build(checkout, status=0):
     """A program that needs a shared library, and a share/ of links as CMake makes it."""
@@ -27,6 +29,8 @@ def bundle(checkout):
 def test_the_bundle_stands_alone(checkout):
     data = build(checkout)
     kept = checkout.write("dist/run/p.json")
+    for name in ("runner/cli.py", "runner/__pycache__/cli.pyc"):
+        checkout.write(f"harness/peers/{name}")
     assert bundle(checkout).returncode == 0
     shutil.rmtree(checkout.root / "build")
     data.unlink()
@@ -35,12 +39,13 @@ def test_the_bundle_stands_alone(checkout):
     assert not (dist / "lib/libc.so.6").exists()
     assert (dist / "share/data/data.txt").read_text() == "1\n"
     assert "NOAA" in (dist / "licences/data.txt").read_text()
+    assert [path.name for path in (dist / "share/peers/runner").iterdir()] == ["cli.py"]
     assert kept.exists()
 
 
 def test_a_library_that_only_another_library_loads_is_carried_and_found(checkout):
     """As with Abseil. The program is linked with the project's own settings."""
-    settings = Path(__file__).resolve().parents[2] / "cmake/Compilers.cmake"
+    settings = Path(__file__).resolve().parents[2] / "cmake/RunPath.cmake"
     checkout.write("inner.cpp", "int inner() { return 0; }")
     checkout.write("outer.cpp", "int inner(); int outer() { return inner(); }")
     checkout.write("main.cpp", "int outer(); int main() { return outer(); }")
@@ -49,14 +54,16 @@ def test_a_library_that_only_another_library_loads_is_carried_and_found(checkout
         f"""cmake_minimum_required(VERSION 3.25)
         project(Chain LANGUAGES CXX)
         include("{settings}")
+        set(CMAKE_LIBRARY_OUTPUT_DIRECTORY lib)
         add_library(inner SHARED inner.cpp)
         add_library(outer SHARED outer.cpp)
         set_target_properties(outer PROPERTIES SKIP_BUILD_RPATH ON)
         target_link_libraries(outer PRIVATE inner)
         add_executable(tally main.cpp)
-        target_link_libraries(tally PRIVATE outer)""",
+        target_link_libraries(tally PRIVATE outer)
+        tally_set_run_path(tally)""",
     )
-    script = "cmake -B build -DTALLY_CUDA=OFF && cmake --build build && mkdir build/share"
+    script = "cmake -B build && cmake --build build && mkdir build/share"
     assert checkout.run("sh", "-c", script, CXX=os.environ.get("CXX", "c++")).returncode == 0
     assert bundle(checkout).returncode == 0
     shutil.rmtree(checkout.root / "build")
@@ -75,3 +82,14 @@ def test_a_bad_bundle_is_not_left_behind(checkout, message):
     assert result.returncode == 1
     assert message in result.stderr
     assert not list((checkout.root / "dist").iterdir())
+
+
+def test_tally_mpi_is_bundled_only_when_asked(checkout):
+    build(checkout)
+    command = ("scripts/bundle.sh", "build", "dist", "--mpi")
+    assert "tally-mpi is not built" in checkout.run(*command, PYTHON=sys.executable).stderr
+    checkout.write("build/tally-mpi").chmod(0o755)
+    assert checkout.run(*command, PYTHON=sys.executable).returncode == 0
+    assert (checkout.root / "dist/tally-mpi").exists()
+    assert bundle(checkout).returncode == 0
+    assert not (checkout.root / "dist/tally-mpi").exists()

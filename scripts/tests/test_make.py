@@ -1,5 +1,7 @@
 """What the make targets run, and what `make clean` spares."""
 
+import re
+
 import pytest
 
 
@@ -47,3 +49,13 @@ def test_clean_refuses_a_folder_that_is_not_only_a_build(checkout, folder):
     kept = checkout.write("results/h100/p.json")
     assert "not a separate CMake build folder" in checkout.run("make", "clean", f"BUILD={folder}").stderr
     assert kept.exists()
+
+
+def test_install_goes_to_the_home_folder_unless_told(checkout):
+    assert plan(checkout, "install", HOME="/h").endswith('--prefix "/h/.local"\n')
+    assert plan(checkout, "install", "PREFIX=~/opt", HOME="/h").endswith('--prefix "/h/opt"\n')
+
+
+def test_only_the_tests_install_mpi(checkout):
+    assert re.search(r"setup-packages.sh python build test\W+package\n", plan(checkout, "test"))
+    assert " test" not in plan(checkout) + plan(checkout, "package")

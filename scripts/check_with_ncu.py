@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Holds each GPU champion's time in a results folder against the sum of its kernels in Nsight Compute."""
+
+import argparse
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+SIZE = 1 << 30
+LIMIT = 0.03
+METRIC = "gpu__time_duration.sum"
+Row = dict[str, Any]
+
+
+class CheckError(Exception):
+    pass
+
+
+def champion_rows(folder: Path) -> list[Row]:
+    """Each problem's resident cell of 1 GiB on its first dataset, in the order in which tally runs them."""
+    rows = []
+    for path in sorted(folder.glob("*.json")):
+        try:
+            run = json.loads(path.read_text())
+            context = run["context"]
+            wanted = {"champion": True, "backend": "cuda", "feed": "resident", "size": SIZE, "status": "ok"}
+            wanted |= {"default_tuning": True, "dataset": context["default_dataset"]}
+            rows += [
+                row
+                for row in run["benchmarks"]
+                if wanted.items() <= row.items()
+                and row["params"].items() <= context["default_params"].items()
+            ]
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise CheckError(f"{path} is not a results file: {error!r}") from error
+    if not rows:
+        raise CheckError(f"{folder} has no resident cell of 1 GiB by a GPU champion")
+    return sorted(rows, key=lambda row: row["problem"])
+
+
+def kernel_ns(log: str) -> list[float]:
+    """The sum for each process in ncu's log. Every input has a worker process of its own."""
+    sums: dict[str, float] = defaultdict(float)
+    for kernel in csv.DictReader(line for line in log.splitlines() if line.startswith('"')):
+        try:
+            sums[kernel["Process ID"]] += float(kernel["Metric Value"].replace(",", ""))
+        except (KeyError, ValueError, AttributeError) as error:
+            raise CheckError(f"ncu gave no time for a kernel: {error!r}") from error
+    return list(sums.values())
+
+
+def profile(tally: str, rows: list[Row]) -> list[float]:
+    if not shutil.which("ncu"):
+        raise CheckError("ncu, the command of Nsight Compute, is not on PATH")
+    groups = [{"problem": row["problem"], "variants": row["variant"], "sizes": SIZE} for row in rows]
+    with tempfile.TemporaryDirectory() as name:
+        matrix, log = Path(name, "champions.json"), Path(name, "ncu.csv")
+        matrix.write_text(json.dumps({"refine": 0.001, "groups": groups}))
+        # The harness has emptied the cache, and takes its own times at the clocks that the device chooses.
+        ncu = ["ncu", "--target-processes", "all", "--profile-from-start", "off", "--metrics", METRIC]
+        ncu += ["--clock-control", "none", "--cache-control", "none"]
+        ncu += ["--csv", "--print-units", "base", "--log-file", str(log)]
+        bench = [tally, "bench", "--require-gpu", "--matrix", str(matrix), "--out", f"{name}/run"]
+        code = subprocess.run([*ncu, *bench], stdout=subprocess.DEVNULL, check=False).returncode
+        text = log.read_text() if log.exists() else ""
+    sums = kernel_ns(text)
+    if code != 0 or len(sums) != len(rows):
+        said = "".join(f"\n{line}" for line in text.splitlines() if line.startswith("==ERROR=="))
+        raise CheckError(f"ncu exited with {code}, and profiled {len(sums)} of {len(rows)} cells{said}")
+    return sums
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="a run on this machine")
+    parser.add_argument("--tally", default="build/tally")
+    arguments = parser.parse_args()
+    try:
+        rows = champion_rows(arguments.results)
+        sums = profile(arguments.tally, rows)
+    except CheckError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    print(f"{'champion':40} {'results':>10} {'ncu':>10} {'difference':>11}")
+    agreeing = 0
+    for row, ns in zip(rows, sums, strict=True):
+        difference = row["real_time"] / ns - 1
+        agreeing += abs(difference) <= LIMIT
+        name = f"{row['problem']}/{row['variant']}"
+        print(f"{name:40} {row['real_time'] / 1e3:7.1f} us {ns / 1e3:7.1f} us {difference:+11.1%}")
+    print(f"{agreeing} of {len(rows)} agree within {LIMIT:.0%}")
+    return 0 if agreeing == len(rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

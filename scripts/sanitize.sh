@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Builds the CPU code with AddressSanitizer and UBSan, and runs its tests. Usage: sanitize.sh [JOBS]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+jobs=${1:-$(nproc)}
+build='build-sanitize'
+
+flags='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+scripts/configure.sh "$build" -DTALLY_CUDA=OFF -DTALLY_MPI=OFF -DCMAKE_CXX_FLAGS_RELEASE="$flags -D_GLIBCXX_ASSERTIONS"
+cmake --build "$build" --parallel "$jobs"
+
+# A finding must not pass for an exit code of the program's own. Faults and failed allocations are left to
+# the harness, whose tests plant them.
+export ASAN_OPTIONS=exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1
+export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export PYTEST_ADDOPTS=--sanitized
+ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" \
+  --exclude-regex '^(analysis|cmake|docs|fuzz|library|scripts)/tests$|gpu'

@@ -1,0 +1,59 @@
+"""The check against Nsight Compute, with a stand-in for it."""
+
+import json
+import sys
+
+import pytest
+
+HEADER = '==PROF== Connected\n"ID","Process ID","Metric Name","Metric Value"\n'
+
+
+def write_run(checkout, problem, ns):
+    cell = {"problem": problem, "variant": "best", "champion": True, "backend": "cuda", "feed": "resident"}
+    cell |= {"size": 1 << 30, "status": "ok", "default_tuning": True, "dataset": "first", "params": {"n": 1}}
+    others = [{"params": {"n": 2}}, {"size": 4096}, {"dataset": "second"}, {"backend": "cpu"}]
+    rows = [cell | other | {"real_time": 1} for other in others] + [cell | {"real_time": ns}]
+    context = {"default_dataset": "first", "default_params": {"n": 1, "of_another_dataset": 5}}
+    checkout.write(f"run/{problem}.json", json.dumps({"context": context, "benchmarks": rows}))
+
+
+def check(checkout, log, code=0):
+    checkout.write("log", log)
+    checkout.stub("ncu", f'until [ "$1" = --log-file ]; do shift; done; cp log "$2"; exit {code}')
+    return checkout.run(sys.executable, "scripts/check_with_ncu.py", "run")
+
+
+@pytest.mark.parametrize(("ns", "shown", "agreeing"), [(510_000, "+2.0%", 2), (480_000, "-4.0%", 1)])
+def test_each_champion_is_held_against_the_sum_of_its_kernels(checkout, ns, shown, agreeing):
+    write_run(checkout, "a", 303_000)
+    write_run(checkout, "b", ns)
+    done = check(checkout, HEADER + '"0","9","t","2,000"\n"1","9","t","298,000"\n"2","7","t","500,000"\n')
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert lines[1] == ["a/best", "303.0", "us", "300.0", "us", "+1.0%"]
+    assert (lines[2][0], lines[2][-1]) == ("b/best", shown)
+    assert done.stdout.endswith(f"{agreeing} of 2 agree within 3%\n")
+    assert done.returncode == 2 - agreeing
+
+
+def test_a_kernel_without_a_time_is_no_disagreement(checkout):
+    write_run(checkout, "a", 1)
+    done = check(checkout, HEADER + '"0","9","t","n/a"\n')
+    assert done.returncode == 2 and "no time for a kernel" in done.stderr
+
+
+def test_the_profilers_refusal_is_passed_on(checkout):
+    write_run(checkout, "a", 1)
+    done = check(checkout, "==ERROR== ERR_NVGPUCTRPERM\n", code=1)
+    assert done.returncode == 2
+    assert "profiled 0 of 1 cells" in done.stderr and "ERR_NVGPUCTRPERM" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"), [(None, "has no resident cell"), ("[]", "a.json is not a results")]
+)
+def test_unusable_results_are_named(checkout, text, saying):
+    if text:
+        checkout.write("run/a.json", text)
+    done = check(checkout, HEADER)
+    assert done.returncode == 2 and saying in done.stderr
+    assert not checkout.calls("ncu")
