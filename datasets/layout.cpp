@@ -25,6 +25,15 @@ bool is_nearly_number(std::string_view cell) {
   return false;
 }
 
+// Whether the row's quotes open and close at another separator, so that this one has cut a cell in two.
+bool cuts_quoted_cell(const Rows& row) {
+  return row.stray_quote() || std::ranges::any_of(row.fields(), [](std::string_view field) {
+           const std::size_t quote = field.rfind('"');
+           return std::ranges::count(field, '"') % 2 == 1 && quote != 0 &&
+                  (field[quote - 1] == ',' || field[quote - 1] == ';');
+         });
+}
+
 // One of the first rows that are not empty.
 struct Glance {
   Rows from;  // its next row is the one
@@ -36,6 +45,7 @@ struct Glance {
   std::size_t valued;  // the fields up to the last number or missing value
   bool starts_with_words;
   bool is_mistyped;
+  bool cuts_quotes;
 };
 
 std::vector<Glance> glance_at(const File& file, char separator) {
@@ -59,7 +69,7 @@ std::vector<Glance> glance_at(const File& file, char separator) {
     const std::size_t valued = fields.rend() - std::find_if(fields.rbegin(), fields.rend(), is_value);
     glances.push_back({from.ahead(), rows.line(), set_apart, fields.size(), count_named(fields),
                        rows.filled(), quoted_gap ? 1 : valued, is_words(fields[0]),
-                       is_nearly_number(fields[0])});
+                       is_nearly_number(fields[0]), cuts_quoted_cell(rows)});
     set_apart = (rows.text().starts_with('#') || rows.text().starts_with("sep=")) && is_words(fields[0]);
     bytes += rows.text().size();
   }
@@ -70,8 +80,9 @@ std::vector<Glance> glance_at(const File& file, char separator) {
 struct Trial {
   Layout layout;
   u64 line = 0;        // of the layout's first row
-  u64 value_rows = 0;  // that have the layout's width
+  u64 value_rows = 0;  // that have the layout's width, and whole cells
   bool splits = false;
+  bool closely_headed = false;  // by a row of that width, with nothing to set the data apart from it
 };
 
 // All below the header is data, so a row that is not clearly a title must not come above it. Hence the
@@ -92,18 +103,32 @@ const Glance* find_heading_row(std::span<const Glance> above, const Glance& data
   return best;
 }
 
+// A spreadsheet pads a title such as "Year,2024" to the table's width, so it passes for a row of data. The
+// header is then the first full row, if that is all text and set apart.
+const Glance* find_heading_below_padding(std::span<const Glance> rows, std::size_t width) {
+  const auto full = std::ranges::find_if_not(rows, [&](const Glance& row) {
+    return row.filled < width && (row.starts_with_words || row.filled == 1);
+  });
+  const bool heads = full != rows.end() && full->filled == width && full->valued == 0 && full->set_apart &&
+                     full + 1 != rows.end() && full[1].valued != 0;
+  return heads ? &*full : nullptr;
+}
+
 Trial try_separator(const File& file, char separator) {
   const std::vector<Glance> rows = glance_at(file, separator);
   if (rows.empty()) return {{Rows(file.text(), separator)}};
   const auto starting_at = [&](const Glance& row, bool headed, std::size_t width, u64 value_rows) {
-    return Trial{{row.from.ahead(), headed, static_cast<u64>(&row - rows.data()), width},
+    const auto index = static_cast<u64>(&row - rows.data());
+    return Trial{{row.from.ahead(), headed, index, width},
                  row.line,
                  value_rows,
-                 width > 1};
+                 width > 1,
+                 headed && value_rows != 0 && row.width == width && !rows[index + 1].set_apart};
   };
   std::map<std::size_t, u64> rows_of_width;
   for (const Glance& row : rows) {
-    if (row.valued != 0 && (row.width > 1 || separator == no_separator)) ++rows_of_width[row.width];
+    if (row.valued != 0 && (row.width > 1 || separator == no_separator))
+      rows_of_width[row.width] += row.cuts_quotes ? 0 : 1;
   }
   if (rows_of_width.empty()) {
     // The next row's fault, or that there is none, says more than any guess could.
@@ -114,8 +139,9 @@ Trial try_separator(const File& file, char separator) {
       *std::ranges::max_element(rows_of_width, {}, [](auto& pair) { return pair.second; });
   const auto data = std::ranges::find_if(
       rows, [&, w = width](const Glance& row) { return row.valued != 0 && row.width == w; });
-  if (const Glance* const header = find_heading_row({rows.begin(), data}, *data))
-    return starting_at(*header, true, width, count);
+  const Glance* header = find_heading_row({rows.begin(), data}, *data);
+  if (header == nullptr) header = find_heading_below_padding(rows, width);
+  if (header != nullptr) return starting_at(*header, true, width, count);
   const auto is_title = [](const Glance& row) {
     return row.starts_with_words && (row.valued == 0 || row.width == 1);
   };
@@ -139,6 +165,21 @@ bool commas_separate(const Trial& whole, const Trial& split, Commas commas, cons
                   file_name, row.line(), excerpt(row.text()), split.layout.width));
 }
 
+// A separator that splits the rows and not the line above them may just be part of their cells.
+Layout unless_in_cells(const Trial& found, std::span<const Trial> later) {
+  Layout layout = found.layout;
+  for (const Trial& other : later) {
+    if (layout.headed || !other.splits || !other.closely_headed || other.line >= found.line) continue;
+    if (other.value_rows > found.value_rows) return other.layout;
+    if (other.value_rows < found.value_rows) continue;
+    Rows row = other.layout.rows.ahead();
+    row.next();
+    layout.doubt = fmt::format("line {}: {} may be the header, or a title above rows with another separator",
+                               row.line(), excerpt(row.text()));
+  }
+  return layout;
+}
+
 }  // namespace
 
 bool is_number(std::string_view cell) {
@@ -155,8 +196,8 @@ Layout find_layout(const File& file, Commas commas) {
   const auto& [tabs, semicolons, split, whole] = trials;
   const u64 most = std::ranges::max_element(trials, {}, &Trial::value_rows)->value_rows;
   const auto serves = [&](const Trial& trial) { return trial.splits && 2 * trial.value_rows >= most; };
-  if (serves(tabs)) return tabs.layout;
-  if (serves(semicolons)) return semicolons.layout;
+  if (serves(tabs)) return unless_in_cells(tabs, {&semicolons, 2});
+  if (serves(semicolons)) return unless_in_cells(semicolons, {&split, 1});
   if (!split.splits || (split.value_rows == 0 && most != 0)) return whole.layout;
   return whole.value_rows == 0 || commas_separate(whole, split, commas, file.name) ? split.layout
                                                                                    : whole.layout;

@@ -9,7 +9,8 @@ struct Layout {
   Rows rows;  // from the header on, or without one from the first row of data
   bool headed = false;
   u64 title_rows = 0;
-  std::size_t width = 1;  // of most rows that hold a number
+  std::size_t width = 1;   // of most rows that hold a number
+  std::string doubt = {};  // if another separator reads the file as well, from the line on
 };
 
 // What the user's options say of lines such as "1,5", which are one number or two.

@@ -123,6 +123,10 @@ Header find_samples(const File& file, const std::string& given, char decimal_mar
                      excerpt(given)));
     return header_at(first, layout.title_rows, {named}, file.name);
   }
+  if (!layout.doubt.empty() && decimal_mark != ',') {
+    throw InputError(fmt::format("{}, {}; give one of its headings to --column, or remove the title",
+                                 file.name, layout.doubt));
+  }
 
   Header header = layout.headed ? header_at(first, layout.title_rows, {}, file.name)
                                 : Header{layout.rows.ahead(), 0, layout.title_rows,
@@ -136,6 +140,15 @@ Header find_samples(const File& file, const std::string& given, char decimal_mar
   header.wanted = {samples_headed({})};
   header.places = {place};
   return header;
+}
+
+// Split at its commas, a list would lose its first and last numbers to the brackets.
+bool is_bracketed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return false;
+  const char last = text[text.find_last_not_of(" \t\r\n")];
+  return ((text[first] == '[' && last == ']') || (text[first] == '{' && last == '}')) &&
+         !is_words(text.substr(first + 1, 1));
 }
 
 // With a no-break space or a currency sign as one byte.
@@ -201,6 +214,8 @@ std::vector<double> read_sample_table(SharedReader reader, const Params& params)
 
   File file = read_table_text(std::move(reader), raw_advice);
   if (trim_cell(file.text()).empty()) return {};
+  if (is_bracketed(file.text()))
+    throw InputError(file.name + " is JSON or a list in brackets; save the samples as a table, one a line");
   Header header = find_samples(file, given, decimal_mark);
   Table table(std::move(file), std::move(header));
   std::vector<double> samples = read_column(table, decimal_mark);

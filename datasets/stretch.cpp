@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "datasets/cells.hpp"
+#include "datasets/layout.hpp"
 #include "datasets/table.hpp"
 #include "harness/api/errors.hpp"
 
@@ -88,11 +89,16 @@ bool Stretch::take_footer() {
     footer.suspect_line = row.line();
     footer.suspect = row.text();
   };
+  // One number on its own may be a total. Several are a column that is longer than the others.
+  const auto has_number = [&](const Rows& row) {
+    return !is_short(row) && std::ranges::any_of(row.fields(), is_number);
+  };
+  u64 numbers = has_number(rows_) ? 1 : 0;
   add(rows_);
   for (Rows below = rows_.ahead(); below.next();) {
     if (is_empty(below)) continue;
-    if (!is_short(below) && !is_note(below)) {
-      progress_.data_until = below.line();
+    if ((!is_short(below) && !is_note(below)) || (has_number(below) && ++numbers == 2)) {
+      progress_.data_until = below.line() + 1;
       return false;
     }
     add(below);

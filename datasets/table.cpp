@@ -131,8 +131,8 @@ void Table::report(std::vector<std::string> also_left_out) const {
                    counted(progress_.data_rows, "row"), fmt::join(left_out, ", ")));
 
   if (footer.suspect_line != 0) {
-    warn(fmt::format("{}, line {}: {} has too few cells for a row, and is left out as a footer", name(),
-                     footer.suspect_line, excerpt(footer.suspect)));
+    warn(fmt::format("{}, line {}: {} has too few cells filled for a row, and is left out as a footer",
+                     name(), footer.suspect_line, excerpt(footer.suspect)));
   }
   if (progress_.data_rows > 1 && is_labelled_total(progress_.last_text, header_.rows.separator())) {
     warn(fmt::format("{}, line {}: {} is read like any other row; remove it if it sums those above", name(),
