@@ -14,7 +14,8 @@ def least_match(window: Array, needle: Array) -> Array:
     alive = window[:starts] == needle[0]
     for at in range(1, len(needle)):
         alive &= window[at : at + starts] == needle[at]
-    return torch.where(alive, torch.arange(starts, dtype=torch.int32, device=window.device), starts).min()
+    # In 64 bits: PyTorch 2.11 cannot compile a minimum of 32-bit offsets over a length that varies.
+    return torch.where(alive, torch.arange(starts, device=window.device), starts).min()
 
 
 fused = torch.compile(least_match, dynamic=True, fullgraph=True)

@@ -21,5 +21,6 @@ fused = torch.compile(terms_of, dynamic=True, fullgraph=True)
 
 
 def solve(names: Array, weights: Array, offsets: Array, keys: Array, known: Array, quotes: Array) -> Array:
-    columns = fused(names, weights, keys, known, quotes)
+    # PyTorch 2.11 cannot compile a search among no keys, which is what a table of one name leaves.
+    columns = (fused if len(keys) > 1 else terms_of)(names, weights, keys, known, quotes)
     return [torch.segment_reduce(terms, "sum", offsets=offsets, unsafe=True) for terms in columns]
