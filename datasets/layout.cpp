@@ -82,7 +82,7 @@ struct Trial {
   u64 line = 0;        // of the layout's first row
   u64 value_rows = 0;  // that have the layout's width, and whole cells
   bool splits = false;
-  bool closely_headed = false;  // by a row of that width, with nothing to set the data apart from it
+  bool closely_headed = false;  // by a row of that width, directly above a row of data
 };
 
 // All below the header is data, so a row that is not clearly a title must not come above it. Hence the
@@ -119,11 +119,10 @@ Trial try_separator(const File& file, char separator) {
   if (rows.empty()) return {{Rows(file.text(), separator)}};
   const auto starting_at = [&](const Glance& row, bool headed, std::size_t width, u64 value_rows) {
     const auto index = static_cast<u64>(&row - rows.data());
-    return Trial{{row.from.ahead(), headed, index, width},
-                 row.line,
-                 value_rows,
-                 width > 1,
-                 headed && value_rows != 0 && row.width == width && !rows[index + 1].set_apart};
+    const auto is_data = [&](const Glance& next) { return next.valued != 0 && next.width == width; };
+    const bool close = headed && value_rows != 0 && row.width == width && is_data(rows[index + 1]) &&
+                       !rows[index + 1].set_apart;
+    return Trial{{row.from.ahead(), headed, index, width}, row.line, value_rows, width > 1, close};
   };
   std::map<std::size_t, u64> rows_of_width;
   for (const Glance& row : rows) {
@@ -169,7 +168,7 @@ bool commas_separate(const Trial& whole, const Trial& split, Commas commas, cons
 Layout unless_in_cells(const Trial& found, std::span<const Trial> later) {
   Layout layout = found.layout;
   for (const Trial& other : later) {
-    if (layout.headed || !other.splits || !other.closely_headed || other.line >= found.line) continue;
+    if (!other.splits || !other.closely_headed || other.line >= found.line) continue;
     if (other.value_rows > found.value_rows) return other.layout;
     if (other.value_rows < found.value_rows) continue;
     Rows row = other.layout.rows.ahead();

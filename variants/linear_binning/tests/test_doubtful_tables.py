@@ -25,6 +25,8 @@ def solve(tally, text, *flags):
         ("ref,amount\nINV;1001,1.5\nINV;1002,2.25\n", ["--column", "amount"]),
         ("Probe 7, May\na;1,5\nb;2,25\n", ["--decimal", ","]),
         ("Probe 7, May\n\na;1,5\nb;2,25\n", []),
+        ("Probe 7, May\nOrt;Wert\na;1,5\nb;2,25\n", []),
+        ("tags,v\na;b,1.5\n1;2,2.25\n", []),
         ("Exported,2024,\n,,\nname,note,v\na,x,1.5\nb,y,2.25\n", []),
         ("[time],v\n[12:00],1.5\n[12:01],2.25\n", []),
     ],
