@@ -80,6 +80,7 @@ std::vector<Glance> glance_at(const File& file, char separator) {
 struct Trial {
   Layout layout;
   u64 line = 0;        // of the layout's first row
+  u64 split_line = 0;  // of the first from there on that has its width
   u64 value_rows = 0;  // that have the layout's width, and whole cells
   bool splits = false;
   bool closely_headed = false;  // by a row of that width, directly above a row of data
@@ -122,7 +123,9 @@ Trial try_separator(const File& file, char separator) {
     const auto is_data = [&](const Glance& next) { return next.valued != 0 && next.width == width; };
     const bool close = headed && value_rows != 0 && row.width == width && is_data(rows[index + 1]) &&
                        !rows[index + 1].set_apart;
-    return Trial{{row.from.ahead(), headed, index, width}, row.line, value_rows, width > 1, close};
+    const u64 split_line = std::ranges::find(std::span(rows).subspan(index), width, &Glance::width)->line;
+    return Trial{
+        {row.from.ahead(), headed, index, width}, row.line, split_line, value_rows, width > 1, close};
   };
   std::map<std::size_t, u64> rows_of_width;
   for (const Glance& row : rows) {
@@ -165,12 +168,11 @@ bool commas_separate(const Trial& whole, const Trial& split, Commas commas, cons
 }
 
 // A separator that splits the rows and not the line above them may just be part of their cells.
-Layout unless_in_cells(const Trial& found, std::span<const Trial> later) {
+Layout with_doubt(const Trial& found, std::span<const Trial> later) {
   Layout layout = found.layout;
   for (const Trial& other : later) {
-    if (!other.splits || !other.closely_headed || other.line >= found.line) continue;
-    if (other.value_rows > found.value_rows) return other.layout;
-    if (other.value_rows < found.value_rows) continue;
+    const bool heads_them = other.splits && other.closely_headed && other.line < found.split_line;
+    if (!heads_them || other.value_rows < found.value_rows) continue;
     Rows row = other.layout.rows.ahead();
     row.next();
     layout.doubt = fmt::format("line {}: {} may be the header, or a title above rows with another separator",
@@ -195,8 +197,8 @@ Layout find_layout(const File& file, Commas commas) {
   const auto& [tabs, semicolons, split, whole] = trials;
   const u64 most = std::ranges::max_element(trials, {}, &Trial::value_rows)->value_rows;
   const auto serves = [&](const Trial& trial) { return trial.splits && 2 * trial.value_rows >= most; };
-  if (serves(tabs)) return unless_in_cells(tabs, {&semicolons, 2});
-  if (serves(semicolons)) return unless_in_cells(semicolons, {&split, 1});
+  if (serves(tabs)) return with_doubt(tabs, {&semicolons, 2});
+  if (serves(semicolons)) return with_doubt(semicolons, {&split, 1});
   if (!split.splits || (split.value_rows == 0 && most != 0)) return whole.layout;
   return whole.value_rows == 0 || commas_separate(whole, split, commas, file.name) ? split.layout
                                                                                    : whole.layout;
