@@ -138,4 +138,10 @@ std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device,
   return ceilings;
 }
 
+double measure_read_ceiling(Space space) {
+  const Block block(space, u64{64} << 20);
+  fill(space, block.bytes(), std::byte{1});
+  return space == Space::device ? device_read(block.bytes()) : host_read(block.bytes());
+}
+
 }  // namespace tally

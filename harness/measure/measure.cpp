@@ -10,6 +10,7 @@
 #include "harness/machine/nvml.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/measure/batch.hpp"
+#include "harness/measure/ceilings.hpp"
 #include "harness/measure/statistics.hpp"
 
 namespace tally {
@@ -88,11 +89,14 @@ void note_device_state(Measurement& result) {
 }
 
 // Every timed call has the same input, so this is what catches an answer kept from the last one.
-void check_possible(const Measurement& result, double read_ceiling) {
-  constexpr u64 least_bytes = u64{4} << 20;
-  constexpr double margin = 3;  // a ceiling taken on a busy host can be well under the truth
+void check_possible(const Measurement& result, Space space, double read_ceiling, const Pulse& pulse) {
+  constexpr double margin = 3;
   const double rate = static_cast<double>(result.counted_bytes) / median_of(result.samples_ns).value * 1e9;
-  if (result.counted_bytes < least_bytes || read_ceiling == 0 || rate <= margin * read_ceiling) return;
+  if (!overtakes(result.counted_bytes, rate, margin * read_ceiling)) return;
+  // The run's ceiling may be from a moment when the machine was busy.
+  pulse("reading the ceiling again");
+  read_ceiling = std::max(read_ceiling, measure_read_ceiling(space));
+  if (rate <= margin * read_ceiling) return;
   throw Wrong(fmt::format("cannot have read its input: {:.0f} GB/s, where memory gives {:.0f} GB/s",
                           rate / 1e9, read_ceiling / 1e9));
 }
@@ -166,7 +170,8 @@ Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, 
   try {
     Measurement result = take_samples(trial, entrant, feed, budget, pulse);
     trial.source.check_intact(entrant.space());
-    if (trial.source.problem().reads_every_byte()) check_possible(result, read_ceiling);
+    if (trial.source.problem().reads_every_byte())
+      check_possible(result, entrant.space(), read_ceiling, pulse);
     return result;
   } catch (const Unavailable&) {
     trial.source.check_intact(

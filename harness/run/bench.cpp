@@ -23,6 +23,8 @@ using Cells = std::span<const Cell>;
 
 // In this time a host's other load can change, and a second reading of the ceilings adds little to it.
 constexpr double long_run_seconds = 30;
+// A cell this far past its ceiling shows that the load has changed.
+constexpr double outdating_share = 1.25;
 
 // Cuts cells into runs that have the same `key`.
 template <class Key>
@@ -62,11 +64,21 @@ class ProblemRun {
     for (const Cells together : runs_of(admitted, &Cell::recipe)) run_input(together);
   }
 
+  bool outdated_ceilings() const { return outdated_ceilings_; }
+
  private:
+  double read_ceiling(const Cell& cell) const {
+    const char* const memory = cell.entrant.space() == Space::device ? "device_read" : "host_read";
+    return file_.context().at("ceilings").value(memory, 0.0);
+  }
+
   void record(const Cell& cell, const Json& outcome) {
     const Json row = make_row(cell, outcome);
     file_.add(row);
     progress_.finish(cell, row);
+    outdated_ceilings_ |=
+        problem_.reads_every_byte() &&
+        overtakes(cell.recipe.size, row.value("bytes_per_second", 0.0), outdating_share * read_ceiling(cell));
   }
 
   // Verifies each variant at each of its tunings, and records the cells of those that may not run.
@@ -124,10 +136,8 @@ class ProblemRun {
     for (const Cell& cell : cells) timeout = std::max(timeout, cell.budget.seconds);
     const auto job = [&](std::size_t index, const Pulse& pulse) {
       const Cell& cell = cells[index];
-      const char* const memory = cell.entrant.space() == Space::device ? "device_read" : "host_read";
-      const double ceiling = file_.context().at("ceilings").value(memory, 0.0);
-      return measured_outcome(measure(*trial, cell.entrant, *cell.feed, cell.budget, ceiling, pulse),
-                              trial->source);
+      return measured_outcome(
+          measure(*trial, cell.entrant, *cell.feed, cell.budget, read_ceiling(cell), pulse), trial->source);
     };
     run_in_workers(cells.size(), timeout, job,
                    [&](std::size_t index, const Json& outcome) { record(cells[index], outcome); });
@@ -138,6 +148,7 @@ class ProblemRun {
   const Gpu& gpu_;
   RunFile& file_;
   Progress& progress_;
+  bool outdated_ceilings_ = false;
 };
 
 }  // namespace
@@ -186,8 +197,9 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
     std::ranges::copy_if(pending, std::back_inserter(cells),
                          [&](const Cell& cell) { return cell.problem == &problem; });
     const Stopwatch running;
-    ProblemRun(problem, settings, gpu, files[i], progress).run(cells);
-    if (running.seconds() >= long_run_seconds) {
+    ProblemRun problem_run(problem, settings, gpu, files[i], progress);
+    problem_run.run(cells);
+    if (running.seconds() >= long_run_seconds || problem_run.outdated_ceilings()) {
       progress.announce("measuring the ceilings again");
       files[i].add_later_ceilings(ceilings_for(plan, gpu));
     }

@@ -1,5 +1,6 @@
-"""A run that is suspended, or short of memory, still records true statuses."""
+"""A run that is suspended, short of memory or busy at its start still records true statuses."""
 
+import json
 import os
 import re
 import signal
@@ -30,3 +31,15 @@ def test_a_reference_that_does_not_fit_skips_its_cell(tally, tmp_path):
     assert [results.row(params={"bins": bins})["status"] for bins in (4001, 257)] == ["ok", "ok"]
     reason = results.row(params={"bins": 2**24})["reason"]
     assert re.fullmatch(r"too little host memory: needs [\d.]+ MiB, [\d.]+ MiB available", reason)
+
+
+@pytest.mark.uninstrumented
+def test_a_ceiling_from_a_busy_moment_is_read_again_and_condemns_no_cell(tally, tmp_path):
+    words = ("--variant", "serial", "--size", "4KiB", "--budget", 1)
+    first = tally.bench(tmp_path, *words, problem="word_count")
+    first.context["ceilings"]["host_read"] = 1e6
+    first.path.write_text(json.dumps(first.document))
+    results = tally.bench(tmp_path, *words, "--size", "4MiB", "--resume", problem="word_count")
+    assert results.row(size=4 << 20)["status"] == "ok"
+    assert results.context["ceilings_before"]["host_read"] == 1e6
+    assert results.context["ceilings"]["host_read"] == results.context["ceilings_after"]["host_read"] > 1e6
