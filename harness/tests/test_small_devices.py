@@ -45,7 +45,8 @@ def test_quick_completes(tally, problem, tmp_path):
     assert results.context["gpu"]["capped"]
     assert results.context["gpu"]["shared_bytes"] == 48 << 10
     assert results.context["gpu"]["memory_bytes"] <= 4 << 30
-    assert {row["status"] for row in results.where(backend="cuda", champion=True)} == {"ok"}
+    champions = results.where(backend="cuda", champion=True)
+    assert champions and [row for row in champions if row["status"] != "ok"] == []
 
 
 @pytest.mark.gpu
@@ -58,6 +59,6 @@ def test_what_does_not_fit_is_skipped_with_amounts(tally, tmp_path):
         results.row(champion=True, size=1 << 30)["reason"],
     )
     assert re.fullmatch(
-        f"a block needs {AMOUNT} of shared memory, and the device has 48 KiB",
+        f"refuses this shape: a block needs {AMOUNT} of shared memory, and the device has 48 KiB",
         results.row(variant="shared_private", size=1 << 20)["reason"],
     )
