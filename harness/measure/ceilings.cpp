@@ -41,12 +41,12 @@ void fill_with_noise(Span<std::byte> bytes) {
   });
 }
 
-double host_read(Span<const std::byte> bytes) {
+double host_read(Span<const std::byte> bytes, int threads) {
   return best_rate(bytes.size(), host_read_loops, 5, [&](int loop) {
     evict_from_host_caches(bytes);
-    wake_team(available_threads());
+    wake_team(threads);
     const Stopwatch watch;
-    read_host_memory(bytes, loop, available_threads());
+    read_host_memory(bytes, loop, threads);
     return watch.ns();
   });
 }
@@ -112,7 +112,7 @@ std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device,
   std::optional<Block> host;
   attempt("host_read", [&] {
     fill_with_noise(host.emplace(Space::host, host_bytes).bytes());
-    return host_read(host->bytes());
+    return host_read(host->bytes(), available_threads());
   });
   if (host) attempt("file_read", [&] { return file_read(host->bytes()); });
   if (!with_device) return ceilings;
@@ -138,10 +138,13 @@ std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device,
   return ceilings;
 }
 
-double measure_read_ceiling(Space space) {
+double measure_read_limit(Space space) {
   const Block block(space, u64{64} << 20);
   fill(space, block.bytes(), std::byte{1});
-  return space == Space::device ? device_read(block.bytes()) : host_read(block.bytes());
+  if (space == Space::device) return device_read(block.bytes());
+  // On a busy machine a team waits for whichever thread has lost its CPU, and one thread alone does not.
+  return std::max(host_read(block.bytes(), available_threads()),
+                  host_read(block.bytes(), 1) * available_threads());
 }
 
 }  // namespace tally

@@ -13,8 +13,8 @@ namespace tally {
 // is left out with a warning. Host memory and the file are read at `host_bytes`.
 std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device, const Pulse& pulse);
 
-// `host_read` or `device_read` alone, on fewer bytes. Throws OutOfMemory.
-double measure_read_ceiling(Space space);
+// A quick reading of the most that `host_read` or `device_read` could be. Throws OutOfMemory.
+double measure_read_limit(Space space);
 
 // Whether a rate is past a limit that is known, on an input long enough for its time to tell.
 inline bool overtakes(u64 bytes, double rate, double limit) {

@@ -95,7 +95,7 @@ void check_possible(const Measurement& result, Space space, double read_ceiling,
   if (!overtakes(result.counted_bytes, rate, margin * read_ceiling)) return;
   // The run's ceiling may be from a moment when the machine was busy.
   pulse("reading the ceiling again");
-  read_ceiling = std::max(read_ceiling, measure_read_ceiling(space));
+  read_ceiling = std::max(read_ceiling, measure_read_limit(space));
   if (rate <= margin * read_ceiling) return;
   throw Wrong(fmt::format("cannot have read its input: {:.0f} GB/s, where memory gives {:.0f} GB/s",
                           rate / 1e9, read_ceiling / 1e9));

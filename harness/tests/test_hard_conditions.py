@@ -43,3 +43,12 @@ def test_a_ceiling_from_a_busy_moment_is_read_again_and_condemns_no_cell(tally, 
     assert results.row(size=4 << 20)["status"] == "ok"
     assert results.context["ceilings_before"]["host_read"] == 1e6
     assert results.context["ceilings"]["host_read"] == results.context["ceilings_after"]["host_read"] > 1e6
+
+
+@pytest.mark.uninstrumented
+def test_a_team_that_waits_for_its_cpu_condemns_no_cell(tally, tmp_path):
+    cpu = min(os.sched_getaffinity(0))
+    crowded = {"OMP_PLACES": f"{{{cpu}}}", "OMP_PROC_BIND": "true", "OMP_WAIT_POLICY": "active"}
+    words = ("--variant", "vector_masks", "--threads", 1, "--size", "4MiB", "--budget", 1)
+    results = replace(tally, variables=crowded).bench(tmp_path, *words, problem="word_count")
+    assert results.row(size=4 << 20)["status"] == "ok"
