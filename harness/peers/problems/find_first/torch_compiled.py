@@ -31,7 +31,8 @@ def load(text: Array, needle: bytes) -> tuple[Array, Array]:
 
 def solve(text: Array, needle: Array) -> int | None:
     def search(window: Array, starts: int) -> int | None:
-        found = int(fused(window, needle))
+        # On a GPU, PyTorch 2.11's compiled kernel can miss a match among a few starts.
+        found = int((least_match if starts < 64 else fused)(window, needle))
         return found if found < starts else None
 
     return in_windows(text, len(needle), GPU_WINDOWS, search)
