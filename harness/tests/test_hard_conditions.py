@@ -49,6 +49,7 @@ def test_a_ceiling_from_a_busy_moment_is_read_again_and_condemns_no_cell(tally, 
 def test_a_team_that_waits_for_its_cpu_condemns_no_cell(tally, tmp_path):
     cpu = min(os.sched_getaffinity(0))
     crowded = {"OMP_PLACES": f"{{{cpu}}}", "OMP_PROC_BIND": "true", "OMP_WAIT_POLICY": "active"}
+    crowded["OMP_THREAD_LIMIT"] = "8"  # each thread spins through its turn, so more would take minutes
     words = ("--variant", "vector_masks", "--threads", 1, "--size", "4MiB", "--budget", 1)
     results = replace(tally, variables=crowded).bench(tmp_path, *words, problem="word_count")
     assert results.row(size=4 << 20)["status"] == "ok"
