@@ -47,8 +47,12 @@ struct GlobalTable {
     const Key wanted = stored(key);
     Slot* slot = home_of(mix(wanted.low, wanted.high));
     const Key seen = active ? look_at(slot) : wanted;
-    if (any_of<warp_lanes>(!(seen == wanted)))
-      slot = probe<1>(wanted, slot, seen, 0, [](const Key&) { return false; });
+    if (any_of<warp_lanes>(!(seen == wanted))) {
+      bool claimed = false;
+      slot = probe<1>(
+          wanted, slot, seen, [](const Key&) { return false; }, [&](Slot*) { return claimed = true; });
+      if (!enlist_together(claimed, slot, wanted)) slot = nullptr;
+    }
     return active ? slot : nullptr;
   }
 
@@ -93,34 +97,51 @@ struct GlobalTable {
     return {loaded.x, loaded.y};
   }
 
-  // Goes on from a look at the word's home slot. `long_length` is zero for a word that is its own key. For
-  // any other, `is_same(seen)` says whether a different key is the same word.
-  template <u32 Lanes, class IsSame>
-  __device__ Slot* probe(const Key& key, Slot* slot, Key seen, u64 long_length, const IsSame& is_same) const {
+  // Goes on from a look at the word's home slot. `is_same(seen)` says whether a different key is the same
+  // word. `on_claim(slot)` is called if the word is new, and returns whether it fits.
+  template <u32 Lanes, class IsSame, class OnClaim>
+  __device__ Slot* probe(const Key& key, Slot* slot, Key seen, const IsSame& is_same,
+                         const OnClaim& on_claim) const {
     constexpr u32 slots_between_checks = 64;
-    for (;; seen = look_at(slot)) {
+    for (bool wrapped = false;; seen = look_at(slot)) {
       if (!any_of<Lanes>(!(seen == key))) return slot;
       if (any_of<Lanes>(seen.low == 0 || seen.low == key.low)) {
-        const bool fits = !claim(&slot->key, key, seen) || enlist(slot, key, long_length);
+        const bool fits = !claim(&slot->key, key, seen) || on_claim(slot);
         if (any_of<Lanes>(!fits)) return nullptr;
         if (seen == key || is_same(seen)) return slot;
       }
       // Threads that had not yet heard can fill every slot, so a probe must look up now and then.
       if (static_cast<u32>(++slot - slots) % slots_between_checks != 0) continue;
       if (any_of<Lanes>(load_fresh(&totals->words) > used.size())) return nullptr;
-      if (slot == slots + 2 * used.size()) slot = slots;
+      if (slot != slots + 2 * used.size()) continue;
+      // Words that wait for this warp to be counted can fill a small table too.
+      if (wrapped) return nullptr;
+      wrapped = true;
+      slot = slots;
     }
   }
 
+  __device__ bool enlist_long(Slot* slot, u64 length) const {
+    atomic_add(&totals->long_letters, length);
+    return enlist(atomic_add(&totals->words, 1), slot, length);
+  }
+
  private:
-  __device__ bool enlist(Slot* slot, const Key& key, u64 long_length) const {
-    const u64 place = atomic_add(&totals->words, 1);
+  // The whole warp calls it. Its probes end at different times, and an atomic for each would queue on the
+  // total.
+  __device__ bool enlist_together(bool claimed, Slot* slot, const Key& key) const {
+    const u32 lanes = __ballot_sync(all_lanes, claimed);
+    if (lanes == 0) return true;
+    const u64 first = lane_index() == 0 ? atomic_add(&totals->words, __popc(lanes)) : 0;
+    const u64 place = __shfl_sync(all_lanes, first, 0) + __popc(lanes & ((1U << lane_index()) - 1));
+    return !claimed ||
+           enlist(place, slot, length_of(key.low) + (key.high == not_a_letter ? 0 : length_of(key.high)));
+  }
+
+  __device__ bool enlist(u64 place, Slot* slot, u64 length) const {
     if (place >= used.size()) return false;
     used[place] = slot;
-    if (long_length != 0) atomic_add(&totals->long_letters, long_length);
-    slot->length = long_length != 0
-                       ? long_length
-                       : length_of(key.low) + (key.high == not_a_letter ? 0 : length_of(key.high));
+    slot->length = length;
     return true;
   }
 };

@@ -86,7 +86,6 @@ class GrowingTable {
         apart_(counts == Counts::apart),
         hash_mask_(setup.hash_mask),
         first_slots_(std::clamp<u64>(std::bit_ceil(capacity / 16), 64, most_first_slots)),
-        listing_(list_and_clear, 256, 0, resources.device()),
         totals_(resources.buffer<TableTotals>(1)),
         seen_(resources.buffer<TableTotals>(1, Space::pinned)) {}
 
@@ -148,8 +147,7 @@ class GrowingTable {
       const ListRoom room{output.entries.use(output.entries.room().size() / sizeof(Entry)),
                           output.letters.use(output.letters.room().size())};
       const u64 most_words = std::min({room.entries.size(), table.used.size(), table.text.size()});
-      launch(list_and_clear, listing_.grid_for(most_words, listing_.threads), stream, table, room,
-             seen_.data());
+      launch(list_and_clear, grid_over(std::max<u64>(most_words, 1)), stream, table, room, seen_.data());
       TALLY_CUDA(cudaStreamSynchronize(stream));
       const TableTotals totals = seen_[0];
       if (totals.words > table.used.size() || room.holds(totals)) return totals;
@@ -162,7 +160,6 @@ class GrowingTable {
   bool apart_;
   u64 hash_mask_;
   u64 first_slots_;
-  Residency listing_;
   bool clean_ = false;
   Buffer<Slot> slots_;
   Buffer<u64> counts_apart_;

@@ -61,9 +61,11 @@ template <u32 Lanes>
 __device__ Slot* find_long(const GlobalTable& table, u64 position, Measure measure) {
   const Key key{Key::low_of_long((measure.hash ^ measure.hash >> 32) & table.hash_mask), position + 1};
   Slot* const home = table.home_of(mix(key.low, 0));
-  return table.probe<Lanes>(key, home, GlobalTable::look_at(home), measure.length, [&](const Key& seen) {
+  const auto is_same = [&](const Key& seen) {
     return seen.low == key.low && same_word<Lanes>(table.text, position, measure.length, seen.high - 1);
-  });
+  };
+  return table.probe<Lanes>(key, home, GlobalTable::look_at(home), is_same,
+                            [&](Slot* slot) { return table.enlist_long(slot, measure.length); });
 }
 
 // The whole warp calls it. Returns whether the table is full. It is not inlined, so that its registers do
