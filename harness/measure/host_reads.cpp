@@ -3,6 +3,8 @@
 #include <array>
 #include <numeric>
 
+#include "harness/api/lines.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/measure/host_reads.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -15,14 +17,15 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // A core gets more from memory with several streams going, or with prefetches ahead of one.
-u64 read_streams(Span<const u64> words, u64 streams, u64 prefetch_words, bool into_l1) {
+u64 read_streams(Span<const u64> words, u64 streams, u64 prefetch_words, bool into_l1, bool staggered) {
   constexpr u64 line_words = 8;
   const hn::CappedTag<u64, line_words> tag;
-  const u64 length = words.size() / streams;
+  const u64 length =
+      staggered ? stream_lines(words.size() / line_words, streams) * line_words : words.size() / streams;
   auto sum = hn::Zero(tag);
   for (u64 first = 0; first < length; first += line_words) {
-    for (u64 stream = 0; stream < streams; ++stream) {
-      const u64* const line = &words[stream * length + first];
+    for (u64 word = first; word < words.size(); word += length) {
+      const u64* const line = &words[word];
       if (into_l1) {
         __builtin_prefetch(line + prefetch_words, 0, 3);
       } else if (prefetch_words != 0) {
@@ -55,8 +58,10 @@ void read_host_memory(Span<const std::byte> bytes, int loop, int threads) {
     u64 streams;
     u64 prefetch_words;
     bool into_l1 = false;
+    bool staggered = false;
   };
-  constexpr std::array<Loop, host_read_loops> loops = {{{1, 0}, {1, 512}, {4, 0}, {8, 128}, {8, 64, true}}};
+  constexpr std::array<Loop, host_read_loops> loops = {
+      {{1, 0}, {1, 512}, {4, 0}, {8, 128}, {8, 128, false, true}, {8, 128, true, true}, {8, 64, true}}};
   const Loop chosen = loops.at(loop);
   constexpr u64 piece = u64{1} << 17;
   const Span<const u64> words(reinterpret_cast<const u64*>(bytes.data()), bytes.size() / sizeof(u64));
@@ -64,7 +69,7 @@ void read_host_memory(Span<const std::byte> bytes, int loop, int threads) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(+ : sum)
   for (u64 first = 0; first < words.size(); first += piece) {
     sum += HWY_DYNAMIC_DISPATCH(read_streams)(words.slice(first, first + piece), chosen.streams,
-                                              chosen.prefetch_words, chosen.into_l1);
+                                              chosen.prefetch_words, chosen.into_l1, chosen.staggered);
   }
   asm volatile("" : : "r"(sum));  // or the reads could be dropped
 }

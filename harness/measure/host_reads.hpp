@@ -5,7 +5,7 @@
 namespace tally {
 
 // Reads whole pages with the widest vectors that the CPU has, in one of `host_read_loops` ways.
-inline constexpr int host_read_loops = 5;
+inline constexpr int host_read_loops = 7;
 void read_host_memory(Span<const std::byte> bytes, int loop, int threads);
 
 // The instruction set that Highway picks on this CPU.

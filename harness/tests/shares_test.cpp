@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <vector>
 
@@ -48,14 +49,37 @@ TEST(Shares, AnotherThreadsFailureReachesTheCaller) {
 }
 
 TEST(Lines, EachIsVisitedOnce) {
-  const std::vector<u8> text(100 * line_bytes);
-  for (u64 lines = 0; lines < 40; ++lines) {
+  const std::vector<u8> text(1200 * line_bytes);
+  for (u64 lines = 0; lines < 1100; ++lines) {
     std::vector<u64> got;
     for_each_line(text.data(), 5, lines, [&](u64 offset) { got.push_back(offset); });
     std::ranges::sort(got);
     ASSERT_EQ(got.size(), lines);
     for (u64 i = 0; i < lines; ++i) EXPECT_EQ(got[i], 5 + i * line_bytes);
   }
+}
+
+TEST(Lines, NoneBelowAFallingLimitIsLeftOut) {
+  constexpr u64 lines = 1024;
+  const std::vector<u8> text(2 * lines * line_bytes);
+  for (u64 match = 0; match < lines; ++match) {
+    u64 limit = no_limit();
+    u64 below = 0;
+    const auto visit = [&](u64 offset) {
+      if (offset == match * line_bytes) limit = offset;
+      if (offset < match * line_bytes) ++below;
+    };
+    for_each_line(text.data(), 0, lines, visit, [&] { return limit; });
+    EXPECT_EQ(limit, match * line_bytes);
+    EXPECT_EQ(below, match);
+  }
+}
+
+TEST(Lines, TheStreamsOfAStretchStartAtDifferentPlacesInAPage) {
+  std::set<u64> places;
+  for (u64 stream = 0; stream < 8; ++stream)
+    places.insert(stream * stream_lines(longest_stretch / line_bytes, 8) * line_bytes % 4096 / 512);
+  EXPECT_EQ(places.size(), 8);
 }
 
 }  // namespace
