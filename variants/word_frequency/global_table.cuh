@@ -36,6 +36,7 @@ struct GlobalTable {
   Span<Slot*> used;   // the slots that have words, which is half of them at most
   TableTotals* totals;
   u64 hash_mask;
+  u64 salt;  // turns all home slots round the table
 
   __device__ u64* count_of(Slot* slot) const {
     return counts_apart == nullptr ? &slot->count : &counts_apart[slot - slots];
@@ -90,7 +91,7 @@ struct GlobalTable {
     return any_of<warp_lanes>(active && slot == nullptr);
   }
 
-  __device__ Slot* home_of(u64 hash) const { return &slots[(hash & hash_mask) >> shift]; }
+  __device__ Slot* home_of(u64 hash) const { return &slots[((hash & hash_mask) + salt) >> shift]; }
 
   __device__ static Key look_at(const Slot* slot) {
     const ulonglong2 loaded = __ldcg(reinterpret_cast<const ulonglong2*>(&slot->key));

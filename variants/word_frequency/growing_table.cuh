@@ -138,7 +138,11 @@ class GrowingTable {
       TALLY_CUDA(cudaMemsetAsync(totals_.data(), 0, sizeof(TableTotals), stream));
     }
     const auto shift = static_cast<u32>(std::countl_zero(slots_.size()) + 1);
-    return {text, slots_.data(), counts_apart_.data(), shift, used_.span(), totals_.data(), hash_mask_};
+    // The addresses of the frequent words can change a kernel's time by half. With a new salt for each pass,
+    // a median is that of many layouts, and not the luck of one allocation.
+    salt_ += 0x9E3779B97F4A7C15;
+    return {text,         slots_.data(),  counts_apart_.data(), shift,
+            used_.span(), totals_.data(), hash_mask_,           salt_};
   }
 
   // The host waits once, unless the output must grow.
@@ -160,6 +164,7 @@ class GrowingTable {
   bool apart_;
   u64 hash_mask_;
   u64 first_slots_;
+  u64 salt_ = 0;
   bool clean_ = false;
   Buffer<Slot> slots_;
   Buffer<u64> counts_apart_;
