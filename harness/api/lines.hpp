@@ -1,6 +1,6 @@
 // Visits a stretch of bytes a cache line at a time, in the order in which a core gets the most from
-// memory: as several streams at once, each with prefetches ahead of it. On a Xeon that gives a third
-// more than one stream does.
+// memory: as several streams at once, each with prefetches ahead of it. On a Xeon that gives one
+// core three quarters more than one stream does.
 #pragma once
 
 #include <algorithm>
