@@ -61,7 +61,7 @@ void read_host_memory(Span<const std::byte> bytes, int loop, int threads) {
     bool staggered = false;
   };
   constexpr std::array<Loop, host_read_loops> loops = {
-      {{1, 0}, {1, 512}, {4, 0}, {8, 128}, {8, 128, false, true}, {8, 128, true, true}, {8, 64, true}}};
+      {{1, 0}, {1, 512}, {4, 0}, {8, 128}, {8, 64, true}, {8, 128, false, true}, {8, 128, true, true}}};
   const Loop chosen = loops.at(loop);
   constexpr u64 piece = u64{1} << 17;
   const Span<const u64> words(reinterpret_cast<const u64*>(bytes.data()), bytes.size() / sizeof(u64));
