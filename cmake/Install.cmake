@@ -68,7 +68,8 @@ install(TARGETS tally_settings tally_harness tally_variants tally_cli tally_main
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/tallybench COMPONENT harness INCLUDES DESTINATION ${harness_headers})
 install(EXPORT TallybenchHarness NAMESPACE Tallybench:: DESTINATION ${package} COMPONENT harness)
 install(FILES cmake/BuildInfo.cmake cmake/OwnProgram.cmake cmake/Problems.cmake cmake/RunPath.cmake
-              cmake/WriteBuildInfo.cmake ${tally_build_record} DESTINATION ${package} COMPONENT harness)
+              cmake/WriteBuildInfo.cmake scripts/source-hash.sh ${tally_build_record}
+        DESTINATION ${package} COMPONENT harness)
 set(not_shipped PATTERN tests EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN cache EXCLUDE PATTERN matrices EXCLUDE)
 install(DIRECTORY datasets variants DESTINATION ${harness_headers} COMPONENT harness
         FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN templates EXCLUDE ${not_shipped})
@@ -77,6 +78,7 @@ install(DIRECTORY harness/api DESTINATION ${harness_headers}/harness COMPONENT h
 install(FILES harness/record/build_info.hpp DESTINATION ${harness_headers}/harness/record COMPONENT harness)
 install(DIRECTORY variants DESTINATION ${share} COMPONENT harness
         FILES_MATCHING PATTERN *.cpp PATTERN *.cu PATTERN README.md ${not_shipped})
+install(DIRECTORY harness/api DESTINATION ${share}/harness COMPONENT harness FILES_MATCHING PATTERN *.cpp)
 install(DIRECTORY examples/line_count DESTINATION ${share}/examples COMPONENT harness)
 install(PROGRAMS scripts/new-variant.sh DESTINATION bin RENAME tally-new-variant COMPONENT harness)
 

@@ -2,36 +2,32 @@
 
 import hashlib
 import os
-from collections.abc import Container, Iterable
+import subprocess
+from collections.abc import Iterable
+from importlib import resources
 from pathlib import Path
 
 from tally_report.errors import InputError
 from tally_report.results import Run
 from tally_report.terminal import warn
 
-SUFFIXES = {".cpp", ".hpp", ".cu", ".cuh"}
-KERNEL_PIECES = "harness/api/cuda"
 PEERS = "harness/peers/problems"
 
 
-def sources_in(folder: Path, suffixes: Container[str] = SUFFIXES) -> list[Path]:
-    files = [path for path in folder.glob("*") if path.suffix in suffixes and path.is_file()]
-    return sorted(files, key=os.fsencode)
-
-
 def source_hash(folder: Path) -> str:
-    """The hash that results.schema.json defines for `context.source_hash`."""
-    return _hash(sources_in(folder) + sources_in(folder.resolve().parent.parent / KERNEL_PIECES))
+    """Of a problem's folder, from the script that the build runs too."""
+    script = resources.files("tally_report") / "source-hash.sh"
+    command = ["bash", str(script), folder.name, str(folder.absolute().parent)]
+    finished = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if finished.returncode != 0:
+        raise InputError(f"{folder}: cannot read the sources: {finished.stderr.strip()}")
+    return finished.stdout.strip()
 
 
 def peers_hash(folder: Path) -> str:
     """The same for a run of peers, which no change to a variant makes stale."""
-    return _hash(sources_in(folder, {".py"}) + sources_in(folder.parent, {".py"}))
-
-
-def _hash(paths: Iterable[Path]) -> str:
     listing = hashlib.sha256()
-    for path in paths:
+    for path in [*sorted(folder.glob("*.py")), *sorted(folder.parent.glob("*.py"))]:
         listing.update(os.fsencode(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n"))
     return listing.hexdigest()
 

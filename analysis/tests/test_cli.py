@@ -1,4 +1,3 @@
-import hashlib
 import os
 import stat
 import subprocess
@@ -12,6 +11,7 @@ import synthetic
 
 from tally_report import study
 from tally_report.cli import main
+from tally_report.sources import source_hash
 
 
 def build(*arguments):
@@ -117,25 +117,15 @@ def test_bad_input_exits_2(arguments, message, tmp_path, monkeypatch, capsys):
 
 def test_changed_sources_get_a_warning(tmp_path, capsys):
     problem = tmp_path / "variants/binning"
-    (problem / "nested").mkdir(parents=True)
-    hashed = ["Z.hpp", "a.cu", "a.cuh", "b.cpp"]  # in byte order
-    for name in [*hashed, "README.md", "nested/c.cpp"]:
-        (problem / name).write_text(name)
-    listing = "".join(f"{hashlib.sha256(name.encode()).hexdigest()}  {name}\n" for name in hashed)
-    synthetic.write(
-        tmp_path / "run", synthetic.results([], source_hash=hashlib.sha256(listing.encode()).hexdigest())
-    )
+    problem.mkdir(parents=True)
+    (problem / "a.cu").write_text("first")
+    synthetic.write(tmp_path / "run", synthetic.results([], source_hash=source_hash(problem)))
 
     def complaints():
         assert build(tmp_path / "run", "--out", tmp_path / "out", "--sources", problem.parent) == 0
         return capsys.readouterr().err
 
     assert "warning" not in complaints()
-    shared = tmp_path / "harness/api/cuda/loads.cuh"
-    shared.parent.mkdir(parents=True)
-    shared.write_text("new")
-    assert "context.source_hash is stale" in complaints()
-    shared.unlink()
     (problem / "a.cu").write_text("changed")
     assert "binning.json: context.source_hash is stale" in complaints()
     problem.rename(problem.with_name("renamed"))

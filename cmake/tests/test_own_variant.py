@@ -103,7 +103,7 @@ def test_a_whole_problem_is_timed_and_solves_a_file(project):
     assert out.splitlines()[-1] == str((project / "CMakeLists.txt").read_text().count("\n"))
 
 
-def test_results_say_what_the_program_was_built_from(shell, project, installed, tmp_path):
+def test_results_say_what_the_program_was_built_from(shell, project, tmp_path):
     words = "bench --problem word_count --variant serial --size 4KiB --out results/local/plain"
     shell(f"'{project}/build/tally' {words}", tmp_path)
     own = context(tmp_path, "plain", "word_count")
@@ -112,11 +112,12 @@ def test_results_say_what_the_program_was_built_from(shell, project, installed, 
     assert own["dirty"] and own["commit"] == shipped["commit"]
     assert "-O3" in own["compilers"]["own_cxx_flags"] and "own_cxx" not in shipped["compilers"]
 
-    # The hashes are those of one tree that holds the shipped files and the project's.
+    assert shipped["source_hash"] == source_hash(ROOT / "variants/word_count")
+
+    # The hashes are those of a checkout that also holds the project's files.
     tree = tmp_path / "tree"
-    shutil.copytree(installed / "include/tallybench-harness", tree)
-    shutil.copytree(installed / "share/tallybench/variants", tree / "variants", dirs_exist_ok=True)
-    assert shipped["source_hash"] == source_hash(tree / "variants/word_count")
+    for folder in ("variants", "harness/api"):
+        shutil.copytree(ROOT / folder, tree / folder)
     shutil.copytree(project / "variants", tree / "variants", dirs_exist_ok=True)
     assert own["source_hash"] == source_hash(tree / "variants/word_count") != shipped["source_hash"]
     assert context(project, "lines", "line_count")["source_hash"] == source_hash(tree / "variants/line_count")

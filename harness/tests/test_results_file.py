@@ -1,6 +1,5 @@
 """What a run records, and that other tools can read it."""
 
-import hashlib
 import json
 import re
 import shutil
@@ -125,15 +124,9 @@ def test_a_path_joined_to_its_flag_loses_its_folders_too(tally_with_fixtures, tm
     assert str(tmp_path) not in results.path.read_text()
 
 
-def test_the_source_hash_is_as_the_schema_defines_it(results):
-    paths = [
-        path
-        for folder in ("variants/linear_binning", "harness/api/cuda")
-        for path in sorted((ROOT / folder).iterdir())
-        if path.suffix in (".cpp", ".hpp", ".cu", ".cuh")
-    ]
-    lines = "".join(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in paths)
-    assert results.context["source_hash"] == hashlib.sha256(lines.encode()).hexdigest(), "is the build stale?"
+def test_the_source_hash_is_that_of_the_checkout(results):
+    printed = subprocess.check_output([ROOT / "scripts/source-hash.sh", "linear_binning", ROOT / "variants"])
+    assert results.context["source_hash"] == printed.decode().strip(), "is the build stale?"
 
 
 @pytest.mark.skipif(not COMPARE.exists(), reason=f"{COMPARE} is not installed")

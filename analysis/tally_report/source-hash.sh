@@ -1,0 +1,1 @@
+../../scripts/source-hash.sh
