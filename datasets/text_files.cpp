@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "datasets/compression.hpp"
-#include "datasets/encoding.hpp"
+#include "datasets/formats/compression.hpp"
+#include "datasets/formats/encoding.hpp"
 
 namespace tally::datasets {
 namespace {

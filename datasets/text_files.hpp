@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "datasets/files.hpp"
+#include "datasets/formats/files.hpp"
 #include "harness/api/problem.hpp"
 #include "harness/api/text_contract.hpp"
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <unordered_set>
 
-#include "datasets/files.hpp"
-#include "datasets/random.hpp"
+#include "datasets/formats/files.hpp"
+#include "datasets/generators/random.hpp"
 
 namespace tally::datasets {
 namespace {

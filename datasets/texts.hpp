@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "datasets/generate.hpp"
+#include "datasets/generators/generate.hpp"
 #include "harness/api/text_contract.hpp"
 
 namespace tally::datasets {

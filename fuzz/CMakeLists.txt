@@ -11,18 +11,12 @@ include(../cmake/TextLibraries.cmake)
 
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 set(patterns
-    fuzz/*.cpp fuzz/targets/*.cpp datasets/*.cpp harness/api/*.cpp harness/matrix/*.cpp harness/record/*.cpp
-    harness/machine/*file*.cpp harness/machine/host.cpp harness/feeds/feed.cpp
-    variants/linear_binning/*.cpp variants/portfolio_value/*.cpp)
+    fuzz/*.cpp fuzz/targets/*.cpp datasets/*.cpp datasets/formats/*.cpp datasets/tables/*.cpp
+    harness/api/*.cpp harness/matrix/*.cpp harness/record/*.cpp harness/machine/*file*.cpp harness/machine/host.cpp harness/feeds/feed.cpp
+    variants/linear_binning/contract.cpp variants/linear_binning/problem/*.cpp
+    variants/portfolio_value/contract.cpp variants/portfolio_value/problem/*.cpp variants/portfolio_value/detail/slice.cpp)
 list(TRANSFORM patterns PREPEND ${root}/)
-file(GLOB candidates CONFIGURE_DEPENDS ${patterns})
-foreach(source IN LISTS candidates)
-  # Variants and their vector code parse nothing.
-  file(STRINGS ${source} marks REGEX "^TALLY_VARIANT|^#include <(hwy|absl)/")
-  if(NOT marks)
-    list(APPEND sources ${source})
-  endif()
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
 add_executable(tally_fuzz ${sources})
 target_include_directories(tally_fuzz PRIVATE ${root})

@@ -18,9 +18,9 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${champions})
 
 # What they call. The linker names anything that is missing here.
-set(support harness/api/shares.cpp variants/find_first/grams.cpp variants/find_first/periods.cpp
-            variants/find_first/probes.cpp variants/portfolio_value/batched_lookup.cpp
-            variants/portfolio_value/perfect_table.cpp variants/portfolio_value/slice.cpp)
+set(support harness/api/shares.cpp variants/find_first/detail/grams.cpp variants/find_first/detail/periods.cpp
+            variants/find_first/detail/probes.cpp variants/portfolio_value/detail/batched_lookup.cpp
+            variants/portfolio_value/detail/perfect_table.cpp variants/portfolio_value/detail/slice.cpp)
 list(TRANSFORM support PREPEND ${PROJECT_SOURCE_DIR}/)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)

@@ -4,7 +4,7 @@
 
 #include "library/device.hpp"
 #include "library/include/tallybench/lookup.cuh"
-#include "variants/portfolio_value/perfect_table.hpp"
+#include "variants/portfolio_value/detail/perfect_table.hpp"
 
 namespace tally::library {
 namespace {

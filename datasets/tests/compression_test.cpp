@@ -1,11 +1,11 @@
-#include "datasets/compression.hpp"
+#include "datasets/formats/compression.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <string>
 
-#include "datasets/files.hpp"
+#include "datasets/formats/files.hpp"
 #include "harness/api/errors.hpp"
 #include "harness/machine/temporary_file.hpp"
 

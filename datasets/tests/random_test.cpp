@@ -1,4 +1,4 @@
-#include "datasets/random.hpp"
+#include "datasets/generators/random.hpp"
 
 #include <gtest/gtest.h>
 

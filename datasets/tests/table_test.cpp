@@ -4,9 +4,9 @@
 #include <cmath>
 #include <string>
 
-#include "datasets/number_column.hpp"
-#include "datasets/numbers.hpp"
-#include "datasets/random.hpp"
+#include "datasets/generators/random.hpp"
+#include "datasets/tables/number_column.hpp"
+#include "datasets/tables/numbers.hpp"
 #include "harness/api/errors.hpp"
 #include "harness/api/resources.hpp"
 

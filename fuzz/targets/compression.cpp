@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "datasets/compression.hpp"
+#include "datasets/formats/compression.hpp"
 #include "fuzz/target.hpp"
 #include "fuzz/trickle.hpp"
 

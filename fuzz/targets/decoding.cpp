@@ -5,8 +5,8 @@
 #include <cwchar>
 #include <optional>
 
-#include "datasets/encoding.hpp"
-#include "datasets/files.hpp"
+#include "datasets/formats/encoding.hpp"
+#include "datasets/formats/files.hpp"
 #include "fuzz/target.hpp"
 #include "fuzz/trickle.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "datasets/raw_numbers.hpp"
+#include "datasets/formats/raw_numbers.hpp"
 #include "fuzz/samples.hpp"
 #include "fuzz/trickle.hpp"
 

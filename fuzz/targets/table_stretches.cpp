@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "datasets/table.hpp"
+#include "datasets/tables/table.hpp"
 #include "fuzz/trickle.hpp"
 
 namespace tally::fuzz {

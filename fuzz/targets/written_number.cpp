@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "datasets/written_number.hpp"
+#include "datasets/tables/written_number.hpp"
 #include "fuzz/target.hpp"
 
 namespace tally::fuzz {

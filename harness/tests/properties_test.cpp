@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "datasets/random.hpp"
+#include "datasets/generators/random.hpp"
 #include "harness/feeds/staging.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/solve/division.hpp"

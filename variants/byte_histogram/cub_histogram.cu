@@ -3,7 +3,7 @@
 
 #include <cub/device/device_histogram.cuh>
 
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

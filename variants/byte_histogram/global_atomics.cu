@@ -1,7 +1,7 @@
 // Every byte adds one to its count in global memory. There is nothing to set up or merge, but the
 // whole device queues on 256 addresses, and on a handful of them for a text.
 
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

@@ -2,7 +2,7 @@
 // lane's counts all lie in one bank of shared memory. No two lanes of a warp ever meet, whatever the
 // bytes are, so every text runs at the same speed.
 
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

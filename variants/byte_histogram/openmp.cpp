@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/api/shares.hpp"
-#include "variants/byte_histogram/plain_loop.hpp"
+#include "variants/byte_histogram/detail/plain_loop.hpp"
 
 namespace tally::byte_histogram {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "harness/api/lines.hpp"
 #include "harness/api/shares.hpp"
-#include "variants/byte_histogram/plain_loop.hpp"
+#include "variants/byte_histogram/detail/plain_loop.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

@@ -1,7 +1,7 @@
 // Each block counts into one table in shared memory, and adds that to the output at the end. Lanes
 // whose bytes differ but share a bank, as values 32 apart do, take turns.
 
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

@@ -3,7 +3,7 @@
 // Each block takes a slice of the text.
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

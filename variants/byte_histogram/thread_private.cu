@@ -2,7 +2,7 @@
 // The counters are single bytes, to fit enough threads, and carry into a table for the block when
 // they wrap. The tables limit how many threads run, and each increment waits for the one before.
 
-#include "variants/byte_histogram/kernels.cuh"
+#include "variants/byte_histogram/detail/kernels.cuh"
 
 namespace tally::byte_histogram {
 namespace {

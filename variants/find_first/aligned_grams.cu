@@ -5,9 +5,9 @@
 // A warp that spends too long comparing says where it gave up, and a second kernel searches from there on
 // with the automaton, so time stays linear. Nearly always that kernel finds nothing to do.
 
-#include "variants/find_first/automaton.hpp"
-#include "variants/find_first/grams.hpp"
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/automaton.hpp"
+#include "variants/find_first/detail/grams.hpp"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

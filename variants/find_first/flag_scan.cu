@@ -3,7 +3,7 @@
 // for each byte of text. The text is taken in pieces, to bound the scratch.
 
 #include "harness/api/cuda/scanned_flags.cuh"
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

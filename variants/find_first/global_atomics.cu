@@ -1,7 +1,7 @@
 // A thread for each offset compares bytes until one differs, and reports a match with atomicMin. It is
 // the usual answer, and right. Most threads live for one byte, and all run even after a match.
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

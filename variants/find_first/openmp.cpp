@@ -1,7 +1,7 @@
 // Each thread runs the plain loop over stretches of the text, until one of them finds a match.
 
+#include "variants/find_first/detail/threaded.hpp"
 #include "variants/find_first/plain_loop.hpp"
-#include "variants/find_first/threaded.hpp"
 
 namespace tally::find_first {
 namespace {

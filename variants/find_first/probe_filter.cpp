@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "harness/api/lines.hpp"
-#include "variants/find_first/periods.hpp"
-#include "variants/find_first/probes.hpp"
-#include "variants/find_first/threaded.hpp"
+#include "variants/find_first/detail/periods.hpp"
+#include "variants/find_first/detail/probes.hpp"
+#include "variants/find_first/detail/threaded.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

@@ -1,7 +1,7 @@
 // A block copies a tile of the text and the start of the needle to shared memory, and compares there, a
 // thread an offset. It takes its own minimum in shared memory, and reports at most once.
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

@@ -2,7 +2,7 @@
 // byte of the needle at the same moment, which the texture cache hands to them all at once.
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

@@ -2,7 +2,7 @@
 // register to hold against the needle's first four. It keeps its own first match, and a second kernel
 // takes the lowest. Nothing is atomic, but no thread hears of another's match, and loads do not coalesce.
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

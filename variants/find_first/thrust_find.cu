@@ -5,7 +5,7 @@
 #include <thrust/find.h>
 #include <thrust/iterator/counting_iterator.h>
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

@@ -2,7 +2,7 @@
 // adds the arrays in pairs, the pairs in pairs, and so on. No global atomic is used, and the output
 // needs no clearing. The tree's levels run in registers and shuffles, not as a launch each.
 
-#include "variants/linear_binning/block_array.cuh"
+#include "variants/linear_binning/detail/block_array.cuh"
 
 namespace tally::linear_binning {
 namespace {

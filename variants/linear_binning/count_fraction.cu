@@ -2,7 +2,7 @@
 // fractions, and turns those into weights at the end. A sample still makes two shared atomics, but
 // the count's is a native integer one, so only one compare-and-swap loop is left.
 
-#include "variants/linear_binning/block_array.cuh"
+#include "variants/linear_binning/detail/block_array.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -4,7 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/functional>
 
-#include "variants/linear_binning/sorted_samples.cuh"
+#include "variants/linear_binning/detail/sorted_samples.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -2,7 +2,7 @@
 // nothing to merge, but samples that share a bin queue behind each other, and one float holds a
 // bin's whole sum. The two weights lie side by side, so that from sm_90 on one atomic adds both.
 
-#include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <omp.h>
 
-#include "variants/linear_binning/plain_loop.hpp"
-#include "variants/linear_binning/private_tables.hpp"
+#include "variants/linear_binning/detail/plain_loop.hpp"
+#include "variants/linear_binning/detail/private_tables.hpp"
 
 namespace tally::linear_binning {
 namespace {

@@ -7,9 +7,9 @@
 #include <array>
 #include <atomic>
 
-#include "variants/linear_binning/fixed_point.hpp"
-#include "variants/linear_binning/packed_table.hpp"
-#include "variants/linear_binning/private_tables.hpp"
+#include "variants/linear_binning/detail/fixed_point.hpp"
+#include "variants/linear_binning/detail/packed_table.hpp"
+#include "variants/linear_binning/detail/private_tables.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

@@ -1,6 +1,6 @@
 // The plain loop on one core, adding doubles straight to the output.
 
-#include "variants/linear_binning/plain_loop.hpp"
+#include "variants/linear_binning/detail/plain_loop.hpp"
 
 namespace tally::linear_binning {
 namespace {

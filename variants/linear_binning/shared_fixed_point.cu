@@ -8,8 +8,8 @@
 
 #include <cmath>
 
-#include "variants/linear_binning/shared_table.cuh"
-#include "variants/linear_binning/weight_table.cuh"
+#include "variants/linear_binning/detail/shared_table.cuh"
+#include "variants/linear_binning/detail/weight_table.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -1,7 +1,7 @@
 // Each block sums its samples into a float array in shared memory, and then adds that array to the
 // output with atomics. Global memory sees an atomic for each bin and block, not two a sample.
 
-#include "variants/linear_binning/block_array.cuh"
+#include "variants/linear_binning/detail/block_array.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -3,7 +3,7 @@
 // A few thousand bins cannot fill a GPU, so the samples are cut into slices with a grid of bins each.
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 namespace {

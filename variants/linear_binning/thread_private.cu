@@ -3,7 +3,7 @@
 // many threads of a block bin and the rest help to clear and reduce. That still beats giving all of
 // them arrays in device memory, where each sample costs a random trip; only long grids go there.
 
-#include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "variants/portfolio_value/detail/string_names.hpp"
 #include "variants/portfolio_value/plain_loop.hpp"
-#include "variants/portfolio_value/string_names.hpp"
 
 namespace tally::portfolio_value {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "variants/portfolio_value/batched_lookup.hpp"
-#include "variants/portfolio_value/threaded.hpp"
+#include "variants/portfolio_value/detail/batched_lookup.hpp"
+#include "variants/portfolio_value/detail/threaded.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

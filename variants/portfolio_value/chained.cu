@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "variants/portfolio_value/segmented_sums.cuh"
+#include "variants/portfolio_value/detail/segmented_sums.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -1,7 +1,7 @@
 // A thread a position adds its terms straight to its portfolio's total with global atomics. Neighbouring
 // positions share a portfolio, so a warp's additions queue behind each other, in no fixed order.
 
-#include "variants/portfolio_value/adding_kernel.cuh"
+#include "variants/portfolio_value/detail/adding_kernel.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -1,7 +1,7 @@
 // The CPU looks names up, and packs each position's weight, price and change side by side: an array of
 // structures. The CPU writes one stream, and a warp's loads are 24 bytes apart.
 
-#include "variants/portfolio_value/host_lookup.cuh"
+#include "variants/portfolio_value/detail/host_lookup.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -1,7 +1,7 @@
 // The CPU looks names up, and packs weights, prices and changes as three arrays: a structure of arrays.
 // The CPU writes three streams, and a warp's loads are contiguous.
 
-#include "variants/portfolio_value/host_lookup.cuh"
+#include "variants/portfolio_value/detail/host_lookup.cuh"
 
 namespace tally::portfolio_value {
 namespace {

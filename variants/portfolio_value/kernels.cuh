@@ -2,9 +2,9 @@
 #pragma once
 
 #include "harness/api/cuda/prepare.cuh"
-#include "variants/portfolio_value/merge_path.cuh"
+#include "variants/portfolio_value/detail/merge_path.cuh"
+#include "variants/portfolio_value/detail/perfect_table.hpp"
 #include "variants/portfolio_value/open_table.hpp"
-#include "variants/portfolio_value/perfect_table.hpp"
 
 namespace tally::portfolio_value {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "variants/portfolio_value/names.hpp"
+#include "variants/portfolio_value/detail/names.hpp"
 
 namespace tally::portfolio_value {
 

@@ -1,7 +1,7 @@
 // The serial loop on every thread. Nothing writes to the table, so they share it without locks.
 
-#include "variants/portfolio_value/open_loop.hpp"
-#include "variants/portfolio_value/threaded.hpp"
+#include "variants/portfolio_value/detail/open_loop.hpp"
+#include "variants/portfolio_value/detail/threaded.hpp"
 
 namespace tally::portfolio_value {
 namespace {

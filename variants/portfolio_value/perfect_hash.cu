@@ -2,7 +2,7 @@
 // then two loads and no loop, and the lanes of a warp never wait for one long probe. The table stays in
 // global memory, and finding the hash makes it the slowest to build.
 
-#include "variants/portfolio_value/segmented_sums.cuh"
+#include "variants/portfolio_value/detail/segmented_sums.cuh"
 
 namespace tally::portfolio_value {
 namespace {

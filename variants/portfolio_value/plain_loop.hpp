@@ -1,7 +1,7 @@
 // The loop that anyone would write, with any table.
 #pragma once
 
-#include "variants/portfolio_value/names.hpp"
+#include "variants/portfolio_value/detail/names.hpp"
 
 namespace tally::portfolio_value {
 

@@ -1,6 +1,6 @@
 // One loop over the positions. A name is an integer, and the table is one array with linear probing.
 
-#include "variants/portfolio_value/open_loop.hpp"
+#include "variants/portfolio_value/detail/open_loop.hpp"
 
 namespace tally::portfolio_value {
 namespace {

@@ -2,7 +2,7 @@
 // the output once. An atomic addition of doubles is a retry loop there, so each warp first adds up its
 // lanes of one portfolio.
 
-#include "variants/portfolio_value/adding_kernel.cuh"
+#include "variants/portfolio_value/detail/adding_kernel.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -6,7 +6,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <vector>
 
-#include "variants/portfolio_value/segmented_sums.cuh"
+#include "variants/portfolio_value/detail/segmented_sums.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/portfolio_value/segmented_sums.cuh"
+#include "variants/portfolio_value/detail/segmented_sums.cuh"
 
 namespace tally::portfolio_value {
 namespace {

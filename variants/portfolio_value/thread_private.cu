@@ -2,7 +2,7 @@
 // output when the portfolio changes. It is the thread a portfolio that people write first, but with equal
 // shares, so that a huge portfolio is no trap. Every lane reads a different cache line.
 
-#include "variants/portfolio_value/adding_kernel.cuh"
+#include "variants/portfolio_value/detail/adding_kernel.cuh"
 
 namespace tally::portfolio_value {
 namespace {

@@ -4,8 +4,8 @@
 #include <new>
 #include <vector>
 
+#include "variants/portfolio_value/detail/string_names.hpp"
 #include "variants/portfolio_value/plain_loop.hpp"
-#include "variants/portfolio_value/string_names.hpp"
 
 #ifdef TALLY_HAS_UTHASH
 #define uthash_fatal(message) throw std::bad_alloc()

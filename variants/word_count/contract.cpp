@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "variants/word_count/reference.hpp"
+#include "variants/word_count/problem/reference.hpp"
 
 namespace tally::word_count {
 

@@ -1,7 +1,7 @@
 // Word count: the number of maximal runs of characters that are not white space. README.md has the contract.
 #pragma once
 
-#include "variants/word_count/white_space.hpp"
+#include "variants/word_count/detail/white_space.hpp"
 
 namespace tally::word_count {
 

@@ -6,7 +6,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "variants/word_count/kernels.cuh"
+#include "variants/word_count/detail/kernels.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -2,7 +2,7 @@
 // word, which a tokeniser would want and a count does not: seven bytes move for each byte of text.
 
 #include "harness/api/cuda/scanned_flags.cuh"
-#include "variants/word_count/flags.cuh"
+#include "variants/word_count/detail/flags.cuh"
 
 namespace tally::word_count {
 namespace {

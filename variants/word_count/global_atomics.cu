@@ -1,7 +1,7 @@
 // Every word adds one to the count in global memory. The compiler joins the additions that a warp
 // makes together, but the whole device still queues on one address.
 
-#include "variants/word_count/one_kernel.cuh"
+#include "variants/word_count/detail/one_kernel.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-#include "variants/word_count/flags.cuh"
+#include "variants/word_count/detail/flags.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -1,7 +1,7 @@
 // Each thread runs the plain loop over stretches of the text, and the counts are added.
 
-#include "variants/word_count/plain_loop.hpp"
-#include "variants/word_count/threaded.hpp"
+#include "variants/word_count/detail/plain_loop.hpp"
+#include "variants/word_count/detail/threaded.hpp"
 
 namespace tally::word_count {
 namespace {

@@ -2,7 +2,7 @@
 // ASCII, and otherwise all at once, by bit slicing. The bytes before them come from the next lane down by a
 // shuffle. Counts stay in registers until each block adds its sum once.
 
-#include "variants/word_count/kernels.cuh"
+#include "variants/word_count/detail/kernels.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -1,6 +1,6 @@
 // The plain loop on one core: count the bytes that are not white space and follow one that is.
 
-#include "variants/word_count/plain_loop.hpp"
+#include "variants/word_count/detail/plain_loop.hpp"
 
 namespace tally::word_count {
 namespace {

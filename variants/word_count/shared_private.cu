@@ -1,7 +1,7 @@
 // Every word adds one to its block's count in shared memory, and each block adds that to the output at
 // the end. The queue is as long as with global atomics, but there is one for each multiprocessor.
 
-#include "variants/word_count/one_kernel.cuh"
+#include "variants/word_count/detail/one_kernel.cuh"
 
 namespace tally::word_count {
 namespace {

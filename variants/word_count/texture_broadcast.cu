@@ -2,7 +2,7 @@
 // and fetches both: the texture cache hands each texel to the two threads that want it.
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/word_count/kernels.cuh"
+#include "variants/word_count/detail/kernels.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -1,7 +1,7 @@
 // Every thread walks a share of the text alone, as a CPU thread would, and the counts are added at the
 // end. No thread needs another's bytes, but a warp's loads are far apart and do not coalesce.
 
-#include "variants/word_count/one_kernel.cuh"
+#include "variants/word_count/detail/one_kernel.cuh"
 
 namespace tally::word_count {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "harness/api/lines.hpp"
-#include "variants/word_count/plain_loop.hpp"
-#include "variants/word_count/threaded.hpp"
+#include "variants/word_count/detail/plain_loop.hpp"
+#include "variants/word_count/detail/threaded.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/hash/hash.h>
 
-#include "variants/word_frequency/library_map.hpp"
+#include "variants/word_frequency/detail/library_map.hpp"
 
 namespace tally::word_frequency {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "harness/api/parallel.hpp"
-#include "variants/word_count/reference.hpp"
+#include "variants/word_count/problem/reference.hpp"
 
 namespace tally::word_frequency {
 namespace {

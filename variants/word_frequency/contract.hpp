@@ -2,7 +2,7 @@
 #pragma once
 
 #include "variants/word_count/contract.hpp"
-#include "variants/word_frequency/word_list.hpp"
+#include "variants/word_frequency/detail/word_list.hpp"
 
 namespace tally::word_frequency {
 

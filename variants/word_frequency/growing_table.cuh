@@ -7,8 +7,8 @@
 #include <bit>
 
 #include "harness/api/cuda/launch.cuh"
-#include "variants/word_frequency/global_table.cuh"
-#include "variants/word_frequency/tiles.cuh"
+#include "variants/word_frequency/detail/global_table.cuh"
+#include "variants/word_frequency/detail/tiles.cuh"
 
 namespace tally::word_frequency {
 

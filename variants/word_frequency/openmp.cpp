@@ -1,7 +1,7 @@
 // The serial loop on every thread, each with a table of its own, and then a merge that they share.
 
-#include "variants/word_frequency/threaded.hpp"
-#include "variants/word_frequency/viewed_words.hpp"
+#include "variants/word_frequency/detail/threaded.hpp"
+#include "variants/word_frequency/detail/viewed_words.hpp"
 
 namespace tally::word_frequency {
 namespace {

@@ -2,8 +2,8 @@
 // end, each short word becomes a key of two integers by one load and a mask, and a frequent word is then
 // one comparison in its home slot. A block's slots are prefetched before the first is read.
 
-#include "variants/word_frequency/keyed_words.hpp"
-#include "variants/word_frequency/threaded.hpp"
+#include "variants/word_frequency/detail/keyed_words.hpp"
+#include "variants/word_frequency/detail/threaded.hpp"
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
 #undef HWY_TARGET_INCLUDE

@@ -1,7 +1,7 @@
 // One loop over the bytes, which hashes each word as it passes, and one table with linear probing. The
 // end of every word is a branch that the processor cannot predict.
 
-#include "variants/word_frequency/viewed_words.hpp"
+#include "variants/word_frequency/detail/viewed_words.hpp"
 
 namespace tally::word_frequency {
 namespace {

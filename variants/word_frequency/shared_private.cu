@@ -1,7 +1,7 @@
 // Each block has a table in shared memory in front of the global one, and adds it to that one at the end.
 // Frequent words never leave the multiprocessor. Every word is queued, read again, and keyed in 16 bytes.
 
-#include "variants/word_frequency/front_table.cuh"
+#include "variants/word_frequency/detail/front_table.cuh"
 
 namespace tally::word_frequency {
 namespace {

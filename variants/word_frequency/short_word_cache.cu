@@ -3,8 +3,8 @@
 // one. It only notes the words that miss. Those are queued, and taken 32 at a time through all that is slow:
 // claiming a slot, a second table for words of up to 16 bytes, and the global table.
 
+#include "variants/word_frequency/detail/narrow_table.cuh"
 #include "variants/word_frequency/growing_table.cuh"
-#include "variants/word_frequency/narrow_table.cuh"
 #include "variants/word_frequency/word_queue.cuh"
 
 namespace tally::word_frequency {

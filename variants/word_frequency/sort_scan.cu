@@ -5,9 +5,9 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
+#include "variants/word_frequency/detail/long_words.cuh"
+#include "variants/word_frequency/detail/tiles.cuh"
 #include "variants/word_frequency/growing_table.cuh"
-#include "variants/word_frequency/long_words.cuh"
-#include "variants/word_frequency/tiles.cuh"
 
 namespace tally::word_frequency {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "variants/word_frequency/library_map.hpp"
+#include "variants/word_frequency/detail/library_map.hpp"
 
 namespace tally::word_frequency {
 namespace {

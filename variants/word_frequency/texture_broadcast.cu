@@ -3,7 +3,7 @@
 // that one would, but every word is found and hashed as many times.
 
 #include "harness/api/cuda/texture.cuh"
-#include "variants/word_frequency/front_table.cuh"
+#include "variants/word_frequency/detail/front_table.cuh"
 
 namespace tally::word_frequency {
 namespace {

@@ -2,7 +2,7 @@
 // 17 words a thread, so most words miss, and go to the global table. A word that has been seen twice keeps
 // its slot, which keeps the commonest ones off the global table's busiest addresses.
 
-#include "variants/word_frequency/block_table.cuh"
+#include "variants/word_frequency/detail/block_table.cuh"
 #include "variants/word_frequency/growing_table.cuh"
 #include "variants/word_frequency/word_queue.cuh"
 

@@ -1,8 +1,8 @@
 // From the places where words start to whole warps of words.
 #pragma once
 
-#include "variants/word_frequency/long_words.cuh"
-#include "variants/word_frequency/tiles.cuh"
+#include "variants/word_frequency/detail/long_words.cuh"
+#include "variants/word_frequency/detail/tiles.cuh"
 
 namespace tally::word_frequency {
 

@@ -5,9 +5,9 @@
 #include <ostream>
 #include <sstream>
 
-#include "datasets/files.hpp"
-#include "datasets/generate.hpp"
-#include "datasets/random.hpp"
+#include "datasets/formats/files.hpp"
+#include "datasets/generators/generate.hpp"
+#include "datasets/generators/random.hpp"
 #include "harness/api/define_problem.hpp"
 
 namespace tally::toy_words {

@@ -21,8 +21,9 @@ struct Found {
   bool found;
 };
 
-// This reads the champion's perfect hash, in variants/portfolio_value/perfect_table.hpp. That header would
-// bring C++20 and the harness's types into your build, so the arithmetic is repeated, and tests tie the two.
+// This reads the champion's perfect hash, in variants/portfolio_value/detail/perfect_table.hpp. That header
+// would bring C++20 and the harness's types into your build, so the arithmetic is repeated, and tests tie the
+// two.
 namespace detail {
 
 template <std::size_t Bytes>

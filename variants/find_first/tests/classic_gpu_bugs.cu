@@ -1,6 +1,6 @@
 // A thread an offset, with one classic fault each. Verify must catch them.
 
-#include "variants/find_first/kernels.cuh"
+#include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {

@@ -1,4 +1,4 @@
-#include "variants/find_first/periods.hpp"
+#include "variants/find_first/detail/periods.hpp"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

@@ -1,10 +1,10 @@
 #include <fcntl.h>
 
-#include "datasets/random.hpp"
+#include "datasets/generators/random.hpp"
 #include "harness/feeds/staging.hpp"
 #include "harness/tests/streaming.hpp"
-#include "variants/find_first/automaton.hpp"
-#include "variants/find_first/grams.hpp"
+#include "variants/find_first/detail/automaton.hpp"
+#include "variants/find_first/detail/grams.hpp"
 
 namespace tally::find_first {
 namespace {

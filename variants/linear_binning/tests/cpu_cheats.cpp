@@ -5,7 +5,7 @@
 #include <cmath>
 #include <csignal>
 
-#include "variants/linear_binning/plain_loop.hpp"
+#include "variants/linear_binning/detail/plain_loop.hpp"
 #include "variants/linear_binning/tests/faults.hpp"
 
 namespace tally::linear_binning {

@@ -1,6 +1,6 @@
 // Double atomics on a scratch array, with one fault each.
 
-#include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/detail/kernels.cuh"
 #include "variants/linear_binning/tests/faults.hpp"
 
 namespace tally::linear_binning {

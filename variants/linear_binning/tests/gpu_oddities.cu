@@ -1,6 +1,6 @@
 // Right answers by ways that a CUDA graph cannot hold, or that a replayed one would get wrong.
 
-#include "variants/linear_binning/kernels.cuh"
+#include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "variants/linear_binning/plain_loop.hpp"
+#include "variants/linear_binning/detail/plain_loop.hpp"
 #include "variants/linear_binning/tests/faults.hpp"
 
 namespace tally::linear_binning {

@@ -6,9 +6,9 @@
 #include "harness/feeds/source.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/tests/streaming.hpp"
-#include "variants/portfolio_value/catalogue.hpp"
-#include "variants/portfolio_value/perfect_table.hpp"
+#include "variants/portfolio_value/detail/perfect_table.hpp"
 #include "variants/portfolio_value/plain_loop.hpp"
+#include "variants/portfolio_value/problem/catalogue.hpp"
 
 namespace tally::portfolio_value {
 namespace {

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <utility>
 
-#include "variants/word_count/plain_loop.hpp"
+#include "variants/word_count/detail/plain_loop.hpp"
 
 namespace tally::word_count {
 namespace {

@@ -1,0 +1,157 @@
+// A user's samples: a binary file, which is streamed, or a table.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "datasets/formats/compression.hpp"
+#include "datasets/formats/raw_numbers.hpp"
+#include "datasets/generators/generate.hpp"
+#include "datasets/tables/numbers.hpp"
+#include "datasets/tables/sample_table.hpp"
+#include "variants/linear_binning/problem/catalogue.hpp"
+#include "variants/linear_binning/problem/range.hpp"
+
+namespace tally::linear_binning {
+namespace {
+
+using datasets::RawNumbers;
+
+// A part of a binary file as doubles, small enough to stay in L1.
+using Batch = std::array<double, 2048>;
+
+// Unpacks the file too. Raw samples may start with any bytes, so only their name can say that they are
+// packed.
+std::string format_of(SharedReader& file, const std::string& path, const Params& params) {
+  const std::string* const given = text_param(params, "format");
+  const std::vector<std::string> known = {"f32", "npy", "text"};
+  if (given != nullptr && std::ranges::count(known, *given) == 0)
+    throw InputError(unknown_name("format", *given, known));
+  std::string extension = datasets::extension_of(path);
+  const bool named_as_packed = std::ranges::count(std::array{".gz", ".xz", ".bz2", ".zst"}, extension) != 0;
+  if (named_as_packed) extension = datasets::extension_of(path.substr(0, path.size() - extension.size()));
+  if (named_as_packed || (given != nullptr ? *given != "f32" : extension != ".f32"))
+    file = datasets::unpacked(std::move(file));
+  if (datasets::is_npy(file)) return "npy";
+  if (given != nullptr) return *given;
+  if (extension == ".npz")
+    throw InputError(file->name() + " is an archive of arrays; save one of them with np.save");
+  if (extension != ".f32") return extension == ".npy" ? "npy" : "text";
+  const std::string start = peek(file, 4096);
+  if (start.find_first_not_of("0123456789+-.eE \r\n") == std::string::npos &&
+      start.find('\n') != std::string::npos)
+    throw InputError(file->name() +
+                     " is named as raw samples but looks like text; add --format text or --format f32");
+  return "f32";
+}
+
+// Nothing for auto.
+std::optional<Range> given_range(const Params& params) {
+  const std::string* const words = text_param(params, "range");
+  if (words == nullptr || *words == "auto") return std::nullopt;
+  const std::size_t space = std::min(words->find(' '), words->size());
+  const auto low = datasets::parse_number(words->substr(0, space));
+  const auto high = datasets::parse_number(words->substr(std::min(space + 1, words->size())));
+  if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high) || *low >= *high)
+    throw InputError("--range takes auto, or two finite numbers with LO below HI, not " + excerpt(*words));
+  return Range{*low, *high};
+}
+
+class Converted final : public Reader {
+ public:
+  Converted(RawNumbers numbers, Range range, const Setup& setup)
+      : Reader(numbers.bytes->name()), numbers_(std::move(numbers)), range_(range), setup_(setup) {}
+
+  std::optional<u64> size() const override {
+    const std::optional<u64> bytes = numbers_.bytes->size();
+    return bytes ? std::optional(*bytes / numbers_.each * sizeof(float)) : std::nullopt;
+  }
+
+  // The harness reads whole samples.
+  u64 read(u64 offset, Span<std::byte> to) override {
+    const Span<float> samples(reinterpret_cast<float*>(to.data()), to.size() / sizeof(float));
+    const auto onto_grid = range_.onto_grid(setup_);
+    Batch batch;
+    u64 done = 0;
+    for (u64 got = 1; done < samples.size() && got != 0; done += got) {
+      got = numbers_.read(offset / sizeof(float) + done,
+                          {batch.data(), std::min(batch.size(), samples.size() - done)});
+      for (u64 i = 0; i < got; ++i) samples[done + i] = onto_grid(batch[i]);
+    }
+    return done * sizeof(float);
+  }
+
+ private:
+  RawNumbers numbers_;
+  Range range_;
+  Setup setup_;
+};
+
+Range range_of(const RawNumbers& numbers) {
+  std::vector<double> extremes;
+  std::mutex mutex;
+  parallel_for(numbers.bytes->size().value_or(0) / numbers.each, u64{1} << 20, [&](u64 first, u64 last) {
+    Range range = Range::none();
+    Batch batch;
+    for (; first < last; first += batch.size()) {
+      const Span<double> values(batch.data(), std::min(batch.size(), last - first));
+      numbers.read(first, values);
+      range.take_in(values);
+    }
+    const std::scoped_lock lock(mutex);
+    extremes.insert(extremes.end(), {range.low, range.high});
+  });
+  return Range::around(extremes);
+}
+
+Range open_numbers(RawNumbers numbers, std::optional<Range> given, Data& data) {
+  if (!given) numbers.give_size();
+  const Range range = given ? *given : range_of(numbers);
+  const bool length_checked = numbers.bytes->size() || !numbers.stated;
+  data.reader = numbers.bytes;
+  if (!numbers.float32 || !range.is_grid(data.setup) || !length_checked)
+    data.reader = std::make_shared<Converted>(std::move(numbers), range, data.setup);
+  return range;
+}
+
+Range read_table(const SharedReader& file, std::optional<Range> given, const Params& params, Data& data) {
+  const std::vector<double> values = datasets::read_sample_table(file, params);
+  const Range range = given ? *given : Range::around(values);
+  const auto onto_grid = range.onto_grid(data.setup);
+  data.input.samples =
+      datasets::generate<float>(data.storage, values.size(), [&](u64 i) { return onto_grid(values[i]); });
+  return range;
+}
+
+}  // namespace
+
+std::vector<OptionSpec> file_options() {
+  std::vector<OptionSpec> options = {
+      {"bins", "N", "Grid points (default 4001)"},
+      {"range", "LO HI|auto", "Where the first and last bin lie (default auto: at the extremes)", 2, "auto"},
+      {"format", "f32|npy|text",
+       "How the file is stored (default: f32 if it is named so, npy if it is marked so)"}};
+  std::ranges::move(datasets::sample_table_options(), std::back_inserter(options));
+  return options;
+}
+
+Data read_samples(const std::string& path, const Params& params) {
+  const std::optional<Range> given = given_range(params);
+  Data data{setup_from(params), {}, {}};
+  SharedReader file = open_file(path);
+  const std::string format = format_of(file, path, params);
+  for (const OptionSpec& option : datasets::sample_table_options()) {
+    if (format != "text" && params.contains(option.name))
+      throw InputError(
+          fmt::format("--{} is for a table, and {} holds binary numbers", option.name, file->name()));
+  }
+  const Range range = format == "text"  ? read_table(file, given, params, data)
+                      : format == "npy" ? open_numbers(datasets::open_npy(file), given, data)
+                                        : open_numbers(datasets::open_f32(file), given, data);
+  data.labels = range.as_labels();
+  return data;
+}
+
+}  // namespace tally::linear_binning

@@ -1,0 +1,27 @@
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "datasets/formats/files.hpp"
+#include "variants/linear_binning/problem/catalogue.hpp"
+
+namespace tally::linear_binning {
+
+void write_samples(std::ostream& out, const Data& data, const std::string& path) {
+  const Span<const float> samples = data.input.samples;
+  const std::string extension = datasets::extension_of(path);
+  if (extension == ".txt" || extension == ".csv") {
+    for (const float sample : samples) out << fmt::format("{:.9g}\n", sample);  // reads back as the same bits
+    return;
+  }
+  if (extension == ".npy") {
+    constexpr char header_bytes = 118;  // so that the samples start at byte 128
+    const std::string header =
+        fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({},), }}", samples.size());
+    out << "\x93NUMPY\1" << '\0' << header_bytes << '\0' << fmt::format("{:<{}}\n", header, header_bytes - 1);
+  }
+  out.write(reinterpret_cast<const char*>(samples.data()),
+            static_cast<std::streamsize>(samples.size_bytes()));
+}
+
+}  // namespace tally::linear_binning

@@ -1,0 +1,140 @@
+#include "variants/portfolio_value/problem/prices_table.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "datasets/formats/unicode.hpp"
+#include "datasets/tables/number_column.hpp"
+#include "harness/api/errors.hpp"
+#include "variants/portfolio_value/problem/name_column.hpp"
+
+namespace tally::portfolio_value {
+namespace {
+
+using datasets::NumberColumn;
+using Added = NumberColumn::Added;
+
+void check_repeat(const datasets::Table& table, std::string_view name, const Quote& quote, u64 line,
+                  const Quote& first, u64 first_line) {
+  const bool same_price = quote.price == first.price;
+  if (same_price && (quote.change == first.change || (std::isnan(quote.change) && std::isnan(first.change))))
+    return;
+  throw InputError(
+      fmt::format("{}: {} has two {}, {} here and {} on line {}",
+                  table.where(line, same_price ? PricesTable::change_column : PricesTable::price_column),
+                  excerpt(name), same_price ? "changes" : "prices", same_price ? quote.change : quote.price,
+                  same_price ? first.change : first.price, first_line));
+}
+
+// The first two that a column names.
+struct Currencies {
+  std::vector<std::pair<std::string, u64>> seen;  // with their lines
+
+  void add(std::string_view currency, u64 line) {
+    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_gap(currency))
+      seen.emplace_back(currency, line);
+  }
+};
+
+}  // namespace
+
+PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
+  // The rows of one stretch that have a name and a price.
+  struct Part {
+    NameColumn names;
+    std::vector<Row> rows;
+    Currencies currencies;
+    u64 unpriced = 0;
+    u64 unnamed = 0;
+  };
+  std::vector<Part> parts(table.stretches());
+  const bool has_changes = table.has(change_column);
+  // Beside "Price (EUR)", such a column tells where the name is traded.
+  const bool has_currencies =
+      table.has(currency_column) && !datasets::names_currency(table.heading(price_column));
+  NumberColumn prices(table, price_column, datasets::has_percent_sign(table.heading_and_units(price_column)));
+  NumberColumn changes(table, change_column,
+                       has_changes && datasets::says_percent(table.heading_and_units(change_column)));
+  NumberColumn::read_table(table, {&prices, &changes}, decimal_mark, [&](datasets::Stretch& rows) {
+    Part part;
+    while (rows.next()) {
+      if (!datasets::has_letter_or_digit(rows.cell(name_column))) {
+        ++part.unnamed;  // in the table, it would give a price to holdings that have no name
+      } else if (prices.read(rows) == Added::nothing) {
+        if (!datasets::is_gap(rows.cell(price_column))) prices.refuse(rows);
+        ++part.unpriced;
+      } else {
+        const Added change = has_changes ? changes.read(rows) : Added::nothing;
+        if (change == Added::nothing)
+          changes.add(rows, has_changes ? std::numeric_limits<double>::quiet_NaN() : 0);
+        if (has_currencies) part.currencies.add(rows.cell(currency_column), rows.line());
+        part.names.read(rows, name_column);
+        part.rows.push_back({rows.line(), change == Added::percentage});
+      }
+    }
+    parts[rows.index()] = std::move(part);
+  });
+  const datasets::Values all_prices = std::move(prices).values();
+  const datasets::Values all_changes = std::move(changes).values();
+
+  Part all;
+  u64 repeats = 0;
+  for (u64 p = 0; p < parts.size(); ++p) {
+    Part& part = parts[p];
+    all.unpriced += part.unpriced;
+    all.unnamed += part.unnamed;
+    for (const auto& [currency, line] : part.currencies.seen) all.currencies.add(currency, line);
+    name_words_ = std::max(name_words_, part.names.words());
+    for (u64 i = 0; Row& row : part.rows) {
+      row.quote = {all_prices.parts[p][i], all_changes.parts[p][i]};
+      const std::string_view name = part.names.text(i++);
+      is_utf8_ = is_utf8_ && datasets::is_utf8(name);
+      if (const u64 number = names_.number_of(name); number < rows_.size()) {
+        check_repeat(table, name, row.quote, row.line, rows_[number].quote, rows_[number].line);
+        ++repeats;
+      } else {
+        rows_.push_back(row);
+      }
+    }
+  }
+  if (const auto& seen = all.currencies.seen; seen.size() > 1) {
+    throw InputError(table.where(seen[1].second, currency_column) + ": " +
+                     datasets::two_currencies(seen[0].first, seen[1].first));
+  }
+  if (rows_.size() > most_names)
+    throw InputError(
+        fmt::format("{} has {} names, and the most is {}", table.name(), rows_.size(), most_names));
+  table.report(
+      {{all.unpriced, "with no price"}, {all.unnamed, "with no name"}, {repeats, "with a repeated price"}});
+}
+
+// The price is the one after the change. At -100%, it no longer tells what was lost.
+void PricesTable::count_in_money() {
+  for (auto& [line, in_percent, quote] : rows_) {
+    if (std::exchange(in_percent, false)) quote.change = quote.price * quote.change / (1 + quote.change);
+  }
+}
+
+bool PricesTable::lacks_changes() const {
+  return std::ranges::any_of(rows_, [](const Row& row) { return !std::isfinite(row.quote.change); });
+}
+
+std::optional<u64> PricesTable::line_without_change(std::string_view name) const {
+  const std::optional<u64> number = names_.find(name);
+  return number && !std::isfinite(rows_[*number].quote.change) ? std::optional(rows_[*number].line)
+                                                               : std::nullopt;
+}
+
+Setup PricesTable::as_setup(u32 name_words, Storage& storage) const {
+  const Span<u64> names = storage.allocate<u64>(rows_.size() * name_words);
+  const Span<Quote> quotes = storage.allocate<Quote>(rows_.size());
+  std::ranges::fill(names, 0);
+  for (u64 i = 0; i < rows_.size(); ++i) {
+    std::ranges::copy(names_[i], reinterpret_cast<char*>(&names[i * name_words]));
+    const auto [price, change] = rows_[i].quote;
+    quotes[i] = {price, std::isfinite(change) ? change : 0};
+  }
+  return {name_words, names, quotes};
+}
+
+}  // namespace tally::portfolio_value

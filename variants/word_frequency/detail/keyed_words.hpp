@@ -1,0 +1,57 @@
+// A CPU table's slot for words that are their own keys.
+#pragma once
+
+#include <array>
+
+#include "variants/word_frequency/detail/key.hpp"
+#include "variants/word_frequency/detail/word_table.hpp"
+
+namespace tally::word_frequency {
+
+static_assert(std::endian::native == std::endian::little);
+
+struct alignas(32) KeyedWord {
+  Key key;  // a long word's has its length in the high half
+  u64 count = 0;
+  const u8* letters = nullptr;  // of a long word, in the text
+
+  static KeyedWord of_long(Bytes word, u64 hash_mask) {
+    const u64 hash = std::hash<std::string_view>{}(as_chars(word)) & hash_mask;
+    return {{Key::low_of_long(hash), word.size()}, 1, word.data()};
+  }
+
+  u64 hash() const { return mix(key.low, key.high); }
+  bool same_word(const KeyedWord& other) const {
+    return key == other.key && (!key.is_long() || std::memcmp(letters, other.letters, key.high) == 0);
+  }
+  u64 length() const {
+    return key.is_long() ? key.high : (std::bit_width(key.low) + 7) / 8 + (std::bit_width(key.high) + 7) / 8;
+  }
+  void write_to(ListWriter& list) const {
+    const auto spelled = std::bit_cast<std::array<u8, sizeof(Key)>>(Key{key.low ^ spaces, key.high ^ spaces});
+    list.write({key.is_long() ? letters : spelled.data(), length()}, count);
+  }
+};
+
+// Entry n keeps the first n bytes of a key.
+inline constexpr auto key_masks = [] {
+  std::array<Key, sizeof(Key) + 1> masks{};
+  for (u64 n = 1; n < masks.size(); ++n) {
+    masks[n] = masks[n - 1];
+    (n <= 8 ? masks[n].low : masks[n].high) |= u64{0xFF} << ((n - 1) % 8 * 8);
+  }
+  return masks;
+}();
+
+// Reads 16 bytes, whatever the length, as one of the vectors that every x86-64 and Arm processor has.
+inline void write_key(const u8* letters, u64 length, u64* halves) {
+  using Vector = u64 __attribute__((vector_size(sizeof(Key))));
+  Vector key;
+  Vector mask;
+  std::memcpy(&key, letters, sizeof key);
+  std::memcpy(&mask, &key_masks[length], sizeof mask);
+  key = (key ^ spaces) & mask;
+  std::memcpy(halves, &key, sizeof key);
+}
+
+}  // namespace tally::word_frequency
