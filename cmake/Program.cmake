@@ -16,16 +16,15 @@ file(GLOB problem_folders CONFIGURE_DEPENDS variants/*)
 tally_problem_sources(variant_sources tally_variants ${problem_folders})
 tally_link_share(${PROJECT_BINARY_DIR}/share ${PROJECT_SOURCE_DIR}/datasets/cache ${problem_folders})
 
-# The program times the very objects that the library ships.
-get_target_property(champion_sources tally_champions SOURCES)
-foreach(source IN LISTS champion_sources)
-  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/library NORMALIZE)
-  list(REMOVE_ITEM harness_sources ${source})
-  list(REMOVE_ITEM variant_sources ${source})
-endforeach()
+# The program times the same objects that the library ships.
 set(in_a_problem "/variants/[^/]+/(detail/)?[^/]+$")
-list(APPEND harness_sources "$<FILTER:$<TARGET_OBJECTS:tally_champions>,EXCLUDE,${in_a_problem}>")
-list(APPEND variant_sources "$<FILTER:$<TARGET_OBJECTS:tally_champions>,INCLUDE,${in_a_problem}>")
+foreach(shared IN ITEMS tally_champions tally_helpers)
+  get_target_property(sources ${shared} SOURCES)
+  list(REMOVE_ITEM harness_sources ${sources})
+  list(REMOVE_ITEM variant_sources ${sources})
+  list(APPEND harness_sources "$<FILTER:$<TARGET_OBJECTS:${shared}>,EXCLUDE,${in_a_problem}>")
+  list(APPEND variant_sources "$<FILTER:$<TARGET_OBJECTS:${shared}>,INCLUDE,${in_a_problem}>")
+endforeach()
 
 add_library(tally_harness STATIC ${harness_sources})
 target_link_libraries(tally_harness PUBLIC tally_settings fmt::fmt nlohmann_json::nlohmann_json

@@ -1,7 +1,6 @@
-// Buffers in heap memory of their exact size, in place of harness/machine/resources.cpp. ASan does not
-// see the ends of the mappings that the program uses.
+// Buffers in heap memory of their exact size, in place of harness/machine/guarded_allocator.cpp. ASan
+// does not see the ends of the mappings that the program uses.
 
-#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -14,29 +13,22 @@ namespace {
 constexpr std::align_val_t alignment{256};
 constexpr u64 most_bytes = u64{256} << 20;
 
+class HeapAllocator final : public Allocator {
+ public:
+  Span<std::byte> allocate(Space, u64 bytes) override {
+    if (bytes > most_bytes) throw OutOfMemory("host", bytes, most_bytes);
+    void* const block = std::memset(::operator new(bytes, alignment), static_cast<int>(poison_byte), bytes);
+    return {static_cast<std::byte*>(block), bytes};
+  }
+  void release(Space, Span<std::byte> block) noexcept override { ::operator delete(block.data(), alignment); }
+  void copy(Space, std::byte* to, Span<const std::byte> from) override {
+    std::memcpy(to, from.data(), from.size());
+  }
+  const DeviceLimits& device_limits() const override { throw Unavailable("no parser uses a device"); }
+};
+
 }  // namespace
 
-class Ledger {};
-
-Memory::Memory(std::shared_ptr<Ledger> ledger, Space space, u64 bytes)
-    : ledger_(std::move(ledger)), space_(space), used_(bytes) {
-  if (bytes > most_bytes) throw OutOfMemory("host", bytes, most_bytes);
-  room_ = {static_cast<std::byte*>(::operator new(bytes, alignment)), bytes};
-  std::memset(room_.data(), static_cast<int>(poison_byte), bytes);
-}
-
-Memory::~Memory() { ::operator delete(room_.data(), alignment); }
-
-void Memory::resize_bytes(u64 bytes) {
-  if (!ledger_) throw std::logic_error("only a buffer from Resources can be resized");
-  Memory moved(ledger_, space_, bytes);
-  std::memcpy(moved.room_.data(), room_.data(), std::min(used_, bytes));
-  swap(moved);
-}
-
-void Memory::use_bytes(u64 bytes) { resize_bytes(bytes); }
-
-Resources::Resources(Space space, int threads, Tuning tuning)
-    : ledger_(std::make_shared<Ledger>()), space_(space), threads_(threads), tuning_(std::move(tuning)) {}
+std::shared_ptr<Allocator> guarded_allocator() { return std::make_shared<HeapAllocator>(); }
 
 }  // namespace tally

@@ -1,27 +1,17 @@
-# libtallybench: a C interface around the very object files that `tally` times. Those get their memory and
-# register themselves through harness/api, which this folder defines again without the harness.
+# libtallybench: a C interface around the same object files that `tally` times.
 
 include(GNUInstallDirs)
 
-# The champions of the problems that the C header has a function for.
-file(READ include/tallybench/tallybench.h interface)
-file(GLOB candidates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/variants/*/*.cpp ${PROJECT_SOURCE_DIR}/variants/*/*.cu)
+file(GLOB champion_lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/variants/*/champions.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${champion_lists})
 set(champions "")
-foreach(source IN LISTS candidates)
-  file(STRINGS ${source} claims REGEX "\\.role = Role::champion")
-  string(REGEX MATCH "([^/]+)/[^/]+$" _ ${source})
-  if(claims AND interface MATCHES " tallybench_${CMAKE_MATCH_1}\\(")
-    list(APPEND champions ${source})
-  endif()
+foreach(file IN LISTS champion_lists)
+  cmake_path(GET file PARENT_PATH folder)
+  file(STRINGS ${file} names REGEX "^[^#]")
+  list(TRANSFORM names PREPEND ${folder}/)
+  list(APPEND champions ${names})
 endforeach()
-# A title cannot pass to another file without a change to its holder.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${champions})
-
-# What they call. The linker names anything that is missing here.
-set(support harness/api/shares.cpp variants/find_first/detail/grams.cpp variants/find_first/detail/periods.cpp
-            variants/find_first/detail/probes.cpp variants/portfolio_value/detail/batched_lookup.cpp
-            variants/portfolio_value/detail/perfect_table.cpp variants/portfolio_value/detail/slice.cpp)
-list(TRANSFORM support PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB helpers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/harness/api/*.cpp ${PROJECT_SOURCE_DIR}/variants/*/detail/*.cpp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 if(CMAKE_CUDA_COMPILER_LOADED)
@@ -31,12 +21,16 @@ else()
   list(FILTER champions EXCLUDE REGEX "\\.cu$")
 endif()
 
-add_library(tally_champions OBJECT ${champions} ${support})
+add_library(tally_champions OBJECT ${champions})
 target_link_libraries(tally_champions PRIVATE tally_settings)
+add_library(tally_helpers OBJECT ${helpers})
+target_link_libraries(tally_helpers PRIVATE tally_settings)
+# From an archive, the linker takes only the helpers that are called.
+add_library(tally_helper_archive STATIC $<TARGET_OBJECTS:tally_helpers>)
 
 add_library(tallybench SHARED ${sources} $<TARGET_OBJECTS:tally_champions>)
 add_library(Tallybench::tallybench ALIAS tallybench)
-target_link_libraries(tallybench PRIVATE tally_settings)
+target_link_libraries(tallybench PRIVATE tally_settings tally_helper_archive)
 target_include_directories(tallybench INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Exporting the C functions alone keeps our CUDA runtime, and our harness/api, apart from a caller's own.
@@ -53,7 +47,7 @@ set_target_properties(
              INSTALL_RPATH_USE_LINK_PATH ON)
 # Hidden symbols cannot be replaced at load time, so position-independent code inlines as a program's does.
 set_target_properties(
-  tally_champions tallybench
+  tally_champions tally_helpers tallybench
   PROPERTIES POSITION_INDEPENDENT_CODE ON
              CXX_VISIBILITY_PRESET hidden
              CUDA_VISIBILITY_PRESET hidden
@@ -61,4 +55,8 @@ set_target_properties(
              UNITY_BUILD OFF)
 
 install(TARGETS tallybench EXPORT TallybenchLibrary LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT library)
-install(DIRECTORY include/tallybench DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} COMPONENT library)
+file(GLOB headers CONFIGURE_DEPENDS include/tallybench/*)
+foreach(header IN LISTS headers)
+  file(REAL_PATH ${header} header) # one is a link to a champion's own
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tallybench COMPONENT library)
+endforeach()

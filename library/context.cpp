@@ -100,7 +100,7 @@ tallybench_status tallybench_word_frequency(tallybench_context* context, const v
     auto& champion = context->word_frequency;
     word_frequency::Output& list = champion.output();
     if (!champion.ready()) {
-      Resources resources(engine.space());
+      Resources resources = plain_resources(engine.space());
       list = word_frequency::Contract::make_output({}, any_length, resources);
       champion.construct({});
     }

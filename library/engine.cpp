@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "library/registry.hpp"
+#include "harness/api/registry.hpp"
 
 namespace tally::library {
 
@@ -27,7 +27,7 @@ void Engine::wait() const noexcept {
 }
 
 // A kernel that touched such an array would ruin the caller's whole CUDA context.
-void Engine::require_reach(const char* name, const void* first, u64 bytes) const {
+void Engine::require_on_device(const char* name, const void* first, u64 bytes) const {
   if (queue_ && bytes != 0 && !queue_->holds(first, bytes))
     throw InputError(std::string(name) + " is not in the memory of the current device");
 }
@@ -44,11 +44,13 @@ void Engine::copy(void* to, const Memory& from, Stream stream) const {
 
 std::unique_ptr<Instance> Engine::construct(std::string_view problem, const AnySetup& setup,
                                             u64 capacity) const {
-  const Variant& champion = champion_of(problem, backend_);
-  Tuning tuning;
-  for (const Tunable& tunable : champion.tunables) tuning[tunable.name] = tunable.standard;
-  Resources resources(space(), threads_, std::move(tuning));
-  std::unique_ptr<Instance> instance = champion.construct(setup, capacity, resources);
+  const Variant* const champion = champion_of(problem, backend_);
+  if (champion == nullptr) {
+    throw std::logic_error("variants/" + std::string(problem) + "/champions.txt names no " +
+                           name_of(backend_) + " champion");
+  }
+  Resources resources = plain_resources(space(), threads_, standard_tuning(*champion));
+  std::unique_ptr<Instance> instance = champion->construct(setup, capacity, resources);
   if (queue_) device::wait_for_uploads();
   return instance;
 }

@@ -1,4 +1,4 @@
-// Where a context or a table computes, and the turns that its calls take.
+// Where a context or a table computes, and the lock and stream order that serialise its calls.
 #pragma once
 
 #include <mutex>
@@ -7,7 +7,7 @@
 #include "harness/api/variant.hpp"
 #include "library/arguments.hpp"
 #include "library/device.hpp"
-#include "library/memory.hpp"
+#include "library/plain_allocator.hpp"
 
 namespace tally::library {
 
@@ -25,7 +25,7 @@ class Engine {
 
   // Calls `work()` when no other thread is in a call.
   template <class Work>
-  void alone(const Work& work) {
+  void locked(const Work& work) {
     const std::scoped_lock lock(mutex_);
     require_current();
     work();
@@ -34,7 +34,7 @@ class Engine {
   // The same, and what it queues on `stream` follows the work of all earlier calls.
   template <class Work>
   void run(Stream stream, const Work& work) {
-    alone([&] {
+    locked([&] {
       begin(stream);
       try {
         work();
@@ -50,12 +50,14 @@ class Engine {
   template <class T>
   Span<T> array(const char* name, Address<T> data, u64 count) const {
     const Span<T> checked = checked_array<T>(name, data, count);
-    require_reach(name, checked.data(), checked.size_bytes());
+    require_on_device(name, checked.data(), checked.size_bytes());
     return checked;
   }
+  // The same as a champion's output, of which a champion assumes only that it is aligned to its element.
   template <class T>
   Buffer<T> output(const char* name, void* data, u64 count) const {
-    return lend(space(), array<T>(name, data, count));
+    const Span<T> checked = array<T>(name, data, count);
+    return Buffer<T>(Memory(space(), {reinterpret_cast<std::byte*>(checked.data()), checked.size_bytes()}));
   }
 
   void copy(void* to, const Memory& from, Stream stream) const;
@@ -68,7 +70,7 @@ class Engine {
  private:
   void begin(Stream stream);
   void end(Stream stream);
-  void require_reach(const char* name, const void* first, u64 bytes) const;
+  void require_on_device(const char* name, const void* first, u64 bytes) const;
 
   Backend backend_;
   int threads_;

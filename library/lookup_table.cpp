@@ -4,6 +4,7 @@
 
 #include "library/device.hpp"
 #include "library/include/tallybench/lookup.cuh"
+#include "library/plain_allocator.hpp"
 #include "variants/portfolio_value/detail/perfect_table.hpp"
 
 namespace tally::library {
@@ -27,7 +28,7 @@ LookupTable build(const Setup& setup, Space space) {
   using Read = tallybench::detail::Slot<Words * sizeof(u64)>;
   static_assert(sizeof(Built) == sizeof(Read) && offsetof(Built, name) == offsetof(Read, name));
 
-  Resources resources;
+  Resources resources = plain_resources(Space::host);
   auto arrays = portfolio_value::build_perfect_table<Words>(setup, resources);
   LookupTable table{moved_to(space, std::move(arrays.pilots), resources),
                     moved_to(space, std::move(arrays.slots), resources),

@@ -1,4 +1,4 @@
-// Statuses and messages. It also defines the part of harness/api/text.hpp that champions use, without fmt.
+// Statuses and messages.
 
 #include "library/status.hpp"
 
@@ -22,12 +22,10 @@ tallybench_status failed(tallybench_status status, std::string_view message) {
   return status;
 }
 
-}  // namespace
-
-std::string format_bytes(u64 bytes) { return std::to_string(bytes) + " bytes"; }
-
 // A library prints nothing.
-void warn(std::string_view message) { set_last_error(message); }
+[[maybe_unused]] const bool redirected = (redirect_warnings(set_last_error), true);
+
+}  // namespace
 
 tallybench_status library::status_of_exception() noexcept {
   try {

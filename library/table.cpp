@@ -93,7 +93,7 @@ tallybench_status tallybench_table_get_view(tallybench_table* table, tallybench_
   return guarded([&] {
     required("view", view) = {};
     Engine& engine = required("table", table).engine;
-    engine.alone([&] {
+    engine.locked([&] {
       if (!table->lookup) table->lookup = build_lookup_table(table->quotes.setup(), engine.space());
       *view = table->lookup->view;
     });

@@ -6,7 +6,7 @@
 
 #include "datasets/formats/compression.hpp"
 #include "harness/api/errors.hpp"
-#include "harness/api/share.hpp"
+#include "harness/api/share_folder.hpp"
 
 namespace tally::datasets {
 

@@ -8,7 +8,7 @@
 #include "datasets/tables/cells.hpp"
 #include "datasets/tables/contrast.hpp"
 #include "datasets/tables/table_text.hpp"
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 
 namespace tally::datasets {
 namespace {

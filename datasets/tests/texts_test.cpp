@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "harness/api/share.hpp"
+#include "harness/api/share_folder.hpp"
 
 namespace tally::datasets {
 namespace {

@@ -1,14 +1,12 @@
-// Owned arrays with guard bytes at both ends. Resources hands them out.
+// Owned arrays in host or device memory. Resources hands them out.
 #pragma once
 
 #include <memory>
 #include <utility>
 
-#include "harness/api/span.hpp"
+#include "harness/api/allocator.hpp"
 
 namespace tally {
-
-enum class Space : std::uint8_t { host, pinned, device };
 
 // Fills fresh buffers, and outputs before every call. It reads as a huge finite number in every
 // type, and never as zero or as all ones, which are common right answers.
@@ -16,13 +14,13 @@ inline constexpr std::byte poison_byte{0x7E};
 // Surrounds buffers and inputs. It reads as a tiny negative float, so that adding to it shows.
 inline constexpr std::byte guard_byte{0xA5};
 
-class Ledger;
-
-// The untyped part of a Buffer. Its bytes start on a multiple of 256.
+// The untyped part of a Buffer.
 class Memory {
  public:
   Memory() = default;
-  Memory(std::shared_ptr<Ledger> ledger, Space space, u64 bytes);
+  Memory(std::shared_ptr<Allocator> allocator, Space space, u64 bytes);
+  // Borrows the bytes: it does not free them, and cannot be resized.
+  Memory(Space space, Span<std::byte> bytes) : space_(space), room_(bytes), used_(bytes.size()) {}
   Memory(Memory&& other) noexcept { swap(other); }
   Memory& operator=(Memory&& other) noexcept {
     Memory(std::move(other)).swap(*this);
@@ -42,13 +40,13 @@ class Memory {
 
  private:
   void swap(Memory& other) noexcept {
-    std::swap(ledger_, other.ledger_);
+    std::swap(allocator_, other.allocator_);
     std::swap(space_, other.space_);
     std::swap(room_, other.room_);
     std::swap(used_, other.used_);
   }
 
-  std::shared_ptr<Ledger> ledger_;
+  std::shared_ptr<Allocator> allocator_;
   Space space_ = Space::host;
   Span<std::byte> room_;
   u64 used_ = 0;

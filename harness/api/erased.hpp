@@ -1,4 +1,4 @@
-// Handles on a problem's own types, for the harness, which knows none of them.
+// Type erasure: handles on a problem's own types, for the harness, which knows none of them.
 #pragma once
 
 #include <memory>

@@ -4,7 +4,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "harness/api/text.hpp"
+#include "harness/api/escape.hpp"
+#include "harness/api/messages.hpp"
+#include "harness/api/units.hpp"
 
 namespace tally {
 

@@ -1,6 +1,5 @@
-// Visits a stretch of bytes a cache line at a time, in the order in which a core gets the most from
-// memory: as several streams at once, each with prefetches ahead of it. On a Xeon that gives one
-// core three quarters more than one stream does.
+// Visits bytes one cache line at a time, as several interleaved streams with software prefetch. On a Xeon
+// that gives one core 75% more bandwidth than a single sequential stream.
 #pragma once
 
 #include <algorithm>
@@ -22,11 +21,11 @@ constexpr u64 stream_lines(u64 lines, u64 streams) {
 }
 
 // Calls `visit(offset)` for `lines` lines from `first` on, in no fixed order. `visit` reads at about
-// `base + offset`. Lines from `limit()` on, which may fall as it goes, may be left out.
+// `base + offset`. `limit()` may fall meanwhile, and lines from there on may be skipped.
 template <class Visit, class Limit = u64 (*)()>
 [[gnu::always_inline]] inline void for_each_line(const u8* base, u64 first, u64 lines, Visit&& visit,
                                                  Limit&& limit = no_limit) {
-  // More of either gains nothing.
+  // More streams, or a longer prefetch distance, gain nothing.
   constexpr u64 streams = 8;
   constexpr u64 prefetch_bytes = 1024;
   const u64 length = stream_lines(lines, streams) * line_bytes;

@@ -59,19 +59,27 @@ std::vector<const Problem*> all_problems() {
 std::vector<const Variant*> variants_of(const Problem& problem) {
   std::vector<const Variant*> found;
   std::set<std::string> names;
-  std::set<Backend> championships;
+  std::set<Backend> with_champion;
   for (const Variant& variant : variants()) {
     if (variant.problem != problem.name) continue;
     if (!names.insert(variant.name).second) {
       throw std::logic_error(problem.name + " has two variants named " + variant.name);
     }
-    if (variant.role == Role::champion && !championships.insert(variant.backend).second) {
+    if (variant.role == Role::champion && !with_champion.insert(variant.backend).second) {
       throw std::logic_error(problem.name + " has two " + name_of(variant.backend) + " champions");
     }
     found.push_back(&variant);
   }
   std::ranges::sort(found, {}, [](const Variant* v) { return std::tie(v->backend, v->name); });
   return found;
+}
+
+const Variant* champion_of(std::string_view problem, Backend backend) {
+  for (const Variant& variant : variants()) {
+    if (variant.problem == problem && variant.backend == backend && variant.role == Role::champion)
+      return &variant;
+  }
+  return nullptr;
 }
 
 const Problem& find_problem(std::string_view name) {
@@ -94,7 +102,7 @@ std::vector<const Variant*> select_variants(const Problem& problem,
 void check_variant_patterns(const std::vector<const Problem*>& among,
                             const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
-    // A role may be vacant, as that of the peer is in a build without CUDA.
+    // A role may match nothing: a build without CUDA can have no peer.
     bool matched = pattern == "champion" || pattern == "peer";
     std::set<std::string> known;
     for (const Problem* problem : among) {

@@ -11,8 +11,12 @@ namespace tally {
 // By name.
 std::vector<const Problem*> all_problems();
 
-// CPU before CUDA, then by name. Throws std::logic_error if two share a name or a championship.
+// CPU before CUDA, then by name. Throws std::logic_error if two share a name, or a back end has two
+// champions.
 std::vector<const Variant*> variants_of(const Problem& problem);
+
+// Null if there is none.
+const Variant* champion_of(std::string_view problem, Backend backend);
 
 // Throws InputError, which lists the known names.
 const Problem& find_problem(std::string_view name);

@@ -1,6 +1,6 @@
-// Shares a run of bytes among OpenMP's threads, for timed work. A thread's first stretch has its own
-// number, so that two passes over a short run find it in the same core's cache. Later stretches go
-// in ascending order to whichever thread is free, which evens out slow cores.
+// Dynamic scheduling of a range of bytes over OpenMP's threads, for timed work. Thread i always starts with
+// chunk i, so that two passes over a short input find it in the same core's cache. Later chunks go in
+// ascending order to whichever thread is free, which evens out slow cores.
 #pragma once
 
 #include <atomic>
@@ -19,7 +19,7 @@ struct Stretch {
 // Long enough to keep the prefetchers running, and short enough that the threads end together.
 inline constexpr u64 longest_stretch = u64{1} << 20;
 
-// One thread's stretches.
+// One thread's source of chunks.
 class Shares {
  public:
   struct Pool {
@@ -33,7 +33,7 @@ class Shares {
 
   int thread() const { return thread_; }
   std::optional<Stretch> next();
-  // No thread gets a stretch that is not yet drawn, all of which lie above this thread's last.
+  // Early exit: no more chunks are handed out. All that are left lie above this thread's last.
   void close() { pool_.closed = true; }
 
  private:
@@ -43,7 +43,7 @@ class Shares {
   bool started_ = false;
 };
 
-// Calls `work` once on each of up to `threads` threads, and rethrows what it throws. A short run gets
+// Calls `work` once on each of up to `threads` threads, and rethrows what it throws. A short input gets
 // the calling thread alone, since waking the others would cost more than they save.
 void share_out(u64 bytes, int threads, const std::function<void(Shares&)>& work,
                u64 longest = longest_stretch);

@@ -1,4 +1,4 @@
-// The members of a contract that every problem whose input is one run of bytes has alike.
+// The contract members that are common to all problems whose input is an array of bytes.
 #pragma once
 
 #include <string_view>

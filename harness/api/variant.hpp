@@ -23,7 +23,7 @@ enum class Role : std::uint8_t { rival, peer, champion };
 struct Tunable {
   std::string name;
   i64 standard = 0;
-  std::vector<i64> values;  // all that are allowed, the standard one among them
+  std::vector<i64> values;  // all that are allowed, including the default, `standard`
 };
 
 // What a variant says of itself.

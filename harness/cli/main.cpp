@@ -1,7 +1,7 @@
 #include <csignal>
 #include <cstdint>
 
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 #include "harness/cli/command_line.hpp"
 #include "harness/cli/device_caps.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 #include "harness/matrix/expected_time.hpp"
 
 namespace tally {

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "harness/api/registry.hpp"
-#include "harness/api/share.hpp"
+#include "harness/api/share_folder.hpp"
 #include "harness/record/json.hpp"
 
 namespace tally {

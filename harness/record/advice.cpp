@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 
 namespace tally {
 namespace {

@@ -7,7 +7,7 @@
 #include <ostream>
 #include <set>
 
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 #include "harness/feeds/feed.hpp"
 #include "harness/record/repeat.hpp"
 #include "harness/record/rows.hpp"

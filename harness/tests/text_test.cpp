@@ -1,4 +1,4 @@
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 
 #include <gtest/gtest.h>
 

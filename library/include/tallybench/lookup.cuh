@@ -3,13 +3,8 @@
 #pragma once
 
 #include "name.hpp"
+#include "name_hash.hpp"
 #include "tallybench.h"
-
-#ifdef __CUDACC__
-#define TALLYBENCH_HOST_DEVICE __host__ __device__
-#else
-#define TALLYBENCH_HOST_DEVICE
-#endif
 
 namespace tallybench {
 
@@ -21,9 +16,6 @@ struct Found {
   bool found;
 };
 
-// This reads the champion's perfect hash, in variants/portfolio_value/detail/perfect_table.hpp. That header
-// would bring C++20 and the harness's types into your build, so the arithmetic is repeated, and tests tie the
-// two.
 namespace detail {
 
 template <std::size_t Bytes>
@@ -32,20 +24,11 @@ struct alignas(16) Slot {
   Name<Bytes> name;
 };
 
-TALLYBENCH_HOST_DEVICE inline std::uint32_t scale(std::uint32_t bits, std::uint32_t count) {
-  return static_cast<std::uint32_t>(std::uint64_t{bits} * count >> 32);
-}
-
 template <std::size_t Bytes>
 TALLYBENCH_HOST_DEVICE std::uint32_t slot_of(const TableView& table, const Name<Bytes>& name) {
-  std::uint64_t hash = table.seed;
-  for (const std::uint64_t word : name.words) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
-  }
-  const auto high = static_cast<std::uint32_t>(hash >> 32);
-  const std::uint32_t pilot = table.pilots[scale(high, table.bucket_count)];
-  return scale((static_cast<std::uint32_t>(hash) ^ (high + pilot)) * 0x9E3779B1U, table.slot_count);
+  const PerfectHash perfect{table.seed, table.bucket_count, table.slot_count};
+  const std::uint64_t hash = hash_name(name.words, table.seed);
+  return perfect.slot_of(hash, table.pilots[perfect.bucket_of(hash)]);
 }
 
 // Its loop has a fixed length, so that the name stays in registers.

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "variants/portfolio_value/contract.hpp"
+#include "variants/portfolio_value/detail/name_hash.hpp"
 
 namespace tally::portfolio_value {
 
@@ -24,21 +25,11 @@ struct Name {
     return differing == 0;
   }
 
-  // Its high bits are the best mixed. Every step can be undone, so names of one word never collide.
-  TALLY_HOST_DEVICE u64 hash(u64 seed = 0) const {
-    u64 state = seed;
-    for (const u64 word : words) {
-      state = (state ^ word) * 0x9E3779B97F4A7C15;
-      state = (state ^ state >> 32) * 0xD6E8FEB86659FD93;
-    }
-    return state;
-  }
+  TALLY_HOST_DEVICE u64 hash(u64 seed = 0) const { return tallybench::detail::hash_name(words, seed); }
 };
 
-TALLY_HOST_DEVICE constexpr u32 high_half(u64 hash) { return static_cast<u32>(hash >> 32); }
-
-// Maps 32 random bits onto [0, count) without dividing.
-TALLY_HOST_DEVICE constexpr u32 scale(u32 bits, u32 count) { return high_half(u64{bits} * count); }
+using tallybench::detail::high_half;
+using tallybench::detail::scale;
 
 // What a lookup gives. The quote of a name that is not found is zero, so that it can be added anyway.
 struct Found {
@@ -50,7 +41,7 @@ struct Found {
   }
 };
 
-// Makes a variant of one that is compiled for each width of name.
+// Dispatches at run time to a variant that is compiled for each name width.
 template <template <u32> class Variant>
 class AnyWidth {
  public:

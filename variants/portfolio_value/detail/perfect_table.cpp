@@ -7,8 +7,8 @@ namespace tally::portfolio_value {
 namespace {
 
 // Larger buckets and fuller slots make a smaller table, which takes more trials to build.
-constexpr u64 names_a_bucket = 3;
-constexpr u64 names_a_spare_slot = 12;
+constexpr u64 names_per_bucket = 3;
+constexpr u64 names_per_spare_slot = 12;
 
 struct Key {
   u64 hash;
@@ -90,8 +90,8 @@ Placement place_names(const Setup& setup) {
   // A seed fails when two hashes are equal or a bucket is far too large, and either is rare.
   constexpr u64 seeds = 16;
   for (u64 seed = 0; seed < seeds; ++seed) {
-    const PerfectHash hash{seed * 0xBF58476D1CE4E5B9, static_cast<u32>(ceil_div(names, names_a_bucket)),
-                           static_cast<u32>(names + names / names_a_spare_slot + 8)};
+    const PerfectHash hash{seed * 0xBF58476D1CE4E5B9, static_cast<u32>(ceil_div(names, names_per_bucket)),
+                           static_cast<u32>(names + names / names_per_spare_slot + 8)};
     if (std::optional<Placement> placement = try_to_place(setup, hash)) return std::move(*placement);
   }
   throw InputError("the table has two equal names");

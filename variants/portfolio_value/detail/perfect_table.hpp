@@ -1,4 +1,4 @@
-// A perfect hash of the table's names, by hashing and displacing. A name's hash picks a bucket of about
+// Perfect hashing of the table's names, by hash and displace. A name's hash picks a bucket of about
 // three names, and the bucket's pilot, a number found by trial, sends each to a slot of its own. So a
 // lookup reads one pilot and one slot, with no loop and no branch, and the table is hardly larger than
 // its contents.
@@ -12,17 +12,7 @@
 namespace tally::portfolio_value {
 
 using Pilot = std::uint16_t;
-
-struct PerfectHash {
-  u64 seed = 0;
-  u32 buckets = 0;
-  u32 slots = 0;
-
-  TALLY_HOST_DEVICE u32 bucket_of(u64 hash) const { return scale(high_half(hash), buckets); }
-  TALLY_HOST_DEVICE u32 slot_of(u64 hash, u32 pilot) const {
-    return scale((static_cast<u32>(hash) ^ (high_half(hash) + pilot)) * 0x9E3779B1U, slots);
-  }
-};
+using tallybench::detail::PerfectHash;
 
 struct Placement {
   PerfectHash hash;

@@ -8,7 +8,7 @@
 
 #include "datasets/tables/cells.hpp"
 #include "datasets/tables/stretch.hpp"
-#include "harness/api/text.hpp"
+#include "harness/api/errors.hpp"
 
 namespace tally::portfolio_value {
 

@@ -13,7 +13,6 @@
 #include "harness/api/errors.hpp"
 #include "harness/api/parallel.hpp"
 #include "harness/api/replace_file.hpp"
-#include "harness/api/text.hpp"
 #include "variants/portfolio_value/problem/catalogue.hpp"
 #include "variants/portfolio_value/problem/name_column.hpp"
 

@@ -1,0 +1,1 @@
+../../../variants/portfolio_value/detail/name_hash.hpp
