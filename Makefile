@@ -2,6 +2,7 @@
 
 # Only the command line sets these, because conda, modules and WSL export variables of the same names.
 BUILD = build
+BASE =
 NAME =
 MPI =
 FROM = results/local/full
@@ -21,11 +22,13 @@ REPORT = .venv/bin/tally-report build
 
 # $(call switch,VALUE) is empty when VALUE is unset or 0.
 switch = $(filter-out 0,$(1))
+if_affected = scripts/if-affected.sh $@ "$(BASE)"
+base_flag = $(if $(BASE),--base "$(BASE)")
 problem_flag = $(if $(PROBLEM),--problem "$(PROBLEM)")
 
 .DEFAULT_GOAL := quick
 .NOTPARALLEL:
-.PHONY: quick test build full publish figures paper datasets bundle lint format clean help
+.PHONY: quick test check build full publish figures paper datasets bundle lint format clean help
 .PHONY: front-page new-variant install package installable sanitize fuzz portable compare reproduce peers
 .PHONY: packages venv browser lint-tools configure optional-datasets
 
@@ -39,7 +42,10 @@ quick: packages venv optional-datasets build ## The default: set up, build, run 
 
 test: packages venv browser optional-datasets configure ## Set up, build everything, run all tests
 	cmake --build "$(BUILD)" --parallel $(JOBS)
-	ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error
+	$(if_affected) ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error --parallel $(JOBS)
+
+check: ## Run every test and every check of CI on everything
+	.ci/run --all
 
 build: configure ## Build tally, the library, and tally-mpi if MPI is there; install nothing, run nothing
 	$(briefly) cmake --build "$(BUILD)" --parallel $(JOBS) --target installable
@@ -98,20 +104,20 @@ compare: packages venv optional-datasets build ## Time tally solve against wc, g
 	.venv/bin/python scripts/compare_commands.py --tally $(TALLY)
 
 sanitize: packages venv optional-datasets ## Run the CPU tests under ASan and UBSan
-	@scripts/sanitize.sh $(JOBS)
+	@$(if_affected) scripts/sanitize.sh $(JOBS)
 
 fuzz: packages ## Fuzz every parser under ASan and UBSan [FUZZ_SECONDS=n for each; default: a short fixed run]
-	@scripts/fuzz.sh $(FUZZ_SECONDS)
+	@$(if_affected) scripts/fuzz.sh $(FUZZ_SECONDS)
 
 portable: ## Compile all CUDA code with CUDA 12 and 13, for sm_75 to sm_120 [ARCHITECTURES=all|"86 89"]
-	@$(PYTHON) scripts/portable.py --jobs $(JOBS) $(if $(ARCHITECTURES),--architectures "$(ARCHITECTURES)")
+	@$(PYTHON) scripts/portable.py --jobs $(JOBS) $(base_flag) $(if $(ARCHITECTURES),--architectures "$(ARCHITECTURES)")
 
 lint: packages venv lint-tools configure ## Check format, static analysis and types of all code
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
 	shellcheck --external-sources scripts/*.sh scripts/slurm/*.sbatch cmake/tests/*.sh .ci/run
-	.venv/bin/python scripts/lint_cpp.py --build "$(BUILD)" --jobs $(JOBS)
+	.venv/bin/python scripts/lint_cpp.py --build "$(BUILD)" --jobs $(JOBS) $(base_flag)
 
 format: venv lint-tools ## Format all C++, CUDA and Python in place
 	.venv/bin/python scripts/lint_cpp.py --reformat
@@ -124,7 +130,7 @@ clean: ## Delete the build, the bundle, figures/ and the built paper; keep resul
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | while IFS='|' read -r target text; do \
 	  printf '  make %-11s %s\n' "$$target" "$$text"; done
-	@echo 'Also: BUILD=dir JOBS=n PYTHON=program CMAKE_FLAGS="-D...". See docs/setup.md.'
+	@echo 'Also: BASE=commit BUILD=dir JOBS=n PYTHON=program CMAKE_FLAGS="-D...". See docs/setup.md.'
 
 packages:
 	@scripts/setup-packages.sh python build $(if $(filter test sanitize,$(MAKECMDGOALS)),test) \

@@ -303,6 +303,12 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
             item.add_marker("builds")
 
 
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """Under sanitizers, only the folders that test the program are of use."""
+    wanted = any(collection_path.is_relative_to(ROOT / name) for name in ("datasets", "harness", "variants"))
+    return (config.getoption("sanitized") and not wanted) or None
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--sanitized", action="store_true", help="the programs are built with sanitizers")
 

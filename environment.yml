@@ -7,6 +7,7 @@ dependencies:
   - gxx_linux-64=12  # The newest GCC that every CUDA 12 and 13 accepts. On Arm: gxx_linux-aarch64.
   - cmake>=3.25
   - ninja
+  - ccache
   - make
   - python>=3.11
   - libhwy

@@ -4,6 +4,13 @@ include(BuildInfo)
 include(Problems)
 include(RunPath)
 
+# Precompiles the headers that most of a target's C++ files include, and any more that are named.
+function(tally_precompile target)
+  set(headers algorithm filesystem functional map memory optional string variant vector fmt/format.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # The harness, without a main() and without any problem.
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*/*.cpp harness/*/*.cu datasets/*.cpp datasets/*/*.cpp)
 list(FILTER harness_sources EXCLUDE REGEX "/(harness/cli|harness/mpi|tests)/[^/]*$")
@@ -30,6 +37,7 @@ add_library(tally_harness STATIC ${harness_sources})
 target_link_libraries(tally_harness PUBLIC tally_settings fmt::fmt nlohmann_json::nlohmann_json
                                     PRIVATE benchmark::benchmark ${tally_text_libraries} ${CMAKE_DL_LIBS})
 target_include_directories(tally_harness SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${tally_text_headers})
+tally_precompile(tally_harness)
 
 set(compilers "")
 set(libraries "")
@@ -44,6 +52,7 @@ tally_add_build_info(tally_harness ROOT=${PROJECT_SOURCE_DIR} RECORD=${tally_bui
 
 add_library(tally_variants STATIC ${variant_sources})
 target_link_libraries(tally_variants PUBLIC tally_harness PRIVATE absl::flat_hash_map)
+tally_precompile(tally_variants)
 if(UTHASH_INCLUDE_DIR)
   set_source_files_properties(variants/portfolio_value/uthash.cpp PROPERTIES COMPILE_DEFINITIONS TALLY_HAS_UTHASH)
   target_include_directories(tally_variants SYSTEM PRIVATE ${UTHASH_INCLUDE_DIR})

@@ -6,9 +6,8 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} */tests variants/*/tests)
-set(harness_test_folders ${test_folders})
-list(FILTER harness_test_folders EXCLUDE REGEX "^(library|examples|fuzz)/")
-foreach(folder IN LISTS harness_test_folders)
+list(FILTER test_folders EXCLUDE REGEX "^(library|examples|fuzz)/")
+foreach(folder IN LISTS test_folders)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   list(APPEND fixture_sources ${found})
 endforeach()
@@ -39,6 +38,7 @@ gtest_discover_tests(tally_property_tests DISCOVERY_MODE PRE_TEST)
 
 add_executable(tally_unit_tests ${unit_sources})
 target_link_libraries(tally_unit_tests PRIVATE ${all_variants} GTest::gtest_main GTest::gmock)
+tally_precompile(tally_unit_tests gmock/gmock.h)
 tally_set_run_path(tally_unit_tests)
 gtest_discover_tests(tally_unit_tests DISCOVERY_MODE PRE_TEST)
 
@@ -66,16 +66,13 @@ endif()
 set(TALLY_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python CACHE FILEPATH "A Python with the analysis package and pytest")
 function(tally_add_pytest name)
   add_test(NAME ${name} COMMAND ${TALLY_PYTHON} -m pytest -q ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  # A whole folder is one test, which on a slow machine under sanitizers nears CTest's own 25 minutes.
+  # All of pytest is one test, which on a slow machine under sanitizers nears CTest's own 25 minutes.
   set_tests_properties(${name} PROPERTIES RUN_SERIAL ON TIMEOUT 3600 ENVIRONMENT "${programs}")
 endfunction()
 
-foreach(folder IN LISTS test_folders)
-  file(GLOB found CONFIGURE_DEPENDS ${folder}/test_*.py)
-  if(found)
-    tally_add_pytest(${folder} ${folder} -m "not gpu")
-  endif()
-endforeach()
+# A file's tests share costly fixtures, so each file goes to one worker.
+tally_add_pytest(pytest -m "not gpu" --numprocesses auto --maxprocesses 8 --dist loadfile)
 # Apart from the rest, so that CTest says "skipped" where there is no device.
 tally_add_pytest(gpu -m gpu)
-set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped, [0-9]+ deselected in")
+# Exit code 5 says that a selection with -k holds no such test.
+set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 5 SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped, [0-9]+ deselected in")

@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from lint_cpp import ROOT, UsageError
+from code_files import ROOT, UsageError
 
 PACKAGES = ("cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cudart-static", "cuda-cccl")
 # Oldest first, each with the newest GCC that it accepts. The oldest lacks the most, so it is the best check.

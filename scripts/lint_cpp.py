@@ -8,17 +8,11 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-SOURCES = (".cpp", ".cu", ".c")
-HEADERS = (".hpp", ".cuh", ".h")
-
-
-class UsageError(Exception):
-    """The check cannot start; the message says why."""
+from affected import changed_code
+from code_files import ROOT, UsageError, named_files, sources_reaching
 
 
 def find_tool(name: str) -> str:
@@ -26,46 +20,6 @@ def find_tool(name: str) -> str:
     if found.returncode != 0:
         raise UsageError(f"{name} is not installed; 'make lint' installs it")
     return found.stdout.strip().split(" ", 1)[1]
-
-
-def code_under(folder: Path) -> Iterator[Path]:
-    """Every C, C++ and CUDA file, outside hidden folders, build folders and conda environments."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.is_symlink():
-            continue
-        if path.is_dir():
-            if not any((path / mark).exists() for mark in ("CMakeCache.txt", "conda-meta", "pyvenv.cfg")):
-                yield from code_under(path)
-        elif path.suffix in SOURCES + HEADERS:
-            yield path
-
-
-def named_files(paths: list[Path]) -> list[Path]:
-    files: list[Path] = []
-    for path in paths:
-        if path.is_dir():
-            files += code_under(path.resolve())
-        elif path.is_file() and path.suffix in SOURCES + HEADERS:
-            files.append(path.resolve())
-        else:
-            raise UsageError(f"{path} is not a folder or a file ending in {', '.join(SOURCES + HEADERS)}")
-    return files
-
-
-def sources_reaching(files: list[Path]) -> list[Path]:
-    """The sources among the files, and those that include one of the headers among them at any depth."""
-    includes = {
-        path: {
-            (base / name).resolve()
-            for name in re.findall(r'^\s*#\s*include\s*"(.+?)"', path.read_text("utf-8", "replace"), re.M)
-            for base in (ROOT, path.parent)
-        }
-        for path in code_under(ROOT)
-    }
-    reached = set(files)
-    while more := {path for path, included in includes.items() if included & reached} - reached:
-        reached |= more
-    return sorted(path for path in reached if path.suffix in SOURCES)
 
 
 def parsing_flags(command: str, directory: Path) -> list[str]:
@@ -172,13 +126,15 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, default=[ROOT], help="files or folders")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a configured build folder")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="files at a time")
+    parser.add_argument("--base", help="run clang-tidy only on what changes since this commit can affect")
     parser.add_argument("--reformat", action="store_true", help="format in place and check nothing")
     options = parser.parse_args()
     try:
         files = named_files(options.paths)
         passed = run_format(files, options.reformat)
         if not options.reformat:
-            passed &= run_tidy(sources_reaching(files), Build(options.build), max(1, options.jobs))
+            sources = sources_reaching(changed_code(files, options.base))
+            passed &= run_tidy(sources, Build(options.build), max(1, options.jobs))
     except UsageError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -14,8 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from affected import changed_code
+from code_files import ROOT, UsageError, code_under, named_files, sources_reaching
 from cuda_toolkits import Toolkit, find_toolkit
-from lint_cpp import ROOT, UsageError, code_under, named_files, sources_reaching
 
 OLDEST, NEWEST = 75, 120
 FLAGS = ["-O3", "-DNDEBUG", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
@@ -152,10 +153,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[ROOT], help="files or folders")
     parser.add_argument("--architectures", help="compile every file for these, such as '86 89', or for 'all'")
+    parser.add_argument("--base", help="compile only what changes since this commit can affect")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="files at a time")
     options = parser.parse_args()
     try:
-        sources = cuda_sources(named_files(options.paths))
+        sources = cuda_sources(changed_code(named_files(options.paths), options.base))
+        if not sources and options.base:
+            print(f"No change since {options.base} affects CUDA code")
+            return 0
         if not sources:
             raise UsageError(f"no .cu file is or includes one of {', '.join(map(str, options.paths))}")
         old, new = toolkits = [find_toolkit(12), find_toolkit(13)]

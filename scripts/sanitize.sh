@@ -13,6 +13,5 @@ cmake --build "$build" --parallel "$jobs"
 # the harness, whose tests plant them.
 export ASAN_OPTIONS=exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
-export PYTEST_ADDOPTS=--sanitized
-ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" \
-  --exclude-regex '^(analysis|cmake|docs|fuzz|library|paper|scripts)/tests$|gpu'
+export PYTEST_ADDOPTS="${PYTEST_ADDOPTS:-} --sanitized"
+ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" --exclude-regex gpu

@@ -65,6 +65,7 @@ check_build() {
   has_header span && has_header omp.h || required+=(g++)
   has_cmake || required+=(cmake)
   have ninja || want_optional ninja-build
+  have ccache || want_optional ccache
   for library in "${libraries[@]}"; do
     has_library "${library#*:}" || required+=("${library%%:*}")
   done

@@ -38,6 +38,16 @@ class Checkout:
         path.write_text(f'#!/bin/sh\necho "{name} $*" >>"{self.log}"\n{body}\n')
         path.chmod(0o755)
 
+    def commit(self) -> str:
+        """Commits everything, to a new repository if there is none, and returns the commit's name."""
+        identity = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false"
+        self.write(".gitignore", "__pycache__\n")
+        done = self.run(
+            "sh", "-c", f"git init -q && git add . && git {identity} commit -qm all && git rev-parse HEAD"
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
     def calls(self, name: str) -> list[str]:
         return [line for line in self.log.read_text().splitlines() if line.startswith(f"{name} ")]
 

@@ -57,5 +57,13 @@ def test_a_finding_fails_the_check(project, tool):
     assert "finding\n" in result.stdout
 
 
+def test_with_a_base_only_what_a_change_reaches_is_tidied(project):
+    base = project.commit()
+    project.write("a/inner.hpp", "// changed")
+    assert "clang-format: 4 files" in lint(project, "--base", base).stdout
+    (call,) = project.calls("clang-tidy-22")
+    assert "kernel.cu" in call
+
+
 def test_an_unknown_file_is_bad_usage(project):
     assert lint(project, "a/absent.cpp").returncode == 2

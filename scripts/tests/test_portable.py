@@ -50,6 +50,14 @@ def compiled(project, major):
     return found
 
 
+def test_with_a_base_only_what_a_change_reaches_is_compiled(project):
+    base = project.commit()
+    assert portable(project, "--base", base).returncode == 0 and not project.calls("nvcc12")
+    project.write("a/piece.cuh", "// changed")
+    assert portable(project, "--base", base).returncode == 0
+    assert compiled(project, 12) == {(75, "-c"): {"user"}}
+
+
 def test_every_file_meets_both_ends_and_some_meet_every_branch(project):
     assert portable(project).returncode == 0
     some = {"champion", "user", "branches"}

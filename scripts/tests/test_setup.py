@@ -17,6 +17,7 @@ def machine(checkout):
     checkout.stub("c++", "grep -Eq '<(span|omp.h)>'")
     checkout.stub("cmake", "echo cmake version 3.25.1")
     checkout.stub("ninja")
+    checkout.stub("ccache")
     checkout.stub("python3")
     checkout.stub("id", "echo 0")
     checkout.stub("apt-get", "mkdir -p prefix/include/hwy && touch prefix/include/hwy/highway.h")
