@@ -4,6 +4,7 @@ include(BuildInfo)
 include(Problems)
 include(RunPath)
 
+set(CMAKE_PCH_WARN_INVALID OFF) # in a build without optimisation, the -Og files read the headers as text
 # Precompiles the headers that most of a target's C++ files include, and any more that are named.
 function(tally_precompile target)
   set(headers algorithm filesystem functional map memory optional string variant vector fmt/format.h ${ARGN})
