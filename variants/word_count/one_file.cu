@@ -1,0 +1,24 @@
+// Runs standalone/word_count.cu, the kernel to copy, so that the harness verifies and times that very file.
+
+#define NO_MAIN
+#include "harness/api/cuda/check.cuh"
+#include "variants/word_count/contract.hpp"
+#include "variants/word_count/standalone/word_count.cu"  // NOLINT(bugprone-suspicious-include)
+
+namespace tally::word_count {
+namespace {
+
+struct OneFile {
+  OneFile(const Setup&, u64 /*capacity*/, Resources&) {}
+
+  void operator()(Input input, Output& output, Stream stream) const {
+    auto* const words = reinterpret_cast<unsigned long long*>(output.words.data());
+    TALLY_CUDA(count_words(input.text.data(), input.text.size(), words, stream));
+  }
+};
+
+TALLY_VARIANT(OneFile, .summary = "Word starts found by SWAR, in a self-contained file to copy",
+              .reproducible = true);
+
+}  // namespace
+}  // namespace tally::word_count
