@@ -27,7 +27,7 @@ struct Contract : TextContract {
     return {resources.buffer<u64>(byte_values)};
   }
 
-  // Bytes are independent, so a text can be cut anywhere and the counts added.
+  // Bytes are independent, so a text can be cut anywhere and the pieces' counts added.
   static Cut cut(const Setup&, Input window, bool /*last*/) { return {items(window), items(window)}; }
   static Result collect(const Setup&, const Output& host);
   static bool merge(Result& whole, const Result& part, u64 base, Cut);

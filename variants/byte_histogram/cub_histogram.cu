@@ -1,5 +1,5 @@
-// The library's way: CUB's histogram of even bins. It gets 32-bit counters, whose shared-memory atomics
-// are native, on pieces that cannot overflow them, and a last step adds those to the output.
+// CUB's DeviceHistogram::HistogramEven. It is given 32-bit counters, whose shared-memory atomics are native,
+// and pieces too short to overflow them. A small kernel adds each piece's counts to the 64-bit output.
 
 #include <cub/device/device_histogram.cuh>
 
@@ -8,38 +8,38 @@
 namespace tally::byte_histogram {
 namespace {
 
-__global__ void widen(const u32* narrow, bool first, u64* counts) {
-  counts[threadIdx.x] = (first ? 0 : counts[threadIdx.x]) + narrow[threadIdx.x];
+__global__ void add_piece(const u32* piece_counts, bool first, u64* counts) {
+  counts[threadIdx.x] = (first ? 0 : counts[threadIdx.x]) + piece_counts[threadIdx.x];
 }
 
 class CubHistogram {
  public:
   CubHistogram(const Setup&, u64 /*capacity*/, Resources& resources)
-      : narrow_(resources.buffer<u32>(byte_values)) {
-    workspace_ = resources.buffer<std::byte>(count({nullptr, most_for_int}, nullptr));
+      : piece_counts_(resources.buffer<u32>(byte_values)) {
+    workspace_ = resources.buffer<std::byte>(count({nullptr, max_int_bytes}, nullptr));
   }
 
   void operator()(Input input, Output& output, Stream stream) const {
     if (input.text.empty()) reset(output.counts.span(), 0, stream);
-    for_each_piece(input.text, most_for_int, [&](Bytes piece) {
+    for_each_piece(input.text, max_int_bytes, [&](Bytes piece) {
       count(piece, stream);
-      launch(widen, {1, byte_values}, stream, narrow_.data(), piece.data() == input.text.data(),
+      launch(add_piece, {1, byte_values}, stream, piece_counts_.data(), piece.data() == input.text.data(),
              output.counts.data());
     });
   }
 
  private:
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports the size that it needs.
   std::size_t count(Bytes piece, Stream stream) const {
     std::size_t bytes = workspace_.size();
     constexpr int levels = byte_values + 1;
-    TALLY_CUDA(cub::DeviceHistogram::HistogramEven(workspace_.data(), bytes, piece.data(), narrow_.data(),
-                                                   levels, 0, levels - 1, static_cast<int>(piece.size()),
-                                                   stream));
+    TALLY_CUDA(cub::DeviceHistogram::HistogramEven(workspace_.data(), bytes, piece.data(),
+                                                   piece_counts_.data(), levels, 0, levels - 1,
+                                                   static_cast<int>(piece.size()), stream));
     return bytes;
   }
 
-  Buffer<u32> narrow_;
+  Buffer<u32> piece_counts_;
   Buffer<std::byte> workspace_;
 };
 

@@ -1,13 +1,16 @@
-// Every byte adds one to its count in global memory. There is nothing to set up or merge, but the
-// whole device queues on 256 addresses, and on a handful of them for a text.
+// A grid-stride loop with one global atomicAdd per byte. There is nothing to set up or merge, but atomics on
+// one address are serialized, and the whole device contends for 256 addresses, or a few dozen on text.
 
-#include "variants/byte_histogram/detail/kernels.cuh"
+#include "harness/api/cuda/prepare.cuh"
+#include "variants/byte_histogram/contract.hpp"
 
 namespace tally::byte_histogram {
 namespace {
 
 __global__ void count(Bytes text, u64* counts) {
-  read_bytes(text, InTurn{whole_grid()}, [] {}, [&](u32 byte) { atomic_add(&counts[byte], 1); });
+  const u64 threads = u64{gridDim.x} * blockDim.x;
+  for (u64 i = u64{blockIdx.x} * blockDim.x + threadIdx.x; i < text.size(); i += threads)
+    atomic_add(&counts[text[i]], 1);
 }
 
 class GlobalAtomics {
@@ -17,7 +20,9 @@ class GlobalAtomics {
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.counts.span(), 0, stream);
-    launch(count, grid_for_text(residency_, input.text), stream, input.text, output.counts.data());
+    // As many blocks as the device runs at once, or fewer for a short text.
+    const Grid grid = residency_.grid_for(input.text.size(), residency_.threads);
+    launch(count, grid, stream, input.text, output.counts.data());
   }
 
  private:

@@ -1,6 +1,7 @@
-// A table for each lane, shared by all the warps of a block. The 32 tables are interleaved so that a
-// lane's counts all lie in one bank of shared memory. No two lanes of a warp ever meet, whatever the
-// bytes are, so every text runs at the same speed.
+// Privatization without bank conflicts. A block has 32 tables in shared memory, one per lane, which all its
+// warps share. They are interleaved so that all of a lane's counters lie in one bank. Lanes therefore never
+// conflict, and every input runs at the same speed, for 32 KiB of shared memory per block.
+// standalone/byte_histogram.cu is the same idea without dynamic scheduling and programmatic dependent launch.
 
 #include "variants/byte_histogram/detail/kernels.cuh"
 
@@ -9,8 +10,8 @@ namespace {
 
 constexpr u32 block_threads = 1024;
 constexpr u32 tables_bytes = sizeof(u32) * byte_values * warp_lanes;
-// A lane's tables get a 32nd of the bytes, so no 32-bit count can overflow.
-constexpr u64 most_per_launch = u64{1} << 36;
+// Each table gets at most a 32nd of a launch's bytes, so no 32-bit counter can overflow.
+constexpr u64 max_launch_bytes = u64{1} << 36;
 
 __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets, u64* counts) {
   u32* const tables = shared_memory<u32>();
@@ -23,7 +24,7 @@ __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets,
              [&](u32 byte) { atomicAdd(&mine[u64{byte} * warp_lanes], 1); });
   __syncthreads();
 
-  // A thread adds up one value's counts, starting in a bank of its own.
+  // One thread per byte value adds up its 32 counters. Each starts in a different bank.
   const u32 value = threadIdx.x;
   if (value >= byte_values) return;
   u64 total = 0;
@@ -43,7 +44,7 @@ class LanePrivate {
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.counts.span(), 0, stream, tickets_.span());
-    for_each_piece(input.text, most_per_launch, [&](Bytes piece) {
+    for_each_piece(input.text, max_launch_bytes, [&](Bytes piece) {
       if (piece.data() != input.text.data()) reset({}, 0, stream, tickets_.span());
       launch(count, residency_.overlapped(grid_for_text(residency_, piece)), stream, piece, tickets_.data(),
              output.counts.data());

@@ -1,4 +1,5 @@
-// Each thread runs the plain loop into a table of its own, and adds that to the output at the end.
+// Privatization with OpenMP: each thread runs the plain loop into its own table, and adds that to the output
+// at the end. Like `serial`, it is slowest on a run of one value.
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ class OpenMp {
   int threads_;
 };
 
-TALLY_VARIANT(OpenMp, .summary = "A private table a thread, then a merge", .reproducible = true,
+TALLY_VARIANT(OpenMp, .summary = "One private table per thread, then a merge", .reproducible = true,
               .threaded = true);
 
 }  // namespace

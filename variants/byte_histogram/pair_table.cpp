@@ -1,7 +1,7 @@
-// One increment for two bytes. A core counts no faster than it stores, so each thread counts pairs of
-// neighbouring bytes in a table of 65,536, and folds that into 256 counts at the end. The counters are
-// single bytes that carry when they wrap, so that the table stays in or near L1. Vectors spot blocks
-// that repeat a short pattern, whose increments would wait for each other, and add them at once.
+// One increment per two bytes. A core counts no faster than it stores, so each thread counts pairs of
+// neighbouring bytes in a table of 65,536 counters, and folds that into 256 counts at the end. The counters
+// are single bytes that carry when they wrap, so the table stays in or near the L1 cache. Blocks that repeat
+// a short pattern would make increments wait for each other, so SIMD compares find them and add them at once.
 
 #include <algorithm>
 
@@ -23,9 +23,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr u64 block_bytes = 512;
 constexpr u64 period = 8;
-constexpr u64 prefetch_bytes = 2048;  // far enough to cover a trip to memory
+constexpr u64 prefetch_bytes = 2048;  // far enough ahead to hide memory latency
 
-// Reads `period` bytes past the block. Ordinary text fails at the first vector.
+// Whether the block repeats every `period` bytes. It reads that many past the block. Ordinary text fails at
+// the first vector.
 HWY_INLINE bool repeats(const u8* block) {
   const hn::CappedTag<u8, line_bytes> bytes;
   for (u64 i = 0; i < block_bytes; i += hn::Lanes(bytes)) {
@@ -35,8 +36,8 @@ HWY_INLINE bool repeats(const u8* block) {
   return true;
 }
 
-// Reads `period` bytes past the block too: each eight bytes are loaded before the last eight are
-// counted, for the reason given in plain_loop.hpp.
+// Each eight bytes are loaded before the previous eight are counted, for the reason given in plain_loop.hpp,
+// so this also reads eight bytes past the block.
 HWY_INLINE void add_pairs(const u8* block, u8* pairs, u64* counts) {
   u64 next = 0;
   std::memcpy(&next, block, sizeof next);
@@ -74,7 +75,7 @@ void add_text(Bytes text, u8* pairs, u64* counts) {
   add_bytes(text.slice(done, text.size()), counts);
 }
 
-// A row's sum belongs to one byte of its pairs, and a column's to the other. Neither can pass 16 bits.
+// A row's sum counts one byte of the pairs, and a column's sum the other. Neither can overflow 16 bits.
 void fold(const u8* pairs, u64* counts) {
   std::array<std::uint16_t, byte_values> columns{};
   for (u64 row = 0; row < byte_values; ++row) {
@@ -100,7 +101,7 @@ HWY_EXPORT(add_text);
 HWY_EXPORT(fold);
 
 constexpr u64 table_bytes = u64{byte_values} * byte_values;
-constexpr u64 least_for_pairs = 32 << 10;
+constexpr u64 min_bytes_for_pairs = 32 << 10;
 
 class PairTable {
  public:
@@ -112,7 +113,7 @@ class PairTable {
     share_out(input.text.size(), threads_, [&](Shares& shares) {
       auto stretch = shares.next();
       if (!stretch) return;
-      const bool in_pairs = stretch->last - stretch->first >= least_for_pairs;
+      const bool in_pairs = stretch->last - stretch->first >= min_bytes_for_pairs;
       u8* const pairs = in_pairs ? &tables_[table_bytes * shares.thread()] : nullptr;
       if (in_pairs) std::memset(pairs, 0, table_bytes);
       Result mine{};

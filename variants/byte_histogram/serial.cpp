@@ -1,5 +1,5 @@
-// The plain loop on one core: one table, one increment a byte. Increments of one count wait for each
-// other, so a run of one value is its worst case.
+// The plain loop on one core: one table, and one increment per byte. Increments of the same counter wait for
+// each other (store-to-load forwarding), so a run of one value is its worst case.
 
 #include <algorithm>
 

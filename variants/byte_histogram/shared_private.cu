@@ -1,5 +1,6 @@
-// Each block counts into one table in shared memory, and adds that to the output at the end. Lanes
-// whose bytes differ but share a bank, as values 32 apart do, take turns.
+// Privatization: each block counts into one table in shared memory, and adds that to the output at the end.
+// It costs a bank conflict whenever two lanes have different bytes in the same bank, such as values 32 apart.
+// On text it is memory-bound, so it uses the pipelined 16-byte loads of read_bytes().
 
 #include "variants/byte_histogram/detail/kernels.cuh"
 
@@ -26,7 +27,7 @@ class SharedPrivate {
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.counts.span(), 0, stream);
-    for_each_piece(input.text, most_for_int, [&](Bytes piece) {
+    for_each_piece(input.text, max_int_bytes, [&](Bytes piece) {
       launch(count, grid_for_text(residency_, piece), stream, piece, output.counts.data());
     });
   }
@@ -35,7 +36,7 @@ class SharedPrivate {
   Residency residency_;
 };
 
-TALLY_VARIANT(SharedPrivate, .summary = "A table a block in shared memory, merged by atomics",
+TALLY_VARIANT(SharedPrivate, .summary = "One table per block in shared memory, merged by atomics",
               .reproducible = true, .tunables = {block_size(512)});
 
 }  // namespace

@@ -1,6 +1,6 @@
-// Sort the bytes, and a value's count is the length of its run. Where the runs end is the running sum
-// of the counts, so a binary search for each end takes the scan's place. Nothing is atomic here, but
-// the radix sort begins with a histogram of its own, and then moves every byte.
+// Radix sort, then run lengths: once the bytes are sorted, a value's count is the length of its run. The ends
+// of the runs are the prefix sum of the counts, so a binary search for each end replaces the scan. This needs
+// no atomics of its own, but the sort begins with a histogram and then moves every byte.
 
 #include <cub/device/device_radix_sort.cuh>
 
@@ -29,13 +29,13 @@ __global__ void add_run_lengths(Bytes sorted, u64* counts) {
 class SortScan {
  public:
   SortScan(const Setup&, u64 capacity, Resources& resources)
-      : sorted_(resources.buffer<u8>(std::min(capacity, most_sorted))) {
+      : sorted_(resources.buffer<u8>(std::min(capacity, max_sort_bytes))) {
     workspace_ = resources.buffer<std::byte>(sort(sorted_.span(), nullptr));
   }
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.counts.span(), 0, stream);
-    for_each_piece(input.text, most_sorted, [&](Bytes piece) {
+    for_each_piece(input.text, max_sort_bytes, [&](Bytes piece) {
       sort(piece, stream);
       launch(add_run_lengths, {1, byte_values}, stream, Bytes(sorted_.data(), piece.size()),
              output.counts.data());
@@ -43,9 +43,9 @@ class SortScan {
   }
 
  private:
-  static constexpr u64 most_sorted = u64{256} << 20;  // bounds the scratch
+  static constexpr u64 max_sort_bytes = u64{256} << 20;  // limits the scratch memory
 
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports the size that it needs.
   std::size_t sort(Bytes piece, Stream stream) const {
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceRadixSort::SortKeys(workspace_.data(), bytes, piece.data(), sorted_.data(),

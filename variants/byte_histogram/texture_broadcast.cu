@@ -1,6 +1,6 @@
-// A thread owns a byte value and looks at every byte, which the texture cache hands to a whole warp at
-// once. Threads never meet, so the text's shape does not matter, but every byte is compared 256 times.
-// Each block takes a slice of the text.
+// Gather instead of scatter. Each block takes a slice of the text, and each of its threads counts one byte
+// value in the whole slice, which the texture cache broadcasts to the warp. There is no contention on any
+// input, but every byte is compared 256 times.
 
 #include "harness/api/cuda/texture.cuh"
 #include "variants/byte_histogram/detail/kernels.cuh"
@@ -8,7 +8,7 @@
 namespace tally::byte_histogram {
 namespace {
 
-// The top bit of each byte of `word` that differs from the same byte of `wanted`.
+// SWAR: sets the top bit of each byte of `word` that differs from the same byte of `wanted`.
 __device__ u32 differing(u32 word, u32 wanted) {
   const u32 bits = word ^ wanted;
   return (((bits & 0x7F7F7F7F) + 0x7F7F7F7F) | bits) & 0x80808080;
@@ -42,12 +42,12 @@ class TextureBroadcast {
       : residency_(gather, byte_values, 0, resources.device()), view_(resources.device()) {}
 
   void operator()(Input input, Output& output, Stream stream) {
-    constexpr u64 least_texels = 16;
+    constexpr u64 min_texels_per_block = 16;
     view_.bind(input.text, stream);
     reset(output.counts.span(), 0, stream);
     view_.for_each_piece([&](const auto& piece, Bytes head, Bytes tail) {
-      launch(gather, residency_.grid_for(piece.texels, least_texels), stream, piece.texture, piece.texels,
-             head, tail, output.counts.data());
+      launch(gather, residency_.grid_for(piece.texels, min_texels_per_block), stream, piece.texture,
+             piece.texels, head, tail, output.counts.data());
     });
   }
 
@@ -57,7 +57,7 @@ class TextureBroadcast {
 };
 
 TALLY_VARIANT(TextureBroadcast,
-              .summary = "A thread a byte value; all threads read every byte through a texture",
+              .summary = "One thread per byte value; all threads read every byte through a texture",
               .reproducible = true);
 
 }  // namespace

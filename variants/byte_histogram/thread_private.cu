@@ -1,6 +1,6 @@
-// Every thread has a table of its own in shared memory, so an increment is a plain load and store.
-// The counters are single bytes, to fit enough threads, and carry into a table for the block when
-// they wrap. The tables limit how many threads run, and each increment waits for the one before.
+// Privatization per thread: each thread has its own table in shared memory, so an increment needs no atomic.
+// The counters are single bytes, so that enough threads fit, and carry into a table for the block when they
+// wrap. The tables limit occupancy, and each increment waits for the one before.
 
 #include "variants/byte_histogram/detail/kernels.cuh"
 
@@ -9,8 +9,8 @@ namespace {
 
 constexpr u32 block_threads = 128;
 
-// A thread's counters for four values share a word, and its words share a bank.
-__device__ u32 place_of(u32 value, u32 thread) {
+// A thread's counters for four values share a 32-bit word, and all its words lie in one bank.
+__device__ u32 counter_index(u32 value, u32 thread) {
   return (value / 4 * block_threads + thread) * 4 + value % 4;
 }
 
@@ -23,15 +23,15 @@ __global__ void __launch_bounds__(block_threads) count(Bytes text, u64* counts) 
     __syncthreads();
   };
   read_bytes(text, InTurn{whole_grid()}, prepare, [&](u32 byte) {
-    if (++tables[place_of(byte, threadIdx.x)] == 0) atomicAdd(&carries[byte], 1);
+    if (++tables[counter_index(byte, threadIdx.x)] == 0) atomicAdd(&carries[byte], 1);
   });
   __syncthreads();
 
-  // Each group of four values starts at another thread's table, and so in another bank.
+  // Each group of four values starts at a different thread's table, which avoids bank conflicts.
   for (const u32 value : block_stride(byte_values)) {
     u32 sum = 0;
     for (u32 step = 0; step < block_threads; ++step)
-      sum += tables[place_of(value, (step + value / 4) % block_threads)];
+      sum += tables[counter_index(value, (step + value / 4) % block_threads)];
     const u64 total = u64{carries[value]} * 256 + sum;
     if (total != 0) atomic_add(&counts[value], total);
   }

@@ -12,9 +12,9 @@ struct Output {
 };
 using Result = u64;
 
-// A text may be cut anywhere if the pieces share this many bytes. Every start of a word is then seen whole in
-// one of them, and what they count wrongly or twice is just what the shared bytes count as a text of their
-// own.
+// A text can be cut anywhere if the pieces overlap by this many bytes. Every word start is then seen with all
+// its context in one of them. What they count wrongly or twice equals the number of words in the overlap,
+// taken as a text of its own, which words_shared() returns.
 inline constexpr u64 shared_bytes = bytes_before + bytes_after;
 
 TALLY_HOST_DEVICE constexpr u64 words_shared(Bytes piece) {
@@ -35,7 +35,7 @@ struct Contract : TextContract {
     return {resources.buffer<u64>(1)};
   }
 
-  // The note takes back the words of the shared bytes. So a word of any length needs no longer window.
+  // The note is the overlap's words, which merge() subtracts. So a word may be longer than a window.
   static Cut cut(const Setup&, Input window, bool last) {
     const u64 size = items(window);
     if (last) return {size, size};

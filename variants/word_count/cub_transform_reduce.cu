@@ -1,5 +1,6 @@
-// The library's way: CUB's reduction over an iterator that gives, for each aligned 16 bytes, how many words
-// start there. Nothing is written in between. An iterator over single bytes is five times slower.
+// CUB's DeviceReduce::Sum over a transform iterator, which gives the number of word starts in each aligned 16
+// bytes. The map is fused into the reduction, so nothing is written in between. An iterator over single bytes
+// is five times slower.
 
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -15,12 +16,7 @@ struct StartsInChunk {
   Bytes text;
 
   __device__ u64 operator()(u64 i) const {
-    const i64 position = first_row(text) + static_cast<i64>(i * chunk_bytes);
-    const bool inside = position >= 4 && static_cast<u64>(position) + chunk_bytes <= text.size();
-    const u32 before = inside ? __ldg(reinterpret_cast<const u32*>(&text[position]) - 1)
-                              : load_padded_word(text, position - 4, white_space());
-    const uint4 v = load_padded(text, position, white_space());
-    const Chunk chunk{{v.x, v.y, v.z, v.w}, before, position};
+    const Chunk chunk = load_chunk(text, i);
     return __popc(starts_in(text, chunk, is_ascii(chunk)));
   }
 };
@@ -36,7 +32,7 @@ class CubTransformReduce {
   }
 
  private:
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports the size that it needs.
   std::size_t reduce(Bytes text, u64* words, Stream stream) const {
     using Counts = thrust::transform_iterator<StartsInChunk, thrust::counting_iterator<u64>, u64, u64>;
     const Counts counts(thrust::counting_iterator<u64>(0), StartsInChunk{text});

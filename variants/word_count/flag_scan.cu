@@ -1,5 +1,5 @@
-// Flag where words start, and scan the flags. The last sum is the count. The scan also numbers every
-// word, which a tokeniser would want and a count does not: seven bytes move for each byte of text.
+// Flags and a prefix sum (scan): flag each word start, and the scan's last sum is the count. The scan also
+// numbers every word, which a tokeniser needs and a count does not. It moves seven bytes per byte of text.
 
 #include "harness/api/cuda/scanned_flags.cuh"
 #include "variants/word_count/detail/flags.cuh"
@@ -10,17 +10,17 @@ namespace {
 class FlagScan {
  public:
   FlagScan(const Setup&, u64 capacity, Resources& resources)
-      : flagger_(resources.device()), scanned_(Flagger::most_flags(capacity), resources) {}
+      : start_flags_(resources.device()), scanned_(StartFlags::max_flags(capacity), resources) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
-    flagger_.count_words(input.text, scanned_.flags(), output, stream, [&](u64 count) {
+    start_flags_.count_words(input.text, scanned_.flags(), output, stream, [&](u64 count) {
       scanned_.scan(count, stream);
       return scanned_.counts() + count;
     });
   }
 
  private:
-  Flagger flagger_;
+  StartFlags start_flags_;
   ScannedFlags scanned_;
 };
 

@@ -1,6 +1,7 @@
-// A lane loads 16 bytes and finds their white space with plain integer arithmetic: four bytes at a time in
-// ASCII, and otherwise all at once, by bit slicing. The bytes before them come from the next lane down by a
-// shuffle. Counts stay in registers until each block adds its sum once.
+// SWAR (SIMD within a register) and a block reduction. A lane loads 16 bytes and finds their white space with
+// integer arithmetic: four bytes at a time in ASCII, and otherwise by bit slicing. The bytes before them come
+// from the neighbouring lane by a shuffle. Counts stay in registers until each block makes one atomicAdd, so
+// the kernel is memory-bound. standalone/word_count.cu is a simpler form of it.
 
 #include "variants/word_count/detail/kernels.cuh"
 

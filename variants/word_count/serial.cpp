@@ -1,4 +1,5 @@
-// The plain loop on one core: count the bytes that are not white space and follow one that is.
+// The plain loop on one core: count the letters that follow white space. It has no branch per byte, and the
+// compiler vectorises it.
 
 #include "variants/word_count/detail/plain_loop.hpp"
 

@@ -1,5 +1,5 @@
-// The text is read through a texture. A thread needs its own 16 bytes and the end of its neighbour's,
-// and fetches both: the texture cache hands each texel to the two threads that want it.
+// Reads the text through a texture. A thread needs its own 16 bytes and the end of its neighbour's, and
+// fetches both. That doubles the fetches, but the texture cache serves the second of each pair.
 
 #include "harness/api/cuda/texture.cuh"
 #include "variants/word_count/detail/kernels.cuh"
@@ -9,7 +9,7 @@ namespace {
 
 using View = TextureView<u8, uint4>;
 
-// The starts that no texel counts, which lie before `head_end` and from `tail_start` on.
+// No texel counts the word starts before `head_end`, or those from `tail_start` on.
 struct Ends {
   u64 head_end;
   u64 tail_start;
@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(1024) count(Bytes text, View::Piece piece, End
   for (const u64 i : grid_stride(ends.head_end + text.size() - ends.tail_start))
     mine += starts_word(text, i < ends.head_end ? i : i - ends.head_end + ends.tail_start) ? 1 : 0;
   const u32 before_piece = load_padded_word(text, static_cast<i64>(piece.start) - 4, white_space());
-  // Lanes past the last texel stay with their warp, and count nothing.
+  // Lanes past the last texel stay in the loop for the warp's vote, and count nothing.
   const auto last = static_cast<int>(piece.texels) - 1;
   const auto fetch = [&](int texel) { return tex1Dfetch<uint4>(piece.texture, max(0, min(texel, last))); };
   const auto step = static_cast<int>(whole_grid().threads());

@@ -1,6 +1,6 @@
-// A vector of bytes, and the same vector one byte earlier, each give a mask of white space. Words start
-// where only the earlier mask is set. That is so little work that memory is the limit on any core. A
-// line that may have a wide space is counted again by the whole rule.
+// SIMD masks with Highway. A vector of bytes and the same vector one byte earlier each give a mask of white
+// space, and words start where only the earlier mask is set. That is so little work that it is memory-bound
+// on any core. A cache line that may hold a multi-byte space is counted again by the full rule.
 
 #include <algorithm>
 
@@ -32,7 +32,8 @@ HWY_INLINE auto load(const u8* address) {
   return hn::LoadU(Tag(), reinterpret_cast<const std::int8_t*>(address));
 }
 
-// The bytes that may start a wide space: C2, E2, and E1 or E3 with 80 two bytes on. Few are, in any language.
+// Marks the bytes that may start a multi-byte space: C2, E2, and E1 or E3 with 80 two bytes later. These are
+// rare in any language.
 HWY_INLINE auto leads_at(const u8* address) {
   const auto all = [](u8 byte) HWY_ATTR { return hn::Set(Tag(), static_cast<std::int8_t>(byte)); };
   const auto even = hn::Eq(hn::Or(load(address), all(0x20)), all(0xE2));
@@ -40,8 +41,8 @@ HWY_INLINE auto leads_at(const u8* address) {
   return hn::Or(even, hn::And(odd, hn::Eq(load(address + 2), all(0x80))));
 }
 
-// Apart, so that its many constants do not crowd the loop for ASCII.
-HWY_NOINLINE u64 count_by_whole_rule(const u8* line) { return count_inside<line_bytes>(line); }
+// Not inlined, so that its many constants do not take registers from the loop for ASCII.
+HWY_NOINLINE u64 count_by_full_rule(const u8* line) { return count_inside<line_bytes>(line); }
 
 HWY_INLINE u64 count_line(const u8* line) {
   const Tag tag;
@@ -55,11 +56,11 @@ HWY_INLINE u64 count_line(const u8* line) {
   auto leads = hn::FirstN(tag, 0);
   for (u64 i = 0; i < bytes_before + line_bytes; i += hn::Lanes(tag))
     leads = hn::Or(leads, leads_at(std::min(line - bytes_before + i, line + line_bytes - hn::Lanes(tag))));
-  return hn::AllFalse(tag, leads) ? words : count_by_whole_rule(line);
+  return hn::AllFalse(tag, leads) ? words : count_by_full_rule(line);
 }
 
 u64 count_by_masks(Bytes text, u64 first, u64 last) {
-  // Whole cache lines, each with its neighbours in the text.
+  // The vector loop takes the aligned cache lines whose neighbouring bytes are all inside the text.
   const u64 after = std::clamp(bytes_before, first, last);
   const u64 start = after + text.slice(after, last).head_size(line_bytes);
   const u64 lines = text.slice(start, last + bytes_after).slice(bytes_after, ~u64{0}).size() / line_bytes;

@@ -1,4 +1,5 @@
-// Abseil's flat map, which finds a slot by comparing a byte of the hash with 16 slots at once.
+// Abseil's flat_hash_map (a Swiss table): open addressing that compares one byte of the hash with 16 slots at
+// once. It runs on one thread.
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/hash/hash.h>

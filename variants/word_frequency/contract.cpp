@@ -12,7 +12,7 @@
 namespace tally::word_frequency {
 namespace {
 
-constexpr u64 entries_a_task = 1 << 16;
+constexpr u64 entries_per_task = 1 << 16;
 
 void check_layout(const Output& host) {
   const u64 letters = host.letters.size();
@@ -33,7 +33,7 @@ void check_layout(const Output& host) {
 bool all_match(const WordList& got, const WordList& want) {
   std::vector<std::atomic<bool>> seen(want.entries().size());
   std::atomic<bool> matching = true;
-  parallel_for(got.entries().size(), entries_a_task, [&](u64 first, u64 last) {
+  parallel_for(got.entries().size(), entries_per_task, [&](u64 first, u64 last) {
     for (u64 i = first; i < last; ++i) {
       const Entry& entry = got.entries()[i];
       const std::optional<u64> found = want.find(got.word(entry));
@@ -44,7 +44,7 @@ bool all_match(const WordList& got, const WordList& want) {
   return matching;
 }
 
-// Of two lists that are known to differ.
+// The lists must be known to differ.
 std::string first_difference(const WordList& got, const WordList& want) {
   WordList listed;
   for (const Entry& entry : got.entries()) {
@@ -84,7 +84,7 @@ Result Contract::reference(const Setup&, Input host) {
 u64 Contract::digest(const Output& host) {
   check_layout(host);
   std::atomic<u64> total = 0;
-  parallel_for(host.entries.size(), entries_a_task, [&](u64 first, u64 last) {
+  parallel_for(host.entries.size(), entries_per_task, [&](u64 first, u64 last) {
     u64 sum = 0;
     for (const Entry& entry : host.entries.span().slice(first, last)) {
       const Bytes word = host.letters.span().slice(entry.offset, entry.offset + entry.length);

@@ -1,5 +1,7 @@
-// One table in global memory, and for every word a probe and an atomic. Atomics on one address take turns,
-// so the commonest word sets the pace, even though a warp's lanes with the same word make one between them.
+// One open-addressing hash table in global memory, with a probe and an atomicAdd per word. Lanes with the
+// same word share one atomic (warp aggregation), but atomics on one address are serialized, so the most
+// frequent word sets the speed. Words vary in length and number per lane, so read_words() queues them and
+// hands them to full warps. standalone/word_frequency.cu shows a simpler, slower loop.
 
 #include "variants/word_frequency/growing_table.cuh"
 #include "variants/word_frequency/word_queue.cuh"

@@ -1,6 +1,6 @@
-// Owns the global table. A pass that fills it is thrown away, and made again with a larger one, which is
-// kept. Making the list also empties the slots that it reads, so clearing takes time by the number of
-// words, and not by the table's size.
+// The host's side of the global hash table, and the kernel that turns it into the output list. If a pass over
+// the text overflows the table, it is repeated with a larger table, which later calls keep. Listing also
+// empties the slots that it reads, so clearing takes time in proportion to the words and not the table.
 #pragma once
 
 #include <algorithm>
@@ -12,18 +12,25 @@
 
 namespace tally::word_frequency {
 
-// The whole warp calls it. Returns where this lane's `length` letters go.
-__device__ inline u64 reserve_letters(u64 length, u64* taken) {
-  u64 end = length;
+// A warp-level prefix sum that includes the lane's own value. The whole warp calls it.
+template <class T>
+__device__ T warp_inclusive_sum(T value) {
   for (u32 distance = 1; distance < warp_lanes; distance *= 2) {
-    const u64 below = __shfl_up_sync(all_lanes, end, distance);
-    if (lane_index() >= distance) end += below;
+    const T below = __shfl_up_sync(all_lanes, value, distance);
+    if (lane_index() >= distance) value += below;
   }
+  return value;
+}
+
+// Reserves `length` letters for each lane with one atomic, and returns the lane's offset. The whole warp
+// calls it.
+__device__ inline u64 reserve_letters(u64 length, u64* taken) {
+  const u64 end = warp_inclusive_sum(length);
   const u64 base = lane_index() == warp_lanes - 1 ? atomic_add(taken, end) : 0;
   return __shfl_sync(all_lanes, base, warp_lanes - 1) + end - length;
 }
 
-// The whole warp calls it, with a word for each lane.
+// Moves word i from the table to the list. The whole warp calls it, and copies long words together.
 __device__ inline void list_word(const GlobalTable& table, u64 i, Span<Entry> entries,
                                  u8* __restrict__ letters) {
   Slot slot = {};
@@ -49,19 +56,19 @@ __device__ inline void list_word(const GlobalTable& table, u64 i, Span<Entry> en
   }
 }
 
-// The room that the output has from earlier calls.
-struct ListRoom {
+// The capacity that the output has kept from earlier calls.
+struct ListCapacity {
   Span<Entry> entries;
   Span<u8> letters;
 
   TALLY_HOST_DEVICE bool holds(const TableTotals& totals) const {
-    return totals.words <= entries.size() && totals.most_letters() <= letters.size();
+    return totals.words <= entries.size() && totals.max_letters() <= letters.size();
   }
 };
 
-// It lists nothing if the pass is void or the room too small. The last block to end gives the host the
-// totals, and after a list zeroes them for the next call.
-static __global__ void list_and_clear(GlobalTable table, ListRoom room, TableTotals* on_host) {
+// Lists nothing if the table overflowed or the output is too small. The last block to finish sends the totals
+// to the host, and if the list was made, zeroes them for the next call.
+static __global__ void list_and_clear(GlobalTable table, ListCapacity room, TableTotals* on_host) {
   const TableTotals totals{table.totals->words, table.totals->long_letters};
   const bool lists = totals.words <= table.used.size() && room.holds(totals);
   for (const u64 i : grid_stride(lists ? round_up(totals.words, warp_lanes) : 0))
@@ -75,8 +82,8 @@ static __global__ void list_and_clear(GlobalTable table, ListRoom room, TableTot
   *table.totals = lists ? TableTotals{} : totals;
 }
 
-// A count beside its key makes a word one trip to memory. But a frequent word's atomics then queue with the
-// loads of its key, so a kernel that sends such words to this table does better with the counts apart.
+// With the count beside the key, a word takes one memory access. But a frequent word's atomics then delay the
+// loads of its key, so a kernel that sends frequent words here does better with a separate array of counts.
 enum class Counts : std::uint8_t { beside_keys, apart };
 
 class GrowingTable {
@@ -85,9 +92,9 @@ class GrowingTable {
       : resources_(resources),
         apart_(counts == Counts::apart),
         hash_mask_(setup.hash_mask),
-        first_slots_(std::clamp<u64>(std::bit_ceil(capacity / 16), 64, most_first_slots)),
+        first_slots_(std::clamp<u64>(std::bit_ceil(capacity / 16), 64, max_first_slots)),
         totals_(resources.buffer<TableTotals>(1)),
-        seen_(resources.buffer<TableTotals>(1, Space::pinned)) {}
+        host_totals_(resources.buffer<TableTotals>(1, Space::pinned)) {}
 
   // `add_words(table, tiles)` queues kernels that add the words of up to `most_tiles` tiles.
   template <class AddWords>
@@ -107,12 +114,12 @@ class GrowingTable {
   }
 
  private:
-  // 16 MiB. Slots that stay empty cost no time, and they shorten the probes.
-  static constexpr u64 most_first_slots = u64{1} << 19;
+  // 16 MiB. Empty slots cost no time, and they shorten the probes.
+  static constexpr u64 max_first_slots = u64{1} << 19;
 
   void allocate(u64 slots) {
     clean_ = false;
-    used_ = {};  // first, so that the old and the new need not fit together
+    used_ = {};  // free first, so that the old and the new table need not fit together
     slots_ = {};
     counts_apart_ = {};
     slots_ = resources_.buffer<Slot>(slots);
@@ -120,7 +127,7 @@ class GrowingTable {
     used_ = resources_.buffer<Slot*>(slots / 2);
   }
 
-  // Each step costs up to a pass, so it is a long one where memory allows.
+  // Each growth wastes up to one pass, so the table grows fourfold where memory allows.
   void grow() {
     const u64 slots = slots_.size();
     try {
@@ -139,24 +146,25 @@ class GrowingTable {
     }
     const auto shift = static_cast<u32>(std::countl_zero(slots_.size()) + 1);
     // The addresses of the frequent words can change a kernel's time by half. With a new salt for each pass,
-    // a median is that of many layouts, and not the luck of one allocation.
+    // a median covers many layouts and does not depend on one lucky allocation.
     salt_ += 0x9E3779B97F4A7C15;
     return {text,         slots_.data(),  counts_apart_.data(), shift,
             used_.span(), totals_.data(), hash_mask_,           salt_};
   }
 
-  // The host waits once, unless the output must grow.
+  // Synchronises once, or twice if the output must grow.
   TableTotals list(const GlobalTable& table, Output& output, Stream stream) const {
     while (true) {
-      const ListRoom room{output.entries.use(output.entries.room().size() / sizeof(Entry)),
-                          output.letters.use(output.letters.room().size())};
-      const u64 most_words = std::min({room.entries.size(), table.used.size(), table.text.size()});
-      launch(list_and_clear, grid_over(std::max<u64>(most_words, 1)), stream, table, room, seen_.data());
+      const ListCapacity room{output.entries.use(output.entries.room().size() / sizeof(Entry)),
+                              output.letters.use(output.letters.room().size())};
+      const u64 max_words = std::min({room.entries.size(), table.used.size(), table.text.size()});
+      launch(list_and_clear, grid_over(std::max<u64>(max_words, 1)), stream, table, room,
+             host_totals_.data());
       TALLY_CUDA(cudaStreamSynchronize(stream));
-      const TableTotals totals = seen_[0];
+      const TableTotals totals = host_totals_[0];
       if (totals.words > table.used.size() || room.holds(totals)) return totals;
       output.entries.use(totals.words);
-      output.letters.use(totals.most_letters());
+      output.letters.use(totals.max_letters());
     }
   }
 
@@ -170,7 +178,7 @@ class GrowingTable {
   Buffer<u64> counts_apart_;
   Buffer<Slot*> used_;
   Buffer<TableTotals> totals_;
-  Buffer<TableTotals> seen_;
+  Buffer<TableTotals> host_totals_;
 };
 
 }  // namespace tally::word_frequency

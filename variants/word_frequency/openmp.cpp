@@ -1,4 +1,5 @@
-// The serial loop on every thread, each with a table of its own, and then a merge that they share.
+// Privatization with OpenMP: each thread runs the serial loop into its own table, and the tables are merged
+// in parallel. Memory grows with the threads times the vocabulary.
 
 #include "variants/word_frequency/detail/threaded.hpp"
 #include "variants/word_frequency/detail/viewed_words.hpp"
@@ -8,7 +9,7 @@ namespace {
 
 using OpenMp = Threaded<ViewedWord, count_viewed_words>;
 
-TALLY_VARIANT(OpenMp, .summary = "The serial loop with a table a thread, merged in parallel",
+TALLY_VARIANT(OpenMp, .summary = "The serial loop with one table per thread, merged in parallel",
               .threaded = true);
 
 }  // namespace

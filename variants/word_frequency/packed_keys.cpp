@@ -1,6 +1,7 @@
-// No branch depends on a word's length. Vectors turn a block of text into a list of where words start and
-// end, each short word becomes a key of two integers by one load and a mask, and a frequent word is then
-// one comparison in its home slot. A block's slots are prefetched before the first is read.
+// SIMD tokenising and batched, prefetched probes, with no branch on a short word's length. Highway turns a
+// block of text into a list of where words start and end. One load and a mask make each short word a key of
+// two integers, and a frequent word then costs one comparison in its home slot (the first that it probes).
+// Each thread has its own table, so memory grows with the threads times the vocabulary.
 
 #include "variants/word_frequency/detail/keyed_words.hpp"
 #include "variants/word_frequency/detail/threaded.hpp"
@@ -37,7 +38,8 @@ HWY_INLINE u64 mask_of(const u8* address, Test test) {
   return mask;
 }
 
-// Of the bytes that are `one` or in [low, high]. The sum moves that range onto the lowest signed bytes.
+// Marks the bytes that equal `one` or lie in [low, high]. The sum moves that range to the lowest signed
+// bytes.
 HWY_INLINE u64 mask_of(const u8* address, u8 one, u8 low, u8 high) {
   const auto all = [](int value) HWY_ATTR { return hn::Set(Tag(), static_cast<std::int8_t>(value)); };
   return mask_of(address, [&](auto bytes) HWY_ATTR {
@@ -45,7 +47,7 @@ HWY_INLINE u64 mask_of(const u8* address, u8 one, u8 low, u8 high) {
   });
 }
 
-// Bit i says whether byte i is white space. `spill` carries the bits of a wide space on to the next mask.
+// Bit i says whether byte i is white space. `spill` carries the rest of a multi-byte space to the next mask.
 HWY_INLINE u64 space_mask(const u8* address, u64& spill) {
   u64 mask = mask_of(address, ' ', '\t', '\r') | std::exchange(spill, 0);
   if (HWY_LIKELY(mask_of(address, [](auto bytes) HWY_ATTR { return hn::Lt(bytes, hn::Zero(Tag())); }) == 0))
@@ -73,7 +75,7 @@ constexpr auto bit_lists = [] {
   return lists;
 }();
 
-// Lists where words start and end, in turn, and returns how many places that is.
+// Lists the offsets at which words start and end, alternately, and returns how many there are.
 HWY_INLINE u32 list_edges(const u8* block, Edge* edges, u64& spill) {
   Edges base = {};
   u64 count = 0;
@@ -95,21 +97,21 @@ HWY_INLINE u32 list_edges(const u8* block, Edge* edges, u64& spill) {
   return static_cast<u32>(count);
 }
 
-// A block's words. Plain arrays, since clearing them would cost as much as filling them.
+// A block's words. The arrays are uninitialised, since clearing them would cost as much as filling them.
 struct Batch {
   // How far ahead of their use slots are prefetched.
   static constexpr u64 ahead = 24;
 
-  alignas(Key) u64 halves[block_bytes];  // of the keys
+  alignas(Key) u64 halves[block_bytes];  // each key's low and high half
   KeyedWord* homes[block_bytes / 2 + ahead];
-  const Edge* long_words[block_bytes / sizeof(Key)];  // their edges
+  const Edge* long_words[block_bytes / sizeof(Key)];  // each points to a word's two edges
   u64 short_count;
   u64 long_count;
 
   Key key(u64 i) const { return {halves[2 * i], halves[2 * i + 1]}; }
 };
 
-// The loops have functions of their own, so that each keeps all its values in registers.
+// Each loop is a function of its own, so that it keeps all its values in registers.
 HWY_NOINLINE void make_keys(const u8* block, const Edge* edges, u32 words, Batch& batch) {
   u64* next = batch.halves;
   batch.long_count = 0;
@@ -135,7 +137,8 @@ HWY_NOINLINE void find_homes(Table::Homes homes, Batch& batch) {
   std::fill_n(&batch.homes[count], Batch::ahead, homes.slots);
 }
 
-// Leaves the words that are not in their home slots, and returns how many: adding one could move the table.
+// Counts the words that are in their home slots. The rest move to the front of the batch, and their number is
+// returned. They are added later, since an insertion can reallocate the table.
 HWY_NOINLINE u64 count_at_home(Batch& batch) {
   for (u64 i = 0; i < Batch::ahead; ++i) __builtin_prefetch(batch.homes[i]);
   u64 left = 0;
@@ -152,8 +155,8 @@ HWY_NOINLINE u64 count_at_home(Batch& batch) {
   return left;
 }
 
-// Counts the words that end in a block, of which `in_text` is the original, and returns where the rest
-// starts.
+// Counts the words that end in a block, and returns the offset at which the uncounted rest starts. `block`
+// may be a padded copy of `in_text`.
 u32 count_block(const u8* block, const u8* in_text, u64 hash_mask, Table& table) {
   std::array<Edge, block_bytes + 8> edges;
   Batch batch;
@@ -179,7 +182,8 @@ void count_by_keys(Bytes text, u64 hash_mask, Table& table) {
     }
     u64 done = count_block(block, &text[at], hash_mask, table);
     if (done == 0) {
-      // It goes on from the block's end, so that the loop advances even if a mapped file changes under it.
+      // One word fills the block. The search starts at the block's end, so that the loop advances even if a
+      // mapped file changes meanwhile.
       done = end_of_word(text, at + block_bytes) - at;
       table.add(KeyedWord::of_long(text.slice(at, at + done), hash_mask));
     }

@@ -1,4 +1,4 @@
-// Finding words a byte at a time, and writing a list of them.
+// For CPU variants: finding words one byte at a time, and writing the output list.
 #pragma once
 
 #include <cstring>
@@ -8,7 +8,7 @@
 
 namespace tally::word_frequency {
 
-// Where the word that byte i is in ends.
+// The end of the word that contains byte i.
 inline u64 end_of_word(Bytes text, u64 i) {
   while (i < text.size() && space_at(text, i) == 0) ++i;
   return i;
@@ -26,14 +26,14 @@ void for_each_word(Bytes text, Visit visit) {
   }
 }
 
-// The words that start in [first, last).
+// The part of the text that holds the words that start in [first, last).
 inline Bytes whole_words(Bytes text, u64 first, u64 last) {
   while (first > 0 && first < last && space_before(text, first) == 0) ++first;
   while (first < last && last < text.size() && space_before(text, last) == 0) ++last;
   return text.slice(first, last);
 }
 
-// How much of a list some words take, or where in a list they start.
+// The size of a part of a list, or the position at which it starts.
 struct Extent {
   u64 words = 0;
   u64 letters = 0;

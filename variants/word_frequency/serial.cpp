@@ -1,5 +1,5 @@
-// One loop over the bytes, which hashes each word as it passes, and one table with linear probing. The
-// end of every word is a branch that the processor cannot predict.
+// One loop over the bytes, which hashes each word with FNV-1a as it goes, and one open-addressing table with
+// linear probing. The end of every word costs a mispredicted branch.
 
 #include "variants/word_frequency/detail/viewed_words.hpp"
 
@@ -11,7 +11,7 @@ struct Serial {
       : hash_mask(setup.hash_mask), table(setup, resources) {}
 
   void operator()(Input input, Output& output, Stream) {
-    table.drain([](const ViewedWord&) {});  // after a call that failed
+    table.drain([](const ViewedWord&) {});  // a call that threw may have left words
     count_viewed_words(input.text, hash_mask, table);
     ListWriter::make_room(output, table.extent());
     ListWriter list(output);

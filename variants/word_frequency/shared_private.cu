@@ -1,12 +1,13 @@
-// Each block has a table in shared memory in front of the global one, and adds it to that one at the end.
-// Frequent words never leave the multiprocessor. Every word is queued, read again, and keyed in 16 bytes.
+// Privatization: each block has a hash table in shared memory in front of the global one, and flushes it at
+// the end. Frequent words never leave the multiprocessor. Every word is still queued, read a second time, and
+// given a 16-byte key.
 
 #include "variants/word_frequency/detail/front_table.cuh"
 
 namespace tally::word_frequency {
 namespace {
 
-__global__ void __launch_bounds__(longest_block)
+__global__ void __launch_bounds__(max_block_threads)
     count_words(const __grid_constant__ GlobalTable table, Tiles tiles, u32 slots) {
   count_through_block(table, tiles, slots, [](const Key&) { return true; });
 }
@@ -30,7 +31,7 @@ class SharedPrivate {
   Residency residency_;
 };
 
-TALLY_VARIANT(SharedPrivate, .summary = "A table a block in shared memory, in front of the global one",
+TALLY_VARIANT(SharedPrivate, .summary = "One table per block in shared memory, in front of the global one",
               .uses_host = true, .tunables = {block_size(1024)});
 
 }  // namespace

@@ -1,7 +1,8 @@
-// Most words are short and frequent, so they get a path of their own, of under 40 instructions: a lane cuts
-// each of its words of up to 8 bytes out of the tile, compares it with two keys in shared memory, and adds
-// one. It only notes the words that miss. Those are queued, and taken 32 at a time through all that is slow:
-// claiming a slot, a second table for words of up to 16 bytes, and the global table.
+// A software cache in shared memory, with a branch-free fast path. Most words are short and frequent, and
+// take under 40 instructions: a lane extracts each of its words of up to 8 bytes from the tile, compares it
+// with two cached keys, and increments a count. Misses are only noted there. They are queued, and full warps
+// take them through the slow path: claiming a slot, a second table for words of up to 16 bytes, and the
+// global table. The larger the vocabulary, the more words miss.
 
 #include "variants/word_frequency/detail/narrow_table.cuh"
 #include "variants/word_frequency/growing_table.cuh"
@@ -21,8 +22,8 @@ __device__ u32 warp_max(u32 value) {
 #endif
 }
 
-// A lane's bytes and the next 8, where it can pick any of them, which registers do not allow. Its words are
-// a row of 32 apart, so no two lanes share a bank. The last row is read, and never used.
+// A lane's bytes and the next 8, copied to shared memory because registers cannot be indexed dynamically. A
+// lane's 32-bit words are 32 apart, so there are no bank conflicts. The last row is read but never used.
 class LaneBytes {
  public:
   static constexpr u32 rows = lane_words + 3;
@@ -31,7 +32,7 @@ class LaneBytes {
       : column_(for_block + threadIdx.x / warp_lanes * u64{rows} * warp_lanes + lane_index()) {}
 
   // The whole warp calls it.
-  __device__ void store(const Part& part) const {
+  __device__ void store(const LanePart& part) const {
 #pragma unroll
     for (u32 i = 0; i < rows - 1; ++i) {
       const u32 word = part.words[i % lane_words];
@@ -39,9 +40,9 @@ class LaneBytes {
     }
   }
 
-  // The raised key of a word of up to 8 bytes.
+  // The top-aligned key of a word of up to 8 bytes.
   __device__ u64 key_at(u32 byte, u32 length) const {
-    // The empty statements keep the compiler from folding these two steps into a longer sequence.
+    // The empty asm statements keep the compiler from merging these two steps into a longer sequence.
     u32 bits = 8 * byte;
     asm("" : "+r"(bits));
     u32 first = bits & ~31U;
@@ -50,7 +51,7 @@ class LaneBytes {
     const u32 words[] = {row[0], row[warp_lanes], row[u64{2} * warp_lanes]};
     const u64 bytes =
         u64{__funnelshift_r(words[1], words[2], bits)} << 32 | __funnelshift_r(words[0], words[1], bits);
-    // In PTX, where the shift for a longer word gives zero. In C++ it would be undefined.
+    // In PTX an oversized shift gives zero, where in C++ it would be undefined.
     u64 key = 0;
     asm("shl.b64 %0, %1, %2;" : "=l"(key) : "l"(bytes), "r"(64 - 8 * length));
     return key;
@@ -60,20 +61,21 @@ class LaneBytes {
   u32* column_;
 };
 
-// A block's shared memory: the queues, the lanes' bytes, and the tables in all that is left.
+// A block's shared memory holds the queues, the lanes' bytes, and then the two tables.
 struct Layout {
-  static constexpr u32 bytes_a_thread = LaneBytes::rows * sizeof(u32) + WordQueue::bytes_a_thread;
-  // Words of 9 to 16 bytes are few, but a frequent one would queue for its count in the global table.
-  static constexpr u32 wide_share = 12;
+  static constexpr u32 bytes_per_thread = LaneBytes::rows * sizeof(u32) + WordQueue::bytes_a_thread;
+  // The table for words of 9 to 16 bytes gets a twelfth. They are few, but without it a frequent one would
+  // contend in the global table.
+  static constexpr u32 wide_divisor = 12;
 
   BlockShape block;
   u64 hash_mask;
-  u32 wide_start = block.threads * bytes_a_thread;
-  u32 wide_slots = BlockTable::slots_in((block.bytes - wide_start) / wide_share);
+  u32 wide_start = block.threads * bytes_per_thread;
+  u32 wide_slots = BlockTable::slots_in((block.bytes - wide_start) / wide_divisor);
   NarrowTable::Shape narrow{wide_start + wide_slots * BlockTable::slot_bytes, block.bytes, hash_mask};
 };
 
-__global__ void __launch_bounds__(longest_block)
+__global__ void __launch_bounds__(max_block_threads)
     count_words(const __grid_constant__ GlobalTable table, Tiles tiles, Layout layout) {
   WordQueue missed_words(table, tiles);
   const LaneBytes bytes(WordQueue::after<u32>());
@@ -81,21 +83,22 @@ __global__ void __launch_bounds__(longest_block)
   const BlockTable wide(shared_memory<u8>() + layout.wide_start, layout.wide_slots, table.hash_mask);
 
   const auto add_missed = [&](bool active, const Key& key) {
-    const bool in_narrow = narrow.add(active && is_narrow(key), raised(key));
+    const bool in_narrow = narrow.add(active && is_narrow(key), top_aligned(key));
     const bool in_wide = wide.add(active && !is_narrow(key), key);
     return table.add_one(active && !in_narrow && !in_wide, key);
   };
   clear_shared_memory(layout.block.bytes);
   __syncthreads();
-  read_parts(table.text, tiles, missed_words.full, [&](const Part& part) {
+  read_parts(table.text, tiles, missed_words.full, [&](const LanePart& part) {
     bytes.store(part);
-    // Lanes with no word left go through the motions, since parting and rejoining would cost more.
+    // Lanes with no word left run the same instructions to no effect, since divergence would cost more.
     u32 missed = part.starts;
     u32 starts = part.narrow_starts();
     const auto find_next = [&] {
       const u32 before = starts;
       const u32 start = take_highest(starts);
-      return narrow.find(bytes.key_at(Part::byte_of(start), part.length_of(start)), before, starts, missed);
+      return narrow.find(bytes.key_at(LanePart::byte_of(start), part.length_of(start)), before, starts,
+                         missed);
     };
 #pragma unroll 1
     for (int left = warp_max(__popc(starts)); left > 0; left -= 2) {
@@ -115,7 +118,7 @@ class ShortWordCache {
  public:
   ShortWordCache(const Setup& setup, u64 capacity, Resources& resources)
       : table_(setup, capacity, resources),
-        layout_{BlockShape(resources, Layout::bytes_a_thread), setup.hash_mask},
+        layout_{BlockShape(resources, Layout::bytes_per_thread), setup.hash_mask},
         residency_(count_words, layout_.block.threads, layout_.block.bytes, resources.device()) {}
 
   void operator()(Input input, Output& output, Stream stream) {

@@ -1,7 +1,7 @@
-// List the words, sort them so that equal ones meet, and count the runs. Any order that brings them together
-// serves, so it is by 24 bits of a hash, in three radix passes. A text is sorted in pieces to bound the
-// scratch, and each run is added once to the global table. That joins the pieces, and also the runs into
-// which equal hashes split a word.
+// Sort, then run-length encode. Any order that brings equal words together will do, so the radix sort is by
+// 24 bits of a hash, in three passes. The text is sorted in pieces to limit the scratch memory, and each run
+// is added to the global table once. That merges the pieces, and also the runs into which a hash collision
+// splits a word. Every word is written to memory and moved three times.
 
 #include <cub/device/device_radix_sort.cuh>
 
@@ -15,8 +15,8 @@ namespace {
 constexpr u32 block_threads = 256;
 constexpr int hash_bits = 24;
 
-// A word of up to 8 bytes is recorded as its key, and any other as its position after a byte that no key
-// starts with.
+// A word of up to 8 bytes is recorded as its key. A longer one is recorded as its position, with a low byte
+// that no key has.
 struct Records {
   u32* hashes;
   u64* words;
@@ -25,18 +25,14 @@ struct Records {
 __global__ void __launch_bounds__(block_threads)
     list_words(Bytes text, Tiles tiles, u64 hash_mask, Records records, u32* listed) {
   const bool full = false;
-  // A tile's words are listed together, so that it takes one atomic to find room for them.
+  // A tile's words are listed together, so one atomic reserves room for all of them.
   __shared__ u32 offsets[block_threads / warp_lanes][tile_step / 2];
   u32* const mine = offsets[threadIdx.x / warp_lanes];
-  read_parts(text, tiles, full, [&](Part part) {
-    u32 end = __popc(part.starts);
-    for (u32 distance = 1; distance < warp_lanes; distance *= 2) {
-      const u32 below = __shfl_up_sync(all_lanes, end, distance);
-      if (lane_index() >= distance) end += below;
-    }
+  read_parts(text, tiles, full, [&](LanePart part) {
+    u32 end = warp_inclusive_sum<u32>(__popc(part.starts));
     const u32 count = __shfl_sync(all_lanes, end, warp_lanes - 1);
     const u32 base = __shfl_sync(all_lanes, lane_index() == 0 ? atomicAdd(listed, count) : 0, 0);
-    while (part.starts != 0) mine[--end] = part.offset + Part::byte_of(take_highest(part.starts));
+    while (part.starts != 0) mine[--end] = part.offset + LanePart::byte_of(take_highest(part.starts));
     __syncwarp();
     for (const u32 i : Strided<u32>{lane_index(), warp_lanes, count}) {
       const Word word = read_word(text, tiles.first + mine[i]);
@@ -47,7 +43,7 @@ __global__ void __launch_bounds__(block_threads)
   });
 }
 
-// A warp scans 32 sorted words for the heads of runs. Words of over 16 bytes are each a run of their own.
+// A warp finds the runs among 32 sorted words. Each word of over 16 bytes is a run of its own.
 __global__ void __launch_bounds__(block_threads)
     add_runs(const __grid_constant__ GlobalTable table, Span<const u64> sorted) {
   for (const u64 row :
@@ -71,15 +67,15 @@ class SortScan {
  public:
   SortScan(const Setup& setup, u64 capacity, Resources& resources)
       : table_(setup, capacity, resources),
-        most_words_(std::min(capacity, piece_tiles * tile_step) / 2 + 1),
-        hashes_(resources.buffer<u32>(2 * most_words_)),
-        words_(resources.buffer<u64>(2 * most_words_)),
+        max_words_(std::min(capacity, piece_tiles * tile_step) / 2 + 1),
+        hashes_(resources.buffer<u32>(2 * max_words_)),
+        words_(resources.buffer<u64>(2 * max_words_)),
         listed_(resources.buffer<u32>(1)),
-        seen_(resources.buffer<u32>(1, Space::pinned)),
+        host_listed_(resources.buffer<u32>(1, Space::pinned)),
         listing_(list_words, block_threads, 0, resources.device()),
         adding_(add_runs, block_threads, 0, resources.device()) {
     const u64* sorted = nullptr;
-    workspace_ = resources.buffer<std::byte>(sort(static_cast<u32>(most_words_), sorted, nullptr));
+    workspace_ = resources.buffer<std::byte>(sort(static_cast<u32>(max_words_), sorted, nullptr));
   }
 
   void operator()(Input input, Output& output, Stream stream) {
@@ -88,25 +84,26 @@ class SortScan {
   }
 
  private:
-  // About 32 MiB of text, for which the scratch is 12 times as much.
+  // About 32 MiB of text, which needs 12 times as much scratch memory.
   static constexpr u64 piece_tiles = u64{1} << 15;
 
   void count_piece(const GlobalTable& table, Tiles tiles, Stream stream) const {
     TALLY_CUDA(cudaMemsetAsync(listed_.data(), 0, sizeof(u32), stream));
     launch(list_words, tiles.grid(listing_), stream, table.text, tiles, table.hash_mask,
            Records{hashes_.data(), words_.data()}, listed_.data());
-    TALLY_CUDA(cudaMemcpyAsync(seen_.data(), listed_.data(), sizeof(u32), cudaMemcpyDeviceToHost, stream));
+    TALLY_CUDA(
+        cudaMemcpyAsync(host_listed_.data(), listed_.data(), sizeof(u32), cudaMemcpyDeviceToHost, stream));
     TALLY_CUDA(cudaStreamSynchronize(stream));
-    const u32 count = seen_[0];
+    const u32 count = host_listed_[0];
     const u64* sorted = nullptr;
     sort(count, sorted, stream);
     launch(add_runs, adding_.grid_for(count, block_threads), stream, table, Span<const u64>(sorted, count));
   }
 
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports the size that it needs.
   std::size_t sort(u32 count, const u64*& sorted, Stream stream) const {
-    cub::DoubleBuffer<u32> hashes(hashes_.data(), hashes_.data() + most_words_);
-    cub::DoubleBuffer<u64> words(words_.data(), words_.data() + most_words_);
+    cub::DoubleBuffer<u32> hashes(hashes_.data(), hashes_.data() + max_words_);
+    cub::DoubleBuffer<u64> words(words_.data(), words_.data() + max_words_);
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceRadixSort::SortPairs(workspace_.data(), bytes, hashes, words,
                                                static_cast<int>(count), 0, hash_bits, stream));
@@ -115,11 +112,11 @@ class SortScan {
   }
 
   GrowingTable table_;
-  u64 most_words_;
+  u64 max_words_;
   Buffer<u32> hashes_;
   Buffer<u64> words_;
   Buffer<u32> listed_;
-  Buffer<u32> seen_;
+  Buffer<u32> host_listed_;
   Buffer<std::byte> workspace_;
   Residency listing_;
   Residency adding_;

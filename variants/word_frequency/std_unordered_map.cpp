@@ -1,4 +1,4 @@
-// The standard library's map, with a linked node for each word.
+// std::unordered_map: separate chaining, with one allocation per distinct word. It runs on one thread.
 
 #include <unordered_map>
 

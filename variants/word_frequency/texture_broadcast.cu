@@ -1,6 +1,6 @@
-// Owners of words, and one text for all of them. A few blocks get the same tiles through a texture, and each
-// counts only the words whose hash it owns. Between them their tables hold several times the vocabulary
-// that one would, but every word is found and hashed as many times.
+// Hash partitioning of the vocabulary. Several blocks read the same tiles through a texture, and each counts
+// only the words whose hash it owns. Together their shared-memory tables hold several times as many words as
+// one would, but every word is found and hashed that many times.
 
 #include "harness/api/cuda/texture.cuh"
 #include "variants/word_frequency/detail/front_table.cuh"
@@ -20,7 +20,7 @@ struct TextureLoads {
   }
 };
 
-__global__ void __launch_bounds__(longest_block)
+__global__ void __launch_bounds__(max_block_threads)
     count_owned(const __grid_constant__ GlobalTable table, Tiles tiles, u32 slots, TextureLoads loads) {
   const auto owned = [&](const Key& key) {
     return __umulhi((mix(key.low, key.high) & table.hash_mask) >> 32, gridDim.y) == blockIdx.y;

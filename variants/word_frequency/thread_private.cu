@@ -1,6 +1,6 @@
-// Every thread has a table of its own, so a hit needs no atomic. But shared memory has room for only about
-// 17 words a thread, so most words miss, and go to the global table. A word that has been seen twice keeps
-// its slot, which keeps the commonest ones off the global table's busiest addresses.
+// Privatization per thread: each thread has its own direct-mapped cache, so a hit needs no atomic. But shared
+// memory holds only about 17 words per thread, so most words miss and go to the global table. A word that has
+// been seen twice is never evicted, which keeps the most frequent ones out of that table.
 
 #include "variants/word_frequency/detail/block_table.cuh"
 #include "variants/word_frequency/growing_table.cuh"
@@ -9,12 +9,12 @@
 namespace tally::word_frequency {
 namespace {
 
-// For words of up to 8 bytes.
+// A slot holds a word of up to 8 bytes and its count.
 constexpr u32 slot_bytes = sizeof(u64) + sizeof(u32);
 
-__global__ void __launch_bounds__(longest_block)
+__global__ void __launch_bounds__(max_block_threads)
     count_words(const __grid_constant__ GlobalTable table, Tiles tiles, u32 slots) {
-  // A thread's slots are a block apart, so lanes never share a bank.
+  // A thread's slots are blockDim.x apart, so there are no bank conflicts.
   u64* const all_keys = WordQueue::after<u64>();
   u64* const keys = all_keys + threadIdx.x;
   u32* const counts = reinterpret_cast<u32*>(all_keys + u64{slots} * blockDim.x) + threadIdx.x;
@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(longest_block)
         ++counts[i];
         active = false;
       } else if (counts[i] < 2) {
-        // The word that is put out goes to the global table in this one's stead.
+        // The evicted word goes to the global table instead of this one.
         const u64 evicted = keys[i];
         keys[i] = key.low;
         key.low = evicted;
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(longest_block)
 
 class ThreadPrivate {
  public:
-  // A multiprocessor holds one block, so a shorter block has larger tables.
+  // One block takes all of a multiprocessor's shared memory, so fewer threads get larger tables.
   ThreadPrivate(const Setup& setup, u64 capacity, Resources& resources)
       : table_(setup, capacity, resources, Counts::apart),
         threads_(resources.tuning("block")),
@@ -67,7 +67,7 @@ class ThreadPrivate {
   Residency residency_;
 };
 
-TALLY_VARIANT(ThreadPrivate, .summary = "A small table a thread, in front of the global one",
+TALLY_VARIANT(ThreadPrivate, .summary = "One small table per thread, in front of the global one",
               .uses_host = true, .tunables = {block_size(1024)});
 
 }  // namespace

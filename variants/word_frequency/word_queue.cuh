@@ -1,4 +1,4 @@
-// From the places where words start to whole warps of words.
+// Per-warp work queues, which regroup the words that lanes find into full warps of words.
 #pragma once
 
 #include "variants/word_frequency/detail/long_words.cuh"
@@ -6,21 +6,22 @@
 
 namespace tally::word_frequency {
 
-// Lanes have different numbers of items, so a warp collects them in shared memory, and deals with them 32 at
-// a time, with no lane idle. The whole warp calls each function, and `use(active, item)`.
+// Warp-level stream compaction. Lanes have different numbers of items, so a warp collects them in shared
+// memory and processes 32 at a time, with no lane idle. The whole warp calls each function, and the whole
+// warp calls `use(active, item)`.
 class WarpQueue {
  public:
   static constexpr u32 room = 2 * warp_lanes;
 
-  // `first` counts words of the block's shared memory, and is a multiple of `room`. Then one register says
-  // both where the queue is and how long.
+  // `first` is an index of 32-bit words in shared memory, and a multiple of `room`. One register can then
+  // hold both the queue's address and its length.
   __device__ explicit WarpQueue(u32 first) : end_(first) {}
 
-  // `givers` is the ballot of `gives`, which most callers have already.
+  // `pushing_lanes` is the ballot of `has_item`, which most callers have already.
   template <class Use>
-  __device__ void push(u32 givers, bool gives, u32 item, const Use& use) {
-    if (gives) shared_memory<u32>()[end_ + __popc(givers & lanes_below())] = item;
-    end_ += __popc(givers);
+  __device__ void push(u32 pushing_lanes, bool has_item, u32 item, const Use& use) {
+    if (has_item) shared_memory<u32>()[end_ + __popc(pushing_lanes & lanes_below())] = item;
+    end_ += __popc(pushing_lanes);
     if ((end_ & warp_lanes) != 0) take(warp_lanes, use);
   }
 
@@ -49,8 +50,9 @@ class WarpQueue {
   u32 end_;
 };
 
-// Reads the queued words, and has whole warps call `on_key(active, Key)`, which returns whether the global
-// table is full. Long words are few and slow, so they wait in a second queue, and go straight to that table.
+// Queues words and reads their keys. Whole warps call `on_key(active, Key)`, which returns whether the global
+// table is full. Words of over 16 bytes are rare and slow, so they wait in a second queue and go straight to
+// that table.
 class WordQueue {
  public:
   static constexpr u32 bytes_a_thread = 2 * sizeof(u32) * WarpQueue::room / warp_lanes;
@@ -71,15 +73,16 @@ class WordQueue {
         all_(threadIdx.x / warp_lanes * WarpQueue::room),
         long_((blockDim.x + threadIdx.x) / warp_lanes * WarpQueue::room) {}
 
-  // The part's words that have a bit in `starts`.
+  // Queues those of the part's words that have a bit in `starts`.
   template <class OnKey>
-  __device__ void push(const Part& part, u32 starts, const OnKey& on_key) {
+  __device__ void push(const LanePart& part, u32 starts, const OnKey& on_key) {
     const u32 before = (part.round * warp_lanes + lane_index()) * lane_bytes;
-    while (const u32 givers = __ballot_sync(all_lanes, starts != 0)) {
-      const bool gives = starts != 0;
+    while (const u32 pushing_lanes = __ballot_sync(all_lanes, starts != 0)) {
+      const bool has_item = starts != 0;
       const u32 start = take_highest(starts);
-      const u32 item = (before + Part::byte_of(start)) * lengths + min(part.length_of(start), lengths - 1);
-      all_.push(givers, gives, item, [&](bool active, u32 taken) { read(active, taken, on_key); });
+      const u32 item =
+          (before + LanePart::byte_of(start)) * lengths + min(part.length_of(start), lengths - 1);
+      all_.push(pushing_lanes, has_item, item, [&](bool active, u32 taken) { read(active, taken, on_key); });
     }
   }
 
@@ -90,10 +93,10 @@ class WordQueue {
   }
 
  private:
-  // An item is a word's round, its place in the tile and its length.
+  // An item packs a word's round, its offset in the tile and its length into 32 bits.
   static constexpr u32 lengths = 32;
   static constexpr u32 places = warp_lanes * lane_bytes;
-  static_assert(Tiles::most_a_warp * places * lengths <= u64{1} << 32);
+  static_assert(Tiles::max_per_warp * places * lengths <= u64{1} << 32);
 
   template <class OnKey>
   __device__ void read(bool active, u32 item, const OnKey& on_key) {
@@ -103,8 +106,8 @@ class WordQueue {
     const bool is_long = length > sizeof(Key);
     full |= on_key(active && !is_long,
                    read_key(table_.text, tiles_.first + offset, length, tiles_.is_inner(tile)));
-    if (const u32 givers = __ballot_sync(all_lanes, is_long && counts_long_words))
-      long_.push(givers, is_long, offset, [&](bool has_one, u32 at) { count_long(has_one, at); });
+    if (const u32 pushing_lanes = __ballot_sync(all_lanes, is_long && counts_long_words))
+      long_.push(pushing_lanes, is_long, offset, [&](bool has_one, u32 at) { count_long(has_one, at); });
   }
 
   __device__ void count_long(bool active, u32 offset) {
@@ -117,11 +120,11 @@ class WordQueue {
   WarpQueue long_;
 };
 
-// For kernels that queue every word.
+// Sends every word of the tiles through the queue to `on_key`.
 template <class OnKey, class Loads = PlainLoads>
 __device__ void read_words(Bytes text, Tiles tiles, WordQueue& queue, OnKey on_key, Loads loads = {}) {
   read_parts(
-      text, tiles, queue.full, [&](const Part& part) { queue.push(part, part.starts, on_key); }, loads);
+      text, tiles, queue.full, [&](const LanePart& part) { queue.push(part, part.starts, on_key); }, loads);
   queue.drain(on_key);
 }
 

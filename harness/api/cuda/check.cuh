@@ -14,7 +14,7 @@ inline void check_cuda(cudaError_t status, const char* what) {
                     cudaGetErrorName(status) + ")");
 }
 
-// For destructors, which must not throw. A failure that lasts fails the next checked call too.
+// For destructors, which must not throw. A sticky error also fails the next checked call.
 inline void warn_cuda(cudaError_t status, const char* what) {
   if (status != cudaSuccess) warn(std::string(what) + " failed: " + cudaGetErrorString(status));
 }

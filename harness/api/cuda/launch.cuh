@@ -1,4 +1,4 @@
-// Sizing and launching kernels, with every launch checked.
+// Checked kernel launches, grids sized by occupancy, and programmatic dependent launch.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,7 @@ struct Grid {
   dim3 blocks;
   dim3 threads;
   u64 shared_bytes = 0;
-  // Start before the previous kernel of the stream has ended: see Residency::overlapped.
+  // Programmatic dependent launch: start before the stream's previous kernel has ended.
   bool overlap = false;
 };
 
@@ -26,18 +26,19 @@ void launch(void (*kernel)(Parameters...), const Grid& grid, Stream stream, cons
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "a kernel launch");
 }
 
-// A thread for each of `count` elements.
+// A grid with one thread per element.
 inline Grid grid_over(u64 count) {
   constexpr u32 threads = 256;
   return {static_cast<u32>(std::max<u64>(1, ceil_div(count, threads))), threads};
 }
 
-// How a kernel fills the device with a given block. Made once, in a variant's constructor.
+// A kernel's occupancy: how many blocks of a given shape the device runs at once, which is one wave. Make it
+// once, in the variant's constructor. It throws Refusal if the block does not fit.
 struct Residency {
-  u32 blocks = 0;  // that run at once
+  u32 blocks = 0;  // in one wave
   u32 threads = 0;
   u64 shared_bytes = 0;
-  // Built for sm_90 or later, where a kernel can start early and wait_for_previous_kernel() later.
+  // Whether the kernel was built for sm_90 or later, which programmatic dependent launch needs.
   bool can_overlap = false;
 
   template <class Kernel>
@@ -54,7 +55,7 @@ struct Residency {
       throw Refusal("a block needs " + amount(shared_bytes) + " of shared memory, and the device has " +
                     amount(room));
     }
-    // The most, not this instance's need: the attribute is the kernel's, which instances share.
+    // Ask for the maximum, since the attribute belongs to the kernel and other instances may need more.
     TALLY_CUDA(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(room)));
     int each = 0;
@@ -66,19 +67,21 @@ struct Residency {
     can_overlap = attributes.ptxVersion >= 90;
   }
 
-  // At most one wave of blocks, and fewer where each would get less than `least_each` items.
+  // One wave of blocks, or fewer if a block would get fewer than `least_each` items.
   Grid grid_for(u64 items, u64 least_each) const {
     return {static_cast<u32>(std::clamp<u64>(ceil_div(items, least_each), 1, blocks)), threads, shared_bytes};
   }
 
-  // A long block alone on a multiprocessor keeps memory as busy as two, and leaves half as much to merge.
+  // One block per multiprocessor. A large block keeps memory as busy as two, and leaves half as much to
+  // merge.
   Residency one_each(const DeviceLimits& device) const {
     Residency fewer = *this;
     fewer.blocks = device.multiprocessors;
     return fewer;
   }
 
-  // For a kernel that calls wait_for_previous_kernel() before it touches what that one writes.
+  // Turns on programmatic dependent launch where it exists. The kernel must call wait_for_previous_kernel()
+  // before it touches anything that the previous kernel writes.
   Grid overlapped(Grid grid) const {
     grid.overlap = can_overlap;
     return grid;
@@ -87,14 +90,14 @@ struct Residency {
 
 inline Tunable block_size(i64 standard) { return {"block", standard, {64, 128, 256, 512, 1024}}; }
 
-// In a short kernel: lets the next one start now, if it was launched with Grid::overlap.
+// Lets the stream's next kernel start now, if that one was launched with Grid::overlap.
 __device__ inline void let_next_kernel_start() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
-// In that next kernel: returns once the previous one has ended and its writes can be seen.
+// Returns once the stream's previous kernel has ended and its writes are visible.
 __device__ inline void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -1,5 +1,6 @@
-// Reads an array at memory speed: 16-byte loads, issued a tile ahead of their use, with the ragged
-// ends taken an element at a time so that nothing outside the array is touched.
+// Reads an array of any size and alignment at memory speed, with coalesced 16-byte loads that are issued one
+// tile ahead of their use (software pipelining). The unaligned ends are read one element at a time, so
+// nothing outside the array is touched.
 #pragma once
 
 #include "harness/api/cuda/schedule.cuh"
@@ -7,12 +8,13 @@
 
 namespace tally {
 
-// Vectors that a lane loads at once. More keeps more bytes in flight, but takes registers and
-// lengthens the last step of a short input.
+// Vectors that a lane loads per tile. More keep more bytes in flight, but take registers and make the last
+// step of a short input longer.
 inline constexpr int vectors_in_flight = 2;
 
-// Every thread calls `prepare()` once, while its first loads are under way; it may synchronise the
-// block. Then whole warps call `use(loaded, tile)` with what `load(loaded, tile)` gave a round before.
+// The pipelined loop. Every thread calls `prepare()` once, while its first loads are in flight; it may
+// synchronise the block. Whole warps then call `use(loaded, tile)` on what `load(loaded, tile)` fetched one
+// round earlier.
 template <class Loaded, class Schedule, class Load, class Prepare, class Use>
 __device__ void read_tiles(u32 tiles, Schedule& schedule, Load load, Prepare prepare, Use use) {
   Loaded next = {};
@@ -29,7 +31,8 @@ __device__ void read_tiles(u32 tiles, Schedule& schedule, Load load, Prepare pre
   }
 }
 
-// After `prepare()`, whole warps call `on_vector(Vector)` together, and single threads `on_element(T)`.
+// After `prepare()`, whole warps call `on_vector(Vector)` together. Single threads call `on_element(T)` for
+// the elements at the ends.
 template <class Vector, class T, class Schedule, class Prepare, class OnVector, class OnElement>
 __device__ void read_array(Span<const T> array, Schedule schedule, Prepare prepare, OnVector on_vector,
                            OnElement on_element) {

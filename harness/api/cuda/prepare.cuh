@@ -1,4 +1,4 @@
-// Putting first values into device memory.
+// Initialising device memory: resetting an output, and uploading a table.
 #pragma once
 
 #include "harness/api/cuda/launch.cuh"
@@ -12,12 +12,13 @@ static __global__ void reset_words(Span<u64> words, u64 value, Span<u32> zeroed)
   for (const u64 i : grid_stride(zeroed.size())) zeroed[i] = 0;
 }
 
-// For a short output, and a scratch array if there is one. The next launch may overlap it.
+// Fills a short output with `value` and zeroes an optional scratch array, in one launch. The next launch may
+// overlap it.
 inline void reset(Span<u64> words, u64 value, Stream stream, Span<u32> zeroed = {}) {
   launch(reset_words, grid_over(std::max(words.size(), zeroed.size() / 4)), stream, words, value, zeroed);
 }
 
-// For a constructor: a read-only table on the device.
+// Copies a read-only table to the device. It blocks, so it belongs in a constructor.
 template <class T>
 Buffer<T> upload(Span<const T> table, Resources& resources) {
   Buffer<T> buffer = resources.buffer<T>(table.size());

@@ -1,4 +1,4 @@
-// A flag for each position, and CUB's scan of them. It is slow to compile.
+// One flag per position, and their exclusive prefix sum by CUB. This header is slow to compile.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@ class ScannedFlags {
   // After scan(count), entry i is the sum of the flags before flag i, up to i = count.
   const u32* counts() const { return counts_.data(); }
 
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports the size that it needs.
   std::size_t scan(u64 count, Stream stream) const {
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceScan::ExclusiveScan(workspace_.data(), bytes, flags_.data(), counts_.data(),

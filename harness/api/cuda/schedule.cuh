@@ -1,7 +1,7 @@
-// Ways to share the tiles of an array among warps. A warp's first tile is its own number. `next`
-// gives the one after, or at least `tiles` when there is none, and `look_ahead` is called once that
-// tile's loads have gone out, so that it never delays them. The whole warp calls both. Tiles are
-// numbered below 2^31, which is 2 TiB of them.
+// Schedules that assign the tiles of an array to warps. A warp's first tile is its own index. `next` returns
+// the tile after that, or at least `tiles` when none is left. `look_ahead` is called after that tile's loads
+// have been issued, so it never delays them. The whole warp calls both. Tile indices are below 2^31, which
+// covers 2 TiB.
 #pragma once
 
 #include "harness/api/cuda/launch.cuh"
@@ -9,7 +9,7 @@
 
 namespace tally {
 
-// This block's place among the blocks that read an array between them.
+// This block's index among the blocks that read one array together, and their number.
 struct Readers {
   u32 index;
   u32 count;
@@ -20,7 +20,8 @@ struct Readers {
 };
 __device__ inline Readers whole_grid() { return {blockIdx.x, gridDim.x}; }
 
-// Warps take tiles in turn. It needs no set-up, and suits kernels that memory does not limit.
+// Static scheduling: a grid-stride loop over tiles. It needs no set-up, and suits kernels that are not
+// memory-bound.
 struct InTurn {
   Readers readers;
 
@@ -28,14 +29,15 @@ struct InTurn {
   __device__ void look_ahead(u32 /*tile*/, u32 /*tiles*/) const {}
 };
 
-// Warps draw tickets for their tiles, so the grid crosses memory as one narrow front and all
-// multiprocessors end together, which is worth the last few percent of the memory's speed. One
-// counter could not serve them all, so each warp of a block uses a different one.
+// Dynamic scheduling (work stealing from a shared counter): a warp gets a ticket for its next tile by
+// atomicAdd. The grid then reads one narrow window of memory at a time and all multiprocessors finish
+// together, which gains the last few percent of bandwidth. One counter would be a bottleneck, so each warp of
+// a block uses a different one.
 class ByTicket {
  public:
-  // Counters 128 bytes apart cost 5% at some addresses, and 256 bytes apart they do not.
+  // In 32-bit words. A spacing of 128 bytes costs 5% at some addresses, and 256 bytes does not.
   static constexpr u32 counter_spacing = 64;
-  // The previous kernel of the stream zeroes these; it may still be running.
+  // The size of the array of counters. The stream's previous kernel zeroes it, and may still be running.
   static constexpr u32 counter_words = warp_lanes * counter_spacing;
 
   Readers readers;
@@ -45,7 +47,7 @@ class ByTicket {
         group_((threadIdx.x / warp_lanes + among.index) % (blockDim.x / warp_lanes)),
         counter_(counters + u64{group_} * counter_spacing) {}
 
-  // Two rounds go in turn. After that a ticket is drawn a round before it is used.
+  // The first two rounds are static. After that, each ticket is drawn one round before it is used.
   __device__ u32 next(u32 tile, u32 /*tiles*/) {
     const u32 warps = readers.warps();
     ticket_ = __shfl_sync(all_lanes, ticket_, 0);
@@ -61,8 +63,8 @@ class ByTicket {
     if (lane_index() == 0) ticket_ = atomicAdd(counter_, 1);
   }
 
-  // News for every warp that costs nothing until there is some: a whole warp raises the flag, and it
-  // shows on all later tickets. Ask right after next().
+  // Early exit: the flag is a bit of the work counters, so warps see it on their next atomicAdd and never
+  // poll. A whole warp calls raise_flag(). Call flagged() right after next().
   __device__ static void raise_flag(u32* counters) {
     atomicOr(counters + lane_index() * u64{counter_spacing}, flag);
   }

@@ -1,6 +1,6 @@
-// Reads a text at memory speed for kernels that look at neighbouring bytes. A warp takes an aligned
-// row of 16 bytes a lane. Rows at the ends are padded, so a kernel has no edge case, and nothing
-// outside the text is touched.
+// Reads a text at memory speed, for kernels that look at neighbouring bytes. A chunk is one lane's 16 bytes,
+// and a row is a warp's 32 chunks, aligned in memory. Rows at the ends of the text are padded, so a kernel
+// needs no edge cases and nothing outside the text is touched.
 #pragma once
 
 #include "harness/api/cuda/loads.cuh"
@@ -11,27 +11,27 @@ namespace tally {
 inline constexpr u32 chunk_bytes = sizeof(uint4);
 inline constexpr u32 row_bytes = warp_lanes * chunk_bytes;
 
-// How a kernel reads. One with much to compute for each byte does better with three rows in flight.
+// A tile is the rows that a warp loads at once. A kernel with much work per byte does better with three.
 template <int Rows = vectors_in_flight, bool WithBefore = true>
 struct Tiling {
   static constexpr int rows = Rows;
   static constexpr u32 tile_bytes = Rows * row_bytes;
-  static constexpr bool with_before = WithBefore;  // without it, Chunk::before means nothing
+  static constexpr bool with_before = WithBefore;  // if false, Chunk::before is not loaded
 };
 
 struct Chunk {
   u32 words[4];
-  u32 before;    // the four bytes before them
-  i64 position;  // of its first byte in the text, and negative before the start
+  u32 before;    // the four bytes before the chunk
+  i64 position;  // of the chunk's first byte in the text; negative before the start
 };
 
-// What is read in place of the bytes before and after a text.
+// The byte values that stand in for everything before and after the text.
 struct Padding {
   u8 before = 0;
   u8 after = 0;
 };
 
-// The position, at or before the start, from which a text's rows are counted.
+// The position at which the first row starts: zero, or negative if the text is not aligned.
 TALLY_HOST_DEVICE inline i64 first_row(Bytes text) {
   return -static_cast<i64>(reinterpret_cast<std::uintptr_t>(text.data()) % row_bytes);
 }
@@ -52,7 +52,7 @@ __device__ inline u32 load_padded_word(Bytes text, i64 position, Padding padding
   return word;
 }
 
-// `position` is first_row() plus a multiple of 16.
+// Loads a chunk that may lie partly outside the text. `position` is first_row() plus a multiple of 16.
 __device__ inline uint4 load_padded(Bytes text, i64 position, Padding padding = {}) {
   if (position >= 0 && static_cast<u64>(position) + chunk_bytes <= text.size())
     return __ldg(reinterpret_cast<const uint4*>(text.data() + position));
@@ -60,9 +60,9 @@ __device__ inline uint4 load_padded(Bytes text, i64 position, Padding padding = 
           load_padded_word(text, position + 8, padding), load_padded_word(text, position + 12, padding)};
 }
 
-// After `prepare()`, as for read_tiles(), whole warps call `on_chunk(Chunk)` together, once for each
-// row. Tile t starts after position t * tile_bytes, and the rows at the ends are in no tile. Each
-// warp gets its rows in ascending order.
+// After `prepare()`, as in read_tiles(), whole warps call `on_chunk(Chunk)` together, once per row. Each warp
+// gets its rows in ascending order. Tile t starts after position t * tile_bytes, and the padded rows at the
+// ends belong to no tile.
 template <class Tiles = Tiling<>, class Schedule, class Prepare, class OnChunk>
 __device__ void read_text(Bytes text, Padding padding, Schedule schedule, Prepare prepare, OnChunk on_chunk) {
   constexpr u32 tile_bytes = Tiles::tile_bytes;
@@ -75,7 +75,7 @@ __device__ void read_text(Bytes text, Padding padding, Schedule schedule, Prepar
 
   struct Loaded {
     uint4 vectors[Tiles::rows];
-    u32 before;  // of the tile, in the last lane
+    u32 before;  // the four bytes before the tile; only the last lane loads them
   };
   const auto load = [&](Loaded& loaded, u64 tile) {
     const u8* const address = my_first + tile * tile_bytes;
@@ -121,8 +121,8 @@ __device__ void for_each_byte(uint4 vector, const Visit& visit) {
   for (int i = 0; i < 16; ++i) visit(words[i / 4] >> (i % 4 * 8) & 0xFF);
 }
 
-// One thread calls `visit(byte)` on each byte of a stretch in order. It loads 64 bytes at once, since
-// memory delivers no fewer, and with every thread somewhere else the caches would not keep the rest.
+// One thread calls `visit(byte)` on each byte of a stretch, in order. It loads 64 bytes at once: memory
+// delivers no fewer, and with every thread at a different place the caches would evict the rest.
 template <class Visit>
 __device__ void walk(Bytes stretch, const Visit& visit) {
   constexpr u32 vectors = 4;
@@ -139,7 +139,7 @@ __device__ void walk(Bytes stretch, const Visit& visit) {
   for (; i < stretch.size(); ++i) visit(stretch[i]);
 }
 
-// One wave of blocks at most, and fewer for a short text.
+// One wave of blocks, or fewer for a short text.
 inline Grid grid_for_text(const Residency& residency, Bytes text) {
   return residency.grid_for(text.size(), u64{residency.threads} / warp_lanes * Tiling<>::tile_bytes);
 }

@@ -1,5 +1,5 @@
-// Views an array through linear textures. A texture needs an aligned address and holds a limited
-// number of elements, while an input has any address and size, and a constructor never sees it.
+// Views an array of any address and size through linear textures. A texture needs an aligned address and has
+// a maximum size, so the view is a head, any number of textures, and a tail.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ class TextureView {
   TextureView& operator=(const TextureView&) = delete;
   ~TextureView() { release(); }
 
-  // Binding the same span again is free.
+  // Call it with each input, since a constructor never sees one. Binding the same span again is free.
   void bind(Span<const T> array, Stream stream) {
     if (array.data() == array_.data() && array.size() == array_.size()) return;
     if (!pieces_.empty()) TALLY_CUDA(cudaStreamSynchronize(stream));  // kernels may still use them
@@ -40,8 +40,8 @@ class TextureView {
     array_ = array;
   }
 
-  // Calls `visit(piece, head, tail)` for each texture, or once for a piece of no texels if there is
-  // none. The first call gets the elements before and after the textures.
+  // Calls `visit(piece, head, tail)` for each texture, or once with an empty piece if there is none. Only the
+  // first call gets the head and the tail, which are the elements before and after the textures.
   template <class Visit>
   void for_each_piece(Visit visit) const {
     visit(pieces_.empty() ? Piece{} : pieces_[0], array_.slice(0, head_),

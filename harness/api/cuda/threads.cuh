@@ -1,4 +1,5 @@
-// Which indices are this thread's, and sums across a warp. Blocks are one-dimensional whole warps.
+// Grid-stride loops, warp and block reductions, 64-bit atomics and dynamic shared memory. Blocks must be
+// one-dimensional, and a whole number of warps.
 #pragma once
 
 #include "harness/api/types.hpp"
@@ -31,12 +32,12 @@ __device__ inline Strided<u64> grid_stride(u64 count) {
 }
 __device__ inline Strided<u32> block_stride(u32 count) { return {threadIdx.x, blockDim.x, count}; }
 
-// The whole warp calls it. The first lane gets the last one's value.
+// A rotating shuffle: the first lane gets the last lane's value. The whole warp calls it.
 __device__ inline u32 from_lane_below(u32 value) {
   return __shfl_sync(all_lanes, value, static_cast<int>(lane_index() + warp_lanes - 1));
 }
 
-// The whole warp calls these, and every lane gets the sum.
+// Warp reduction. The whole warp calls it, and every lane gets the sum.
 template <class T>
 __device__ T warp_sum(T value) {
   for (int distance = warp_lanes / 2; distance > 0; distance /= 2)
@@ -47,8 +48,8 @@ __device__ T warp_sum(T value) {
 __device__ inline u32 warp_sum(u32 value) { return __reduce_add_sync(all_lanes, value); }
 #endif
 
-// CUDA's 64-bit atomics take unsigned long long, which is not the type of u64 on Linux.
-// They return the value before.
+// CUDA's 64-bit atomics take unsigned long long, but on Linux u64 is unsigned long. These return the old
+// value.
 __device__ inline u64 atomic_add(u64* total, u64 value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(total), static_cast<unsigned long long>(value));
 }
@@ -56,17 +57,17 @@ __device__ inline u64 atomic_add(u64* total, u64 value) {
 __device__ inline u64 atomic_min(u64* lowest, u64 value) {
   return atomicMin(reinterpret_cast<unsigned long long*>(lowest), static_cast<unsigned long long>(value));
 }
-// A value that other blocks may be changing.
+// A volatile load, for a value that other blocks may be changing.
 __device__ inline u64 load_fresh(const u64* value) { return *static_cast<const volatile u64*>(value); }
 
-// Adds every lane's count to a total with one atomic. The whole warp calls it.
+// Warp aggregation: adds all the lanes' counts to a total with one atomic. The whole warp calls it.
 __device__ inline void add_from_warp(u64* total, u64 count) {
   if (__any_sync(all_lanes, count != 0) == 0) return;
   count = warp_sum(count);
   if (lane_index() == 0) atomic_add(total, count);
 }
 
-// The same for a whole block, which calls it at most once.
+// Adds all the threads' counts to a total with one atomic. The whole block calls it, at most once.
 __device__ inline void add_from_block(u64* total, u64 count) {
   __shared__ u64 by_warp[warp_lanes];
   count = warp_sum(count);
@@ -83,7 +84,7 @@ __device__ T* shared_memory() {
   return reinterpret_cast<T*>(dynamic_shared);
 }
 
-// The whole block calls it, and synchronises afterwards. `bytes` is a multiple of 16.
+// The whole block calls it, and must synchronise afterwards. `bytes` is a multiple of 16.
 __device__ inline void clear_shared_memory(u32 bytes) {
   for (const u32 i : block_stride(bytes / sizeof(uint4))) shared_memory<uint4>()[i] = uint4{};
 }

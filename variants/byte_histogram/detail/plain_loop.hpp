@@ -7,8 +7,8 @@
 
 namespace tally::byte_histogram {
 
-// Bytes are loaded eight at a time. On hosts that forbid a load to pass an earlier store with an
-// unknown address, as many virtual machines do, each would otherwise wait for the one before.
+// Bytes are loaded eight at a time. Many virtual machines disable speculative store bypass, and there each
+// one-byte load would wait for the increment before it.
 inline void add_bytes(Bytes text, u64* counts) {
   u64 i = 0;
   for (u64 eight = 0; i + sizeof eight <= text.size(); i += sizeof eight) {
@@ -19,8 +19,8 @@ inline void add_bytes(Bytes text, u64* counts) {
   for (; i < text.size(); ++i) ++counts[text[i]];
 }
 
-// Adds one thread's counts to the output, which other threads may be adding to. The lock has a name because
-// all unnamed ones are one lock, which the caller may hold.
+// Adds one thread's counts to the output. The critical section has a name because all unnamed ones share one
+// lock, which the library's caller may hold.
 inline void add_to_output(const Result& mine, Output& output) {
 #pragma omp critical(tally_counts)
   for (u32 value = 0; value < byte_values; ++value) output.counts[value] += mine[value];

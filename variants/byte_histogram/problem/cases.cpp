@@ -1,4 +1,4 @@
-// What a variant must get right before it is timed.
+// The verify cases: inputs that a variant must get right before it is timed.
 
 #include "datasets/generators/random.hpp"
 #include "datasets/texts.hpp"
@@ -15,7 +15,7 @@ Data noise(u64 size, u64 seed) {
   return text_from<Data>(size, [random = Random(seed)](u64 i) { return random.bits(i); });
 }
 
-// A char that is signed makes a negative index of the high ones, and padding must not count as 0x00.
+// A signed char turns bytes from 0x80 up into negative indices, and padding must not be counted as 0x00.
 Inputs edges() {
   return {text_from<Data>({"\x00\x7F\x80\xFF", 4}), text_from<Data>(""), text_from<Data>("\xFF"),
           text_from<Data>(byte_values, [](u64 i) { return i; }),
@@ -28,7 +28,7 @@ Inputs lengths() {
   return inputs;
 }
 
-// Equal lengths at one address, which differ throughout and then in a single byte.
+// Catches cached answers: inputs of one length at one address, which differ throughout and then in one byte.
 Inputs reuse() {
   constexpr u64 size = 30'000;
   const Data one_changed =
@@ -36,7 +36,7 @@ Inputs reuse() {
   return {noise(size, 1), noise(size, 2), one_changed, noise(size, 1)};
 }
 
-// Runs and short periods, whole and barely broken, which also overflow narrow counters.
+// Runs and short periods, exact or nearly so. They also overflow narrow counters.
 Inputs contention(u64 size) {
   return {text_from<Data>(size, [](u64) { return 0xFF; }),
           text_from<Data>(size, [](u64 i) { return i % 1021 == 1020 ? 'b' : 'a'; }),
@@ -59,7 +59,7 @@ std::vector<BasicCase<Data>> all_cases() {
           // An odd count above 2^24, which float32 cannot hold.
           {"medium/one_value", [] { return Inputs{text_from<Data>((1 << 24) + 3, [](u64) { return 'e'; })}; },
            true},
-          // One count passes 2^32, and the rest tell where in the text they were read.
+          // One count passes 2^32. The other bytes depend on their position, which catches 32-bit offsets.
           {"large/one_value",
            [] { return Inputs{text_from<Data>(huge, [](u64 i) { return i % 1021 == 0 ? i >> 25 : 0xEE; })}; },
            true, true}};

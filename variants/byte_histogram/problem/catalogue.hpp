@@ -1,4 +1,4 @@
-// The parts of the problem that the harness uses and variants do not.
+// What catalogue.cpp registers with the harness. Variants do not include this.
 #pragma once
 
 #include <vector>

@@ -1,12 +1,13 @@
-// Bit slicing: with the bits of up to 32 bytes transposed, one logical instruction tests all the bytes.
+// Bit slicing: once the bits of up to 32 bytes are transposed into eight planes, one logical instruction
+// tests a bit of all the bytes.
 #pragma once
 
 #include "harness/api/types.hpp"
 
 namespace tally::word_count {
 
-// A mask has byte j of word k at bit 8j + k, which is where transposing leaves it. These two move each bit to
-// that of the byte n places later or earlier in memory, for an n of 1 to 3.
+// In a mask, bit 8j + k stands for byte j of 32-bit word k, which is where the transpose leaves it. These two
+// functions move each bit to that of the byte n places later or earlier in memory, for n from 1 to 3.
 TALLY_HOST_DEVICE inline u32 moved_later(u32 mask, int n) {
   return (u64{mask} << 32 | mask << 1) << 8 * n >> 32;
 }
@@ -22,7 +23,7 @@ class BitPlanes {
     swap_bits(1, 0x55555555);
   }
 
-  // The `in` of white_space.hpp. The bounds differ in their low four bits at most.
+  // The range test `in` of white_space.hpp. `low` and `high` may differ only in their low four bits.
   TALLY_HOST_DEVICE u32 operator()(int n, u8 low, u8 high) const {
     const u32 here = nibble_in(4, low >> 4, high >> 4) & nibble_in(0, low & 15, high & 15);
     return n == 0 ? here : moved_earlier(here, n);
@@ -40,7 +41,7 @@ class BitPlanes {
     }
   }
 
-  // In PTX, or the compiler folds the constant masks into two instructions for each.
+  // Written in PTX, because with a constant mask the compiler takes two instructions instead of one.
   __device__ static u32 select(u32 mask, u32 where_set, u32 elsewhere) {
     u32 result = 0;
     asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(result) : "r"(mask), "r"(where_set), "r"(elsewhere));

@@ -1,12 +1,12 @@
-// The first step of `map_reduce` and `flag_scan`: a byte in memory for each of the text,
-// which is 1 where a word starts. The text is taken in pieces, to bound the scratch.
+// The first step of `map_reduce` and `flag_scan`: one flag byte per byte of text, which is 1 where a word
+// starts. The text is taken in pieces, to limit the scratch memory.
 #pragma once
 
 #include "variants/word_count/detail/kernels.cuh"
 
 namespace tally::word_count {
 
-// The flags follow the piece's aligned rows, two bytes behind, and those in the padding are 0.
+// The flags are laid out like the piece's aligned rows, but lag by two bytes. Those in the padding are 0.
 static __global__ void write_flags(Bytes piece, uint4* flags) {
   read_text(
       piece, white_space(), InTurn{whole_grid()}, [] {},
@@ -18,22 +18,23 @@ static __global__ void write_flags(Bytes piece, uint4* flags) {
       });
 }
 
-// `shared` is the piece if another follows it, and else empty.
+// Adds a piece's count, less the words in its overlap with the next. `shared` is the piece, or empty if it is
+// the last.
 static __global__ void add_piece(const u32* count, bool first, Bytes shared, u64* words) {
   *words = (first ? 0 : *words) + *count - (shared.empty() ? 0 : words_shared(shared));
 }
 
-class Flagger {
+class StartFlags {
  public:
-  explicit Flagger(const DeviceLimits& device) : residency_(write_flags, 512, 0, device) {}
+  explicit StartFlags(const DeviceLimits& device) : residency_(write_flags, 512, 0, device) {}
 
-  static u64 most_flags(u64 capacity) { return std::min(capacity, most_bytes) + u64{3} * row_bytes; }
+  static u64 max_flags(u64 capacity) { return std::min(capacity, piece_bytes) + u64{3} * row_bytes; }
 
-  // `sum(count)` adds up that many flags, and returns where on the device it leaves their sum.
+  // `sum(count)` queues the sum of that many flags, and returns the device address of the result.
   template <class Sum>
   void count_words(Bytes text, u8* flags, Output& output, Stream stream, Sum sum) const {
-    for (u64 first = 0; first == 0 || first + shared_bytes < text.size(); first += most_bytes) {
-      const Bytes piece = text.slice(first, first + most_bytes + shared_bytes);
+    for (u64 first = 0; first == 0 || first + shared_bytes < text.size(); first += piece_bytes) {
+      const Bytes piece = text.slice(first, first + piece_bytes + shared_bytes);
       launch(write_flags, grid_for_text(residency_, piece), stream, piece, reinterpret_cast<uint4*>(flags));
       launch(add_piece, {1, 1}, stream, sum(count_rows(piece) * row_bytes), first == 0,
              piece.end() == text.end() ? Bytes() : piece, output.words.data());
@@ -41,7 +42,7 @@ class Flagger {
   }
 
  private:
-  static constexpr u64 most_bytes = u64{64} << 20;
+  static constexpr u64 piece_bytes = u64{64} << 20;
 
   Residency residency_;
 };

@@ -7,7 +7,7 @@
 
 namespace tally::word_count {
 
-// The words that start in `Count` bytes with all their neighbours in the text. Compilers vectorise it.
+// Counts the word starts in `Count` bytes whose neighbours are all inside the text. Compilers vectorise it.
 template <u8 Count>
 [[gnu::always_inline]] inline u8 count_inside(const u8* bytes) {
   u8 words = 0;
@@ -15,7 +15,7 @@ template <u8 Count>
   return words;
 }
 
-// The words that start in [first, last). A block of ASCII has only spaces of one byte, which are quicker to
+// Counts the word starts in [first, last). A block of ASCII has only one-byte spaces, which are quicker to
 // find. Neither of a block's loops has a branch to mispredict.
 inline u64 count_starts(Bytes text, u64 first, u64 last) {
   constexpr u8 block = 128;

@@ -8,7 +8,7 @@
 
 namespace tally::word_count {
 
-// `count(text, first, last)` gives the words that start in a stretch.
+// `count(text, first, last)` returns the number of words that start in a stretch.
 template <u64 (*count)(Bytes, u64, u64)>
 class Threaded {
  public:

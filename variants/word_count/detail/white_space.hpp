@@ -1,13 +1,15 @@
-// What parts words: the characters with Unicode's property White_Space, in UTF-8. Any other byte is a letter,
-// be it UTF-8 or not. No space starts within another character, so a text needs no decoding.
+// Words are separated by the characters with Unicode's White_Space property, in UTF-8. Any other byte is a
+// letter, even if it is not valid UTF-8. No space starts inside another character, so a text needs no
+// decoding.
 #pragma once
 
 #include "harness/api/text_contract.hpp"
 
 namespace tally::word_count {
 
-// The rule, for one place or for many at once. `in(n, low, high)` gives a mask of the places at which the
-// byte n further on lies in [low, high]. The result is a mask of those at which such a space starts.
+// The rule is written once, for one position or for many at a time. `in(n, low, high)` returns a mask of the
+// positions p at which byte p + n lies in [low, high]. Each function returns a mask of the positions at which
+// a space of its length starts.
 
 // Tab, line feed, vertical tab, form feed, carriage return and space.
 template <class In>
@@ -30,7 +32,7 @@ TALLY_HOST_DEVICE constexpr auto three_byte_spaces(const In& in) -> decltype(in(
          (is(0, 0xE2) & is(1, 0x81) & is(2, 0x9F)) | (is(0, 0xE3) & is(1, 0x80) & is(2, 0x80));
 }
 
-// A wide space is one of several bytes. It starts with this byte, or with one in this range.
+// The lead bytes of the multi-byte ("wide") spaces.
 inline constexpr u8 two_byte_lead = 0xC2;
 inline constexpr u8 lowest_three_byte_lead = 0xE1;
 inline constexpr u8 highest_three_byte_lead = 0xE3;
@@ -39,7 +41,7 @@ inline constexpr u8 highest_three_byte_lead = 0xE3;
 inline constexpr u64 bytes_before = 3;
 inline constexpr u64 bytes_after = 2;
 
-// The rule's `in` for one place. Its mask is a byte of ones, as a vector's is, so loops over it vectorise.
+// The `in` for one position. Its mask is 0 or 0xFF, like a SIMD comparison's, so loops over it vectorise.
 struct BytesAt {
   const u8* place;
 
@@ -48,7 +50,7 @@ struct BytesAt {
   }
 };
 
-// For the six spaces of one byte, which are all that ASCII has.
+// Knows only ASCII's six spaces.
 TALLY_HOST_DEVICE constexpr bool is_space(u8 byte) { return one_byte_spaces(BytesAt{&byte}) != 0; }
 
 // The length of the space that starts at byte i, or 0.
@@ -75,14 +77,14 @@ TALLY_HOST_DEVICE constexpr u8 starts_ascii_word(u8 before, u8 here) {
   return one_byte_spaces(BytesAt{&before}) & ~one_byte_spaces(BytesAt{&here}) & 1;
 }
 
-// Counting words is counting these.
+// Whether a word starts at byte i. Counting words is counting these.
 TALLY_HOST_DEVICE constexpr bool starts_word(Bytes text, u64 i) {
   const u8 before = i == 0 ? u8{' '} : text[i - 1];
   if ((before | text[i]) < 0x80) return starts_ascii_word(before, text[i]) != 0;
   return (i == 0 || space_before(text, i) != 0) && space_at(text, i) == 0;
 }
 
-// The same as 1 or 0 and with no branch, for a byte with all its neighbours in the text.
+// A branch-free starts_word() that returns 1 or 0, for a byte whose neighbours are all inside the text.
 TALLY_HOST_DEVICE constexpr u8 starts_word_inside(const u8* byte) {
   const BytesAt here{byte};
   const u8 after_space = one_byte_spaces(BytesAt{byte - 1}) | two_byte_spaces(BytesAt{byte - 2}) |

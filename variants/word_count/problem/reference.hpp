@@ -1,4 +1,4 @@
-// Finding words for the references of both word problems. It shares no code with any variant.
+// Splits a text into words for the references of both word problems. It shares no code with any variant.
 #pragma once
 
 #include <array>

@@ -6,7 +6,8 @@
 namespace tally::word_count {
 namespace {
 
-// Later ones stand between letters more often, so that two mistakes are unlikely to cancel.
+// Sequences that differ from a space in one byte. They repeat unequally often, so that two mistakes are
+// unlikely to cancel.
 std::string near_misses() {
   std::string text;
   for (const std::string_view space :
@@ -23,7 +24,7 @@ std::string near_misses() {
   return text;
 }
 
-// Runs of up to `longest_run` letters. After each comes a space, or now and then only a part of one.
+// Runs of up to `longest_run` letters. Each is followed by a space, or sometimes by a truncated one.
 std::string spaced(u64 size, u64 longest_run, std::string_view letter) {
   const datasets::Random random(longest_run);
   std::string text;

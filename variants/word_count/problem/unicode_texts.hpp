@@ -8,11 +8,11 @@
 
 namespace tally::word_count {
 
-// Each space and each sequence that differs from one in a byte, and spaces at the ends of a text.
+// Every space, every sequence that differs from a space in one byte, and spaces at the ends of a text.
 std::vector<std::string> short_unicode_texts();
 
-// Spaces at every alignment: crowded, after words of any length, and alone in ASCII. The first has `size`
-// bytes.
+// Spaces at every alignment: close together, after words of any length, and far apart in ASCII. The first
+// text has `size` bytes, and the others fewer.
 std::vector<std::string> long_unicode_texts(u64 size);
 
 }  // namespace tally::word_count

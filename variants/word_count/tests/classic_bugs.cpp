@@ -1,5 +1,5 @@
-// A word count that is often given as advice, each of its two faults alone, and one that knows only ASCII.
-// Verify must catch them.
+// Wrong variants that verify must catch: a recipe that is often recommended, each of its two faults alone,
+// and one that knows only ASCII's spaces.
 
 #include "variants/word_count/contract.hpp"
 

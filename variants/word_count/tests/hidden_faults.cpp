@@ -1,4 +1,5 @@
-// Faults that the first verify case to fail does not show at their smallest, or that only a tuning has.
+// A variant that is wrong only at some tunings, and whose shortest failing input is not in the first verify
+// case that fails.
 
 #include <unistd.h>
 

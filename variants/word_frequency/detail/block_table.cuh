@@ -1,5 +1,5 @@
-// A block's table in shared memory, for words of up to 16 bytes. A word keeps the slot that it got first,
-// and one that finds none goes to the global table. Frequent words tend to come early, so most get one.
+// A block's hash table in shared memory, for words of up to 16 bytes. Nothing is evicted: a word that finds
+// no free slot goes to the global table. Frequent words tend to come early, so most of them get one.
 #pragma once
 
 #include <algorithm>
@@ -9,33 +9,33 @@
 
 namespace tally::word_frequency {
 
-inline constexpr u32 longest_block = 1024;
+inline constexpr u32 max_block_threads = 1024;
 
-// A block's threads, and its part of a multiprocessor's shared memory. Taking all of that leaves L1 small,
-// but larger tables gain more than it loses.
+// A block's threads, and its share of a multiprocessor's shared memory. Taking all of that leaves little L1
+// cache, but the larger tables gain more than that loses.
 struct BlockShape {
   u32 threads;
   u32 bytes;
 
-  // `bytes_a_thread` is what the kernel needs besides its tables.
-  BlockShape(const Resources& resources, u64 bytes_a_thread) {
-    constexpr u64 kib = 1024;  // which the system takes for each block
+  // `bytes_per_thread` is the shared memory that the kernel needs besides its tables.
+  BlockShape(const Resources& resources, u64 bytes_per_thread) {
+    constexpr u64 kib = 1024;  // CUDA reserves this much for each block
     const u64 all = resources.device().shared_bytes;
-    // On a device with little, fewer threads leave half of it to the tables.
-    const u64 most_threads = std::min<u64>(longest_block, std::bit_floor(all / 2 / bytes_a_thread));
-    threads = static_cast<u32>(std::min<u64>(resources.tuning("block"), most_threads));
-    bytes = static_cast<u32>((all + kib) * threads / most_threads / kib * kib - kib);
+    // On a device with little shared memory, use fewer threads, so that the tables get at least half.
+    const u64 max_threads = std::min<u64>(max_block_threads, std::bit_floor(all / 2 / bytes_per_thread));
+    threads = static_cast<u32>(std::min<u64>(resources.tuning("block"), max_threads));
+    bytes = static_cast<u32>((all + kib) * threads / max_threads / kib * kib - kib);
   }
 };
 
-// Quicker than mix(), and good enough where a clash only sends a word to the global table.
+// Quicker than mix(), and good enough where a collision only sends a word to the global table.
 __device__ inline u32 quick_hash(u64 part) {
   return static_cast<u32>(part) * 0x9E3779B1U + static_cast<u32>(part >> 32) * 0x85EBCA6BU;
 }
 
-// The whole block calls it, once its word queues are empty. Blocks start at different slots, so that they
-// do not all want the same words of the global table at once. A warp waits long for that table, so it
-// queues the slots that are in use, and takes 32 of them at a time.
+// Adds a block's counts to the global table. The whole block calls it, once its word queues are empty. Blocks
+// start at different slots, so that they do not all contend for the same words. The global table has a long
+// latency, so a warp queues the occupied slots and adds 32 at a time.
 template <class KeyIn>
 __device__ void flush_slots(const GlobalTable& table, bool full, Span<const u32> counts,
                             const KeyIn& key_in) {
@@ -60,14 +60,14 @@ class BlockTable {
   // A multiple of four, which keeps what follows the table aligned.
   static u32 slots_in(u64 bytes) { return static_cast<u32>(bytes / slot_bytes / 4 * 4); }
 
-  // `memory` is zeroed before the first add().
+  // `memory` must be zeroed before the first add().
   __device__ BlockTable(u8* memory, u32 slots, u64 hash_mask)
       : keys_(reinterpret_cast<Key*>(memory)),
         counts_(reinterpret_cast<u32*>(keys_ + slots)),
         slots_(slots),
         hash_mask_(static_cast<u32>(hash_mask)) {}
 
-  // The whole warp calls it. Returns whether the word was counted here, in one of two slots.
+  // Tries two slots, and returns whether the word was counted here. The whole warp calls it.
   __device__ bool add(bool active, const Key& word) const {
     const Key key = stored(word);
     u32 slot = __umulhi(quick_hash(key.low + key.high * 0x632BE5AB) & hash_mask_, slots_ - 1);

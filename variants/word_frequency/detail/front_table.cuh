@@ -1,4 +1,4 @@
-// What the variants share that put one BlockTable in front of the global table.
+// One BlockTable in front of the global table, as `shared_private` and `texture_broadcast` use it.
 #pragma once
 
 #include "variants/word_frequency/detail/block_table.cuh"
@@ -7,7 +7,7 @@
 
 namespace tally::word_frequency {
 
-// Counts the tiles' words that `wanted(key)` picks, and in the grid's first row their long words.
+// Counts the words for which `wanted(key)` is true. Only blocks with blockIdx.y == 0 count the long words.
 template <class Wanted, class Loads = PlainLoads>
 __device__ void count_through_block(const GlobalTable& table, Tiles tiles, u32 slots, Wanted wanted,
                                     Loads loads = {}) {

@@ -1,5 +1,6 @@
-// The table of words in global memory that every GPU variant ends in, as kernels see it. It uses linear
-// probing. The functions that add to it are for whole warps, and return whether it is full.
+// The device's side of the hash table in global memory, which every GPU variant ends in. It uses open
+// addressing with linear probing. Whole warps call the functions that add to it, which return whether it is
+// full.
 #pragma once
 
 #include "variants/word_frequency/detail/words.cuh"
@@ -14,15 +15,15 @@ struct Slot {
 };
 
 struct TableTotals {
-  u64 words;         // once it passes the table's limit, the pass is void
-  u64 long_letters;  // of words that are not their own keys
+  u64 words;         // above the table's limit, it has overflowed and the pass must be repeated
+  u64 long_letters;  // of the words of over 16 bytes
   u64 listed_letters;
-  u64 listing_blocks;  // that have ended
+  u64 listing_blocks;  // that have finished
 
-  TALLY_HOST_DEVICE u64 most_letters() const { return words * sizeof(Key) + long_letters; }
+  TALLY_HOST_DEVICE u64 max_letters() const { return words * sizeof(Key) + long_letters; }
 };
 
-// `Lanes` is one thread alone, or a whole warp.
+// A vote among `Lanes` threads, which is either 1 or a whole warp.
 template <u32 Lanes>
 __device__ bool any_of(bool mine) {
   return Lanes == 1 ? mine : __any_sync(all_lanes, mine) != 0;
@@ -30,29 +31,29 @@ __device__ bool any_of(bool mine) {
 
 struct GlobalTable {
   Bytes text;
-  Slot* slots;        // a power of two, and 64 at least
-  u64* counts_apart;  // null if they are in the slots
-  u32 shift;          // leaves as many bits of a hash as number the slots
-  Span<Slot*> used;   // the slots that have words, which is half of them at most
+  Slot* slots;        // their number is a power of two, and at least 64
+  u64* counts_apart;  // null if the counts are in the slots
+  u32 shift;          // hash >> shift is a slot's index
+  Span<Slot*> used;   // lists the occupied slots, which are at most half of all
   TableTotals* totals;
   u64 hash_mask;
-  u64 salt;  // turns all home slots round the table
+  u64 salt;  // added to every hash, to rotate the layout
 
   __device__ u64* count_of(Slot* slot) const {
     return counts_apart == nullptr ? &slot->count : &counts_apart[slot - slots];
   }
 
-  // Each active lane's slot, for a word of up to 16 bytes, or null if the table is full. Most words are in
-  // the first that they try, and then the warp does not part.
+  // Finds or inserts each active lane's word of up to 16 bytes, and returns its slot, or null if the table is
+  // full. Most words are in their home slot, the first that they probe, and then the warp does not diverge.
   __device__ Slot* find(bool active, const Key& key) const {
     const Key wanted = stored(key);
     Slot* slot = home_of(mix(wanted.low, wanted.high));
-    const Key seen = active ? look_at(slot) : wanted;
+    const Key seen = active ? load_key(slot) : wanted;
     if (any_of<warp_lanes>(!(seen == wanted))) {
       bool claimed = false;
       slot = probe<1>(
           wanted, slot, seen, [](const Key&) { return false; }, [&](Slot*) { return claimed = true; });
-      if (!enlist_together(claimed, slot, wanted)) slot = nullptr;
+      if (!record_warp_words(claimed, slot, wanted)) slot = nullptr;
     }
     return active ? slot : nullptr;
   }
@@ -65,8 +66,8 @@ struct GlobalTable {
     return any_of<warp_lanes>(count != 0 && slot == nullptr);
   }
 
-  // Atomics on one address take turns, so lanes with the same word as the last make one between them. A look
-  // at the hashes nearly always shows that there are none.
+  // Cheap warp aggregation: lanes with the same word as the last active lane share one atomic. Comparing the
+  // hashes nearly always shows that there are none.
   __device__ bool add_one(bool active, const Key& key) const {
     const u32 lanes = __ballot_sync(all_lanes, active);
     if (lanes == 0) return false;
@@ -83,8 +84,8 @@ struct GlobalTable {
     return add(key, count);
   }
 
-  // Adds one to each active lane's slot, with one atomic for all the lanes that have the same. Matching them
-  // takes a step for each different slot.
+  // Full warp aggregation: adds one to each active lane's slot, with one atomic per distinct slot.
+  // __match_any_sync takes a step for each of those.
   __device__ bool add_matched(bool active, Slot* slot) const {
     const u32 alike = __match_any_sync(all_lanes, reinterpret_cast<std::uintptr_t>(slot));
     if (slot != nullptr && alike >> lane_index() == 1) atomic_add(count_of(slot), __popc(alike));
@@ -93,53 +94,54 @@ struct GlobalTable {
 
   __device__ Slot* home_of(u64 hash) const { return &slots[((hash & hash_mask) + salt) >> shift]; }
 
-  __device__ static Key look_at(const Slot* slot) {
+  __device__ static Key load_key(const Slot* slot) {
     const ulonglong2 loaded = __ldcg(reinterpret_cast<const ulonglong2*>(&slot->key));
     return {loaded.x, loaded.y};
   }
 
-  // Goes on from a look at the word's home slot. `is_same(seen)` says whether a different key is the same
-  // word. `on_claim(slot)` is called if the word is new, and returns whether it fits.
+  // Linear probing from `slot`, whose key the caller has loaded as `seen`. `is_same(seen)` says whether a
+  // different key is the same word. `on_claim(slot)` is called if the word is new, and returns whether it
+  // fits.
   template <u32 Lanes, class IsSame, class OnClaim>
   __device__ Slot* probe(const Key& key, Slot* slot, Key seen, const IsSame& is_same,
                          const OnClaim& on_claim) const {
     constexpr u32 slots_between_checks = 64;
-    for (bool wrapped = false;; seen = look_at(slot)) {
+    for (bool wrapped = false;; seen = load_key(slot)) {
       if (!any_of<Lanes>(!(seen == key))) return slot;
       if (any_of<Lanes>(seen.low == 0 || seen.low == key.low)) {
         const bool fits = !claim(&slot->key, key, seen) || on_claim(slot);
         if (any_of<Lanes>(!fits)) return nullptr;
         if (seen == key || is_same(seen)) return slot;
       }
-      // Threads that had not yet heard can fill every slot, so a probe must look up now and then.
+      // Threads that have not yet seen the overflow can fill every slot, so a long probe must check for it.
       if (static_cast<u32>(++slot - slots) % slots_between_checks != 0) continue;
       if (any_of<Lanes>(load_fresh(&totals->words) > used.size())) return nullptr;
       if (slot != slots + 2 * used.size()) continue;
-      // Words that wait for this warp to be counted can fill a small table too.
+      // A small table can also fill with words that this warp has claimed but not yet added to the total.
       if (wrapped) return nullptr;
       wrapped = true;
       slot = slots;
     }
   }
 
-  __device__ bool enlist_long(Slot* slot, u64 length) const {
+  __device__ bool record_long_word(Slot* slot, u64 length) const {
     atomic_add(&totals->long_letters, length);
-    return enlist(atomic_add(&totals->words, 1), slot, length);
+    return record_word(atomic_add(&totals->words, 1), slot, length);
   }
 
  private:
-  // The whole warp calls it. Its probes end at different times, and an atomic for each would queue on the
-  // total.
-  __device__ bool enlist_together(bool claimed, Slot* slot, const Key& key) const {
+  // Records the warp's new words with one atomic, since one per lane would contend for the total. The whole
+  // warp calls it, after all its probes have ended.
+  __device__ bool record_warp_words(bool claimed, Slot* slot, const Key& key) const {
     const u32 lanes = __ballot_sync(all_lanes, claimed);
     if (lanes == 0) return true;
     const u64 first = lane_index() == 0 ? atomic_add(&totals->words, __popc(lanes)) : 0;
     const u64 place = __shfl_sync(all_lanes, first, 0) + __popc(lanes & ((1U << lane_index()) - 1));
-    return !claimed ||
-           enlist(place, slot, length_of(key.low) + (key.high == not_a_letter ? 0 : length_of(key.high)));
+    return !claimed || record_word(place, slot,
+                                   length_of(key.low) + (key.high == not_a_letter ? 0 : length_of(key.high)));
   }
 
-  __device__ bool enlist(u64 place, Slot* slot, u64 length) const {
+  __device__ bool record_word(u64 place, Slot* slot, u64 length) const {
     if (place >= used.size()) return false;
     used[place] = slot;
     slot->length = length;

@@ -1,4 +1,4 @@
-// A CPU table's slot for words that are their own keys.
+// The slot of `packed_keys`' table, in which a word of up to 16 bytes is its own key.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace tally::word_frequency {
 static_assert(std::endian::native == std::endian::little);
 
 struct alignas(32) KeyedWord {
-  Key key;  // a long word's has its length in the high half
+  Key key;  // for a long word, the high half is its length
   u64 count = 0;
   const u8* letters = nullptr;  // of a long word, in the text
 
@@ -43,7 +43,7 @@ inline constexpr auto key_masks = [] {
   return masks;
 }();
 
-// Reads 16 bytes, whatever the length, as one of the vectors that every x86-64 and Arm processor has.
+// Reads 16 bytes whatever the length, with a vector that every x86-64 and Arm processor has.
 inline void write_key(const u8* letters, u64 length, u64* halves) {
   using Vector = u64 __attribute__((vector_size(sizeof(Key))));
   Vector key;

@@ -1,5 +1,5 @@
-// A library's map as its expert would use it: keys are views of the text, so no word is copied until
-// the list is made, and the map starts each call as large as the last one ended.
+// A library's hash map, used as an expert would use it. Keys are views of the text, so no word is copied
+// until the list is made, and each call reserves the size that the last one reached.
 #pragma once
 
 #include "variants/word_frequency/plain_loop.hpp"
@@ -30,7 +30,7 @@ class LibraryMap {
   }
 
  private:
-  // Not noexcept, so that libstdc++ keeps each node's hash, as it does with std::hash of a string.
+  // Not noexcept, so that libstdc++ caches each node's hash, as it does for std::hash of a string.
   struct MaskedHash {
     u64 mask;
     std::size_t operator()(std::string_view word) const { return Hash<std::string_view>{}(word)&mask; }
@@ -38,7 +38,7 @@ class LibraryMap {
 
   using Counts = Map<std::string_view, u64, MaskedHash>;
 
-  // Only a constructor allocates slots: an Abseil map that runs out of memory as it grows cannot be
+  // The map never grows by itself, because an Abseil map that runs out of memory while growing cannot be
   // destroyed.
   Counts with_room(u64 words) const { return Counts(words + words / 7 + 1, hash_); }
 

@@ -1,6 +1,6 @@
-// Counting words of over 16 bytes, which cannot be their own keys. Their key in the global table is a hash
-// and the position of one occurrence, and a match is confirmed in the text. They are read by `Lanes` threads
-// together, which is one alone or a whole warp.
+// Words of over 16 bytes cannot be their own keys. Their key in the global table is a hash and the position
+// of one occurrence, and a match is confirmed by comparing the text. `Lanes` threads read such a word
+// together: either 1 or a whole warp.
 #pragma once
 
 #include "variants/word_frequency/detail/global_table.cuh"
@@ -9,18 +9,18 @@ namespace tally::word_frequency {
 
 inline constexpr u32 step_parts = 2;
 inline constexpr u32 step_bytes = 8 * step_parts;
-// A warp waits while one lane reads this much, which is quicker than taking its long words in turn.
-inline constexpr u64 longest_for_a_lane = 256;
+// Up to this length each lane reads its own word, which is quicker than the warp reading them one by one.
+inline constexpr u64 max_bytes_per_lane = 256;
 
-struct Measure {
+struct LengthAndHash {
   u64 length = 0;
   u64 hash = 0;
 };
 
-// One lane alone stops at longest_for_a_lane.
+// With one lane, it stops at max_bytes_per_lane.
 template <u32 Lanes>
-__device__ Measure measure_word(Bytes text, u64 position) {
-  Measure measure;
+__device__ LengthAndHash measure_word(Bytes text, u64 position) {
+  LengthAndHash measure;
   for (u64 offset = threadIdx.x % Lanes * u64{step_bytes};; offset += u64{Lanes} * step_bytes) {
     u64 parts[step_parts];
     const bool ended = !load_letters(text, position + offset, parts);
@@ -31,7 +31,7 @@ __device__ Measure measure_word(Bytes text, u64 position) {
       measure.length += length_of(parts[i]);
       measure.hash += mix(parts[i], offset + i);
     }
-    if (any_of<Lanes>(ended) || (Lanes == 1 && measure.length >= longest_for_a_lane)) break;
+    if (any_of<Lanes>(ended) || (Lanes == 1 && measure.length >= max_bytes_per_lane)) break;
   }
   if (Lanes > 1) measure = {warp_sum(measure.length), warp_sum(measure.hash)};
   return measure;
@@ -57,21 +57,21 @@ __device__ bool same_word(Bytes text, u64 position, u64 length, u64 other) {
 }
 
 template <u32 Lanes>
-__device__ Slot* find_long(const GlobalTable& table, u64 position, Measure measure) {
+__device__ Slot* find_long(const GlobalTable& table, u64 position, LengthAndHash measure) {
   const Key key{Key::low_of_long((measure.hash ^ measure.hash >> 32) & table.hash_mask), position + 1};
   Slot* const home = table.home_of(mix(key.low, 0));
   const auto is_same = [&](const Key& seen) {
     return seen.low == key.low && same_word<Lanes>(table.text, position, measure.length, seen.high - 1);
   };
-  return table.probe<Lanes>(key, home, GlobalTable::look_at(home), is_same,
-                            [&](Slot* slot) { return table.enlist_long(slot, measure.length); });
+  return table.probe<Lanes>(key, home, GlobalTable::load_key(home), is_same,
+                            [&](Slot* slot) { return table.record_long_word(slot, measure.length); });
 }
 
-// The whole warp calls it. Returns whether the table is full. It is not inlined, so that its registers do
-// not crowd the loops that count the other words.
+// Counts each active lane's long word, and returns whether the table is full. The whole warp calls it. It is
+// not inlined, so that it takes no registers from the loops that count the other words.
 static __device__ __noinline__ bool add_long(const GlobalTable& table, bool active, u64 position) {
-  const Measure measure = active ? measure_word<1>(table.text, position) : Measure{};
-  const bool too_long = measure.length >= longest_for_a_lane;
+  const LengthAndHash measure = active ? measure_word<1>(table.text, position) : LengthAndHash{};
+  const bool too_long = measure.length >= max_bytes_per_lane;
   Slot* slot = active && !too_long ? find_long<1>(table, position, measure) : nullptr;
   for (u32 waiting = __ballot_sync(all_lanes, too_long); waiting != 0; waiting &= waiting - 1) {
     const int lane = __ffs(static_cast<int>(waiting)) - 1;

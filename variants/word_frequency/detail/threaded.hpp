@@ -1,5 +1,5 @@
-// Every thread counts into a table of its own. Merging those one after another would take longer than
-// counting does on a large vocabulary, so threads swap words by hash, and each merges a part of them.
+// Each thread counts into its own table. On a large vocabulary a serial merge would take longer than the
+// counting, so the words are partitioned by hash, and each thread merges one partition.
 #pragma once
 
 #include <numeric>
@@ -23,7 +23,7 @@ class Threaded {
   }
 
   void operator()(Input input, Output& output, Stream) {
-    for (Worker& worker : workers_) worker.table.drain([](const Slot&) {});  // after a call that failed
+    for (Worker& worker : workers_) worker.table.drain([](const Slot&) {});  // left by a call that threw
     share_out(input.text.size(), threads(), [&](Shares& shares) {
       while (const auto stretch = shares.next())
         count(whole_words(input.text, stretch->first, stretch->last), hash_mask_,
@@ -33,8 +33,8 @@ class Threaded {
     const bool shared = std::any_of(workers_.begin() + 1, workers_.end(),
                                     [](const Worker& worker) { return worker.table.extent().words != 0; });
     if (shared) {
-      on_each_worker([&](u64 i) { hand_out(workers_[i]); });
-      on_each_worker([&](u64 i) { take_in(i); });
+      on_each_worker([&](u64 i) { partition_words(workers_[i]); });
+      on_each_worker([&](u64 i) { merge_partition(i); });
     }
 
     std::vector<Extent> starts(workers_.size() + 1);
@@ -57,8 +57,8 @@ class Threaded {
  private:
   struct Worker {
     WordTable<Slot> table;
-    Buffer<Slot> outbox;      // its words, in order of the workers that take them
-    std::vector<u64> starts;  // of each worker's part of the outbox
+    Buffer<Slot> outbox;      // this worker's words, grouped by partition
+    std::vector<u64> starts;  // where each partition starts in the outbox
   };
 
   int threads() const { return static_cast<int>(workers_.size()); }
@@ -70,25 +70,25 @@ class Threaded {
     });
   }
 
-  void hand_out(Worker& worker) const {
-    // By bits below those that pick a slot, or the taker's words would crowd one part of its table.
-    const auto taker_of = [this](const Slot& word) {
+  void partition_words(Worker& worker) const {
+    // Use hash bits below those that pick a slot, or a partition would crowd one part of its owner's table.
+    const auto owner_of = [this](const Slot& word) {
       return u64{static_cast<u32>((word.hash() & hash_mask_) >> 8)} * workers_.size() >> 32;
     };
     std::vector<u64>& starts = worker.starts;
     std::fill(starts.begin(), starts.end(), 0);
-    worker.table.for_each([&](const Slot& word) { ++starts[taker_of(word) + 1]; });
+    worker.table.for_each([&](const Slot& word) { ++starts[owner_of(word) + 1]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     const Span<Slot> outbox = worker.outbox.use(starts.back());
     std::vector<u64> next = starts;
-    worker.table.drain([&](const Slot& word) { outbox[next[taker_of(word)]++] = word; });
+    worker.table.drain([&](const Slot& word) { outbox[next[owner_of(word)]++] = word; });
   }
 
-  void take_in(u64 taker) {
+  void merge_partition(u64 owner) {
     constexpr u64 ahead = 16;
-    WordTable<Slot>& table = workers_[taker].table;
-    for (const Worker& giver : workers_) {
-      const Span<Slot> words = giver.outbox.span().slice(giver.starts[taker], giver.starts[taker + 1]);
+    WordTable<Slot>& table = workers_[owner].table;
+    for (const Worker& source : workers_) {
+      const Span<Slot> words = source.outbox.span().slice(source.starts[owner], source.starts[owner + 1]);
       for (u64 i = 0; i < words.size(); ++i) {
         if (i + ahead < words.size()) __builtin_prefetch(table.homes().of(words[i + ahead].hash()));
         table.add(words[i]);

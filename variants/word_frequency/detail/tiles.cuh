@@ -1,6 +1,6 @@
-// Finding where words start. A warp takes a tile of 32 bytes a lane, and a lane owns the words that follow
-// its white space. The last lane owns none: it only shows the lane before it how its last words go on, and
-// the next tile starts with its bytes.
+// Finds where words start. A warp takes a tile of 32 bytes per lane, and a lane owns the words that follow
+// its white space. The last lane owns none: it only gives the lane before it the rest of its last words,
+// and its bytes are the start of the next tile.
 #pragma once
 
 #include <algorithm>
@@ -18,11 +18,11 @@ inline constexpr u32 tile_step = (warp_lanes - 1) * lane_bytes;
 // The tiles of one launch. They span less than 2^31 bytes, so offsets and a block's counts fit 32 bits.
 struct Tiles {
   static constexpr u64 most = u64{1} << 21;
-  static constexpr u64 most_a_warp = u64{1} << 17;
+  static constexpr u64 max_per_warp = u64{1} << 17;
 
-  i64 first;  // the position of the first tile, on a multiple of 32 in memory
+  i64 first;  // the first tile's position in the text; its address is a multiple of 32
   u32 count;
-  u32 inner_first;  // the tiles that are all in the text
+  u32 inner_first;  // inner tiles lie wholly inside the text
   u32 inner_count;
 
   __device__ bool is_inner(u32 tile) const { return tile - inner_first < inner_count; }
@@ -31,12 +31,13 @@ struct Tiles {
   Grid grid(const Residency& residency) const {
     const u32 warps = residency.threads / warp_lanes;
     Grid grid = residency.grid_for(count, warps);
-    grid.blocks.x = std::max<u32>(grid.blocks.x, ceil_div(count, warps * most_a_warp));
+    grid.blocks.x = std::max<u32>(grid.blocks.x, ceil_div(count, warps * max_per_warp));
     return grid;
   }
 };
 
-// The first tile starts in the white space that stands for what is before the text.
+// Splits a text into launches of up to `most` tiles. The first tile starts before the text, in padding that
+// reads as white space.
 template <class Launch>
 void for_each_launch(Bytes text, u64 most, const Launch& launch_tiles) {
   const u64 before = lane_bytes + reinterpret_cast<std::uintptr_t>(text.data()) % lane_bytes;
@@ -59,26 +60,26 @@ __device__ inline u32 take_highest(u32& mask) {
   return bit;
 }
 
-// One lane's part of a tile. In its masks the top bit is the first byte, and a word goes by the bit of the
-// white space before it.
-struct Part {
+// One lane's part of a tile. In its masks the top bit is the first byte, and a word's bit is that of the
+// white space just before it.
+struct LanePart {
   u32 words[lane_words];  // XORed with spaces
-  u32 round;              // how many tiles the warp has had before
+  u32 round;              // how many tiles the warp has read before this one
   u32 offset;             // from Tiles::first
   u32 spaces;
-  u32 later_spaces;  // the next lane's
+  u32 later_spaces;  // the next lane's spaces
   u32 starts;
 
   __device__ static u32 byte_of(u32 start) { return lane_bytes - start; }
 
-  // 2^32 - 1 for a word of 32 bytes or more. Unlike __clz, this count of zeros is one instruction.
+  // Returns 2^32 - 1 for a word of 32 bytes or more. Unlike __clz, this count of zeros is one instruction.
   __device__ u32 length_of(u32 start) const {
     u32 length = 0;
     asm("bfind.shiftamt.u32 %0, %1;" : "=r"(length) : "r"(__funnelshift_r(later_spaces, spaces, start)));
     return length;
   }
 
-  // Of the words of up to 8 bytes.
+  // The starts of the words of up to 8 bytes.
   __device__ u32 narrow_starts() const {
     u64 near = (u64{spaces} << 32 | later_spaces) << 2;
     near |= near << 1;
@@ -94,7 +95,8 @@ struct PlainLoads {
   }
 };
 
-// A lane's mask from `in(i)`, which sets the top bits of the bytes of word i. The dot product gathers them.
+// Packs a lane's 32 bytes into a mask, like x86's movemask. `in(i)` gives the flags of 32-bit word i in
+// its bytes' top bits, and __dp4a gathers them.
 template <class In>
 __device__ u32 mask_of(const In& in) {
   u32 halves[2] = {};
@@ -106,7 +108,8 @@ __device__ u32 mask_of(const In& in) {
   return halves[0] << 9 | halves[1] >> 7;
 }
 
-// The bytes of wide spaces among the lane's, which start at `position`. One may start two bytes before them.
+// Marks the bytes of multi-byte spaces among the lane's, which start at `position`. Such a space may begin up
+// to two bytes earlier.
 __device__ inline u32 wide_space_mask(Bytes text, u64 position, bool inside, const u32 (&words)[lane_words]) {
   const auto before = static_cast<u32>((inside ? __ldg(reinterpret_cast<const u32*>(&text[position]) - 1)
                                                : load_near_end(text, position - 4)) ^
@@ -150,19 +153,19 @@ __device__ void load_part(Bytes text, i64 position, bool inside, const Loads& lo
   for (u32& word : words) word ^= static_cast<u32>(spaces);
 }
 
-// Warps take tiles in turn.
+// A grid-stride loop over tiles: this warp's tile in the given round.
 __device__ inline u32 tile_in(u32 round) {
   return whole_grid().thread() / warp_lanes + round * whole_grid().warps();
 }
 
-// Until `full`, whole warps call `on_part(Part)`. Other warps hide the loads, and fetching ahead gains
-// nothing.
+// Whole warps call `on_part(LanePart)` until `full` is set. Other warps hide the loads' latency, so
+// prefetching gains nothing.
 template <class OnPart, class Loads = PlainLoads>
 __device__ void read_parts(Bytes text, Tiles tiles, const bool& full, OnPart on_part, Loads loads = {}) {
   for (u32 round = 0; tile_in(round) < tiles.count && !full; ++round) {
     const auto offset_in = [](u32 tile) { return tile * tile_step + lane_index() * lane_bytes; };
     const u32 tile = tile_in(round);
-    Part part;
+    LanePart part;
     load_part(text, tiles.first + offset_in(tile), tiles.is_inner(tile), loads, part.words);
     part.round = round;
     part.offset = offset_in(tile);

@@ -1,4 +1,4 @@
-// The table that anyone would write: a slot points to the word's first place in the text.
+// The plain table of `serial` and `openmp`: a slot points to the word's first occurrence in the text.
 #pragma once
 
 #include "variants/word_frequency/detail/word_table.hpp"
@@ -30,7 +30,7 @@ inline void count_viewed_words(Bytes text, u64 hash_mask, WordTable<ViewedWord>&
     u32 space = 0;
     for (; at < text.size() && (space = space_at(text, at)) == 0; ++at)
       hash = (hash ^ text[at]) * 0x100000001B3;
-    // FNV leaves the last byte out of the high bits.
+    // FNV-1a mixes the last byte poorly into the high bits, which pick the slot, so multiply once more.
     if (at != start) table.add({Bytes(&text[start], at - start), hash * 0x9E3779B97F4A7C15 & hash_mask, 1});
     at += space;
   }

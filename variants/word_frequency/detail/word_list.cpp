@@ -18,7 +18,7 @@ u64 hash_of(std::string_view word) { return std::hash<std::string_view>{}(word);
 u64 WordList::place_of(std::string_view wanted, u64 hash) const {
   for (u64 place = hash;; ++place) {
     place &= index_.size() - 1;
-    const Link& link = index_[place];
+    const IndexSlot& link = index_[place];
     if (link.entry == 0 || (link.hash == hash && word(entries_[link.entry - 1]) == wanted)) return place;
   }
 }
@@ -30,8 +30,8 @@ std::optional<u64> WordList::find(std::string_view word) const {
 
 void WordList::grow_index(u64 words) {
   if (2 * words <= index_.size()) return;
-  const std::vector<Link> old = std::exchange(index_, std::vector<Link>(std::bit_ceil(2 * words)));
-  for (const Link& link : old) {
+  const std::vector<IndexSlot> old = std::exchange(index_, std::vector<IndexSlot>(std::bit_ceil(2 * words)));
+  for (const IndexSlot& link : old) {
     if (link.entry == 0) continue;
     u64 place = link.hash & (index_.size() - 1);
     while (index_[place].entry != 0) place = (place + 1) & (index_.size() - 1);
@@ -41,7 +41,7 @@ void WordList::grow_index(u64 words) {
 
 void WordList::add(std::string_view word, u64 hash, u64 count) {
   grow_index(entries_.size() + 1);
-  Link& link = index_[place_of(word, hash)];
+  IndexSlot& link = index_[place_of(word, hash)];
   if (link.entry == 0) {
     entries_.push_back({0, letters_.size(), word.size()});
     letters_ += word;
@@ -63,7 +63,7 @@ void WordList::make_searchable() {
   insert_all(plain);
 }
 
-// A stream of one window never needs the index.
+// The first list is only copied, so a stream of one window never builds the index.
 void WordList::add_all(const WordList& other) {
   if (entries_.empty()) {
     *this = other;
@@ -73,21 +73,22 @@ void WordList::add_all(const WordList& other) {
   }
 }
 
-// A stream's clock covers this. In a long text most of a window's words are known, and threads can count
-// those at once. Each lookup is three cache misses, so those of a batch are made to overlap.
+// This is part of a stream's measured time. In a long text most of a window's words are already known, and
+// threads can count those in parallel. A lookup is three cache misses, so each batch prefetches them in
+// stages.
 void WordList::insert_all(const WordList& other) {
   constexpr u64 batch = 32;
-  constexpr u64 entries_a_task = 1 << 15;  // fewer do not repay a thread's start
+  constexpr u64 entries_per_task = 1 << 15;  // fewer are not worth starting a thread for
   struct Unknown {
     u64 hash;
     const Entry* entry;
   };
-  std::vector<std::vector<Unknown>> unknown(ceil_div(other.entries_.size(), entries_a_task));
+  std::vector<std::vector<Unknown>> unknown(ceil_div(other.entries_.size(), entries_per_task));
   grow_index(other.entries_.size());
   const auto link_of = [this](u64 hash) { return &index_[hash & (index_.size() - 1)]; };
 
-  parallel_for(other.entries_.size(), entries_a_task, [&](u64 first, u64 last) {
-    std::vector<Unknown>& mine = unknown[first / entries_a_task];
+  parallel_for(other.entries_.size(), entries_per_task, [&](u64 first, u64 last) {
+    std::vector<Unknown>& mine = unknown[first / entries_per_task];
     for (std::array<u64, batch> hashes{}; first < last; first += batch) {
       const Span<const Entry> entries(&other.entries_[first], std::min(batch, last - first));
       for (u64 i = 0; i < entries.size(); ++i) {
@@ -96,7 +97,7 @@ void WordList::insert_all(const WordList& other) {
       }
       std::array<const Entry*, batch> likely{};
       for (u64 i = 0; i < entries.size(); ++i) {
-        const Link* link = link_of(hashes[i]);
+        const IndexSlot* link = link_of(hashes[i]);
         while (link->entry != 0 && link->hash != hashes[i]) link = link_of(link - index_.data() + 1);
         if (link->entry != 0) __builtin_prefetch(likely[i] = &entries_[link->entry - 1]);
       }

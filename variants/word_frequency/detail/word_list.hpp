@@ -1,4 +1,4 @@
-// Words with their counts, on the host: what the harness merges and compares. No variant counts with it.
+// Words with their counts, on the host. The harness merges and compares these; no variant counts with them.
 #pragma once
 
 #include <optional>
@@ -27,17 +27,17 @@ class WordList {
   std::string_view letters() const { return letters_; }
   std::string_view word(const Entry& entry) const { return {letters_.data() + entry.offset, entry.length}; }
 
-  // A plain copy has no index until it is made searchable or added to, which joins any repeats.
+  // A plain copy has no hash index until it is made searchable or added to. That also merges repeated words.
   bool searchable() const { return entries_.empty() || !index_.empty(); }
   void make_searchable();
-  std::optional<u64> find(std::string_view word) const;  // its place among the entries
+  std::optional<u64> find(std::string_view word) const;  // returns its index in entries()
   void add(std::string_view word, u64 count);
   void add_all(const WordList& other);
 
  private:
-  struct Link {
+  struct IndexSlot {
     u64 hash = 0;
-    u64 entry = 0;  // counted from 1
+    u64 entry = 0;  // the index in entries_ plus one, or 0 if the slot is empty
   };
 
   u64 place_of(std::string_view wanted, u64 hash) const;
@@ -47,7 +47,7 @@ class WordList {
 
   std::vector<Entry> entries_;
   std::string letters_;
-  std::vector<Link> index_;
+  std::vector<IndexSlot> index_;
 };
 
 }  // namespace tally::word_frequency

@@ -1,9 +1,9 @@
-// One thread's table of words, with linear probing. It doubles when half full, and lists the slots in
-// use, so that reading and clearing it take time by its words and not by its size. A `Slot` has
+// One thread's open-addressing hash table, with linear probing. It doubles when half full. It lists the slots
+// in use, so that reading and clearing it take time in proportion to its words. A `Slot` has:
 //
 //   count                 zero if the slot is empty, so that no word is reserved
 //   hash()                the high bits pick the slot
-//   same_word(other)      exactly, and not by the hash
+//   same_word(other)      compares the bytes, not just the hash
 //   length(), write_to(list)
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace tally::word_frequency {
 
-// A cache line of its own, since threads' tables lie side by side.
+// Aligned to a cache line to avoid false sharing, since the threads' tables lie side by side.
 template <class Slot>
 class alignas(64) WordTable {
  public:
@@ -24,9 +24,8 @@ class alignas(64) WordTable {
   }
 
   Extent extent() const { return extent_; }
-  u64 size_bytes() const { return slots_.span().size_bytes(); }
 
-  // Where a word's probe starts. It holds until the table grows.
+  // Maps a hash to its home slot, where probing starts. It is valid until the table grows.
   struct Homes {
     Slot* slots;
     u64 hash_mask;
@@ -55,7 +54,7 @@ class alignas(64) WordTable {
     }
   }
 
-  // The same, and leaves the table empty.
+  // Like for_each(), but leaves the table empty.
   template <class Visit>
   void drain(Visit visit) {
     for_each([&](Slot& slot) {
@@ -83,7 +82,7 @@ class alignas(64) WordTable {
     extent_.letters += word.length();
   }
 
-  // Early words tend to be the frequent ones, and going in first again keeps them in their home slots.
+  // Early words tend to be frequent, and reinserting them first keeps them in their home slots.
   void rebuild(u64 count) {
     Buffer<Slot> other = resources_.buffer<Slot>(count);
     Buffer<Slot*> used = resources_.buffer<Slot*>(count / 2);

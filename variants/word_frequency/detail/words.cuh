@@ -1,4 +1,4 @@
-// Reading the word that starts at a position of a text in device memory.
+// Reads the word that starts at a given position of a text in device memory, and makes its key.
 #pragma once
 
 #include "harness/api/cuda/text.cuh"
@@ -7,7 +7,7 @@
 
 namespace tally::word_frequency {
 
-// Eight bytes, with spaces for any outside the text. A position before the start has wrapped around.
+// Loads eight bytes, with spaces for any outside the text. A negative position wraps, and so is outside too.
 __device__ inline u64 load_near_end(Bytes text, u64 position) {
   u64 bytes = 0;
 #pragma unroll 1
@@ -36,33 +36,32 @@ __device__ void load_bytes(Bytes text, u64 position, u64 (&bytes)[Count]) {
 
 inline constexpr u32 top_bits = 0x80808080;
 
-// The top bit of each byte that is a space of ASCII, of four that have been XORed with spaces. The sums are
-// of seven bits, so none carries into the next byte.
-__device__ inline u32 spaces_in(u32 flipped) {
-  const u32 low = flipped & ~top_bits;
+// SWAR: sets the top bit of each byte that is an ASCII space, in four bytes that were XORed with spaces. The
+// sums are of seven bits, so none carries into the next byte.
+__device__ inline u32 spaces_in(u32 xored) {
+  const u32 low = xored & ~top_bits;
   const u32 from_tab = low + 0x57575757;
   const u32 past_return = low + 0x52525252;
   const u32 not_blank = low + 0x7F7F7F7F;
-  return ((from_tab & ~past_return) | ~not_blank) & ~flipped & top_bits;
+  return ((from_tab & ~past_return) | ~not_blank) & ~xored & top_bits;
 }
 
-// In place of bytes that are not loaded, these rule out no wide space.
+// Stands in for bytes that were not loaded. It rules out no multi-byte space.
 inline constexpr u32 unknown_bytes = 0xA0A0A0A0;
 
-// The same for each byte that may start a wide space, given the next four too: C2, E2, and E1 or E3 with 80
-// two bytes on. Few are in any language, so they can be looked up one by one. A borrow may add a byte, but
-// loses none.
-__device__ inline u32 leads_in(u32 flipped, u32 next) {
-  const u32 even = (flipped ^ 0xC2C2C2C2) & 0xDFDFDFDF;
-  const u32 odd =
-      ((flipped ^ 0xC1C1C1C1) & 0xFDFDFDFD) | (__funnelshift_r(flipped, next, 16) ^ unknown_bytes);
+// Sets the top bit of each byte that may start a multi-byte space: C2, E2, and E1 or E3 with 80 two bytes
+// later. `next` is the following four bytes. These are rare in any language, so they can be checked one by
+// one. A borrow may cause a false positive, but never a false negative.
+__device__ inline u32 leads_in(u32 xored, u32 next) {
+  const u32 even = (xored ^ 0xC2C2C2C2) & 0xDFDFDFDF;
+  const u32 odd = ((xored ^ 0xC1C1C1C1) & 0xFDFDFDFD) | (__funnelshift_r(xored, next, 16) ^ unknown_bytes);
   return (((even - 0x01010101) & ~even) | ((odd - 0x01010101) & ~odd)) & top_bits;
 }
 
-// All ones in the bytes before the first white space, of the eight at `position`.
-__device__ inline u64 letters_in(Bytes text, u64 position, u64 flipped, u32 next) {
-  const auto low = static_cast<u32>(flipped);
-  const auto high = static_cast<u32>(flipped >> 32);
+// For the eight bytes at `position`: a mask with 0xFF in each byte before the first white space.
+__device__ inline u64 letters_in(Bytes text, u64 position, u64 xored, u32 next) {
+  const auto low = static_cast<u32>(xored);
+  const auto high = static_cast<u32>(xored >> 32);
   u64 found = u64{spaces_in(high)} << 32 | spaces_in(low);
   if (((low | high) & top_bits) != 0) {
     u64 leads = (u64{leads_in(high, next)} << 32 | leads_in(low, high)) & (found - 1);
@@ -75,20 +74,19 @@ __device__ inline u64 letters_in(Bytes text, u64 position, u64 flipped, u32 next
   return (found - 1) & ~found;
 }
 
-// Loads bytes as parts of a key, which are zero from the first white space on. Returns whether there was
-// none.
+// Loads bytes as 8-byte parts of a key, zeroed from the first white space on. Returns true if there was none.
 template <u32 Count>
 __device__ bool load_letters(Bytes text, u64 position, u64 (&parts)[Count]) {
   load_bytes(text, position, parts);
-  bool going = true;
+  bool unfinished = true;
 #pragma unroll
   for (u64 i = 0; i < Count; ++i) {
     const auto next = i + 1 < Count ? static_cast<u32>(parts[i + 1] ^ spaces) : unknown_bytes;
-    const u64 letters = going ? letters_in(text, position + 8 * i, parts[i] ^ spaces, next) : 0;
-    going = static_cast<i64>(letters) < 0;
+    const u64 letters = unfinished ? letters_in(text, position + 8 * i, parts[i] ^ spaces, next) : 0;
+    unfinished = static_cast<i64>(letters) < 0;
     parts[i] = (parts[i] ^ spaces) & letters;
   }
-  return going;
+  return unfinished;
 }
 
 // Whether a word that reaches `position` ends there.
@@ -99,8 +97,8 @@ __device__ inline bool ends_at(Bytes text, u64 position) {
 __device__ inline u32 length_of(u64 part) { return (71 - __clzll(static_cast<i64>(part))) / 8; }
 
 struct Word {
-  Key key;               // of its first 16 bytes
-  bool is_long = false;  // it has more
+  Key key;               // made from its first 16 bytes
+  bool is_long = false;  // it has more than 16
 };
 
 __device__ inline Word read_word(Bytes text, u64 position) {
@@ -109,8 +107,8 @@ __device__ inline Word read_word(Bytes text, u64 position) {
   return {{parts[0], parts[1]}, full && !ends_at(text, position + sizeof(Key))};
 }
 
-// The whole warp calls it, for words whose length is known, and is 16 at most. With `inside`, the aligned 24
-// bytes that it starts in are all in the text.
+// Reads the key of a word whose length is known and at most 16. The whole warp calls it. `inside` promises
+// that the 24 bytes from the aligned address at or before the word are all inside the text.
 __device__ inline Key read_key(Bytes text, u64 position, u32 length, bool inside) {
   u32 skew = reinterpret_cast<std::uintptr_t>(text.data() + position) % 8;
   const auto* const aligned = reinterpret_cast<const u64*>(text.data() + position - skew);
@@ -132,16 +130,16 @@ __device__ inline Key read_key(Bytes text, u64 position, u32 length, bool inside
   return {part(0) | part(1) << 32, part(2) | part(3) << 32};
 }
 
-// Of a word of 8 bytes at most.
+// Whether the word has at most 8 bytes.
 __device__ inline bool is_narrow(const Key& key) { return key.high == 0; }
 
-// A key as a table holds it, where zero means empty in either half.
+// A key as the tables store it. There a zero half means "not yet written", so neither half may be zero.
 __device__ inline Key stored(const Key& key) { return {key.low, is_narrow(key) ? not_a_letter : key.high}; }
 
-// Gives a slot to `key` if it is empty, with 64-bit atomics alone. `seen` is an earlier look at the slot,
-// and becomes its low half for good, and if that is the key's, its high half too. Each half is set once,
-// the high one only by a thread whose low half is there, so a slot ends as the whole of somebody's key.
-// Returns true for the one thread that completed it.
+// Claims an empty slot for a 16-byte key with two 64-bit atomicCAS. Each half is written once, and the high
+// half only by a thread whose low half matches, so the slot ends up with one thread's whole key. `seen` is an
+// earlier load of the slot. It gets the final low half, and if that matches `key`, the final high half too.
+// Returns true for the one thread that completed the key.
 __device__ inline bool claim(Key* slot, const Key& key, Key& seen) {
   const auto set = [](u64* half, u64 value) -> u64 {
     return atomicCAS(reinterpret_cast<unsigned long long*>(half), 0, value);

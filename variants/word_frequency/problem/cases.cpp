@@ -1,4 +1,4 @@
-// What a variant must get right before it is timed.
+// The verify cases: inputs that a variant must get right before it is timed.
 
 #include <string>
 
@@ -14,11 +14,15 @@ using Inputs = std::vector<Data>;
 using datasets::Random;
 using datasets::text_from;
 
-Inputs edges() {
+Inputs from_texts(const std::vector<std::string>& texts, u64 hash_mask = ~u64{0}) {
   Inputs inputs;
-  for (const char* text : {"x", "", " ", "x ", " x", "to be to", "a\nb\tc\rd\ve\ff  g a", " \t\n\v\f\r"})
-    inputs.push_back(text_from<Data>(text));
+  for (const std::string& text : texts)
+    inputs.emplace_back(text_from<Data>(text)).setup.hash_mask = hash_mask;
   return inputs;
+}
+
+Inputs edges() {
+  return from_texts({"x", "", " ", "x ", " x", "to be to", "a\nb\tc\rd\ve\ff  g a", " \t\n\v\f\r"});
 }
 
 // Runs of each byte value, alone and after a letter, which a table might take for a marker or for padding.
@@ -33,8 +37,8 @@ std::string every_byte() {
   return text;
 }
 
-// Words of each length that are the start of longer ones, or differ from them in one byte at either end
-// or in the middle. Each occurs at several alignments, and a number of times of its own.
+// Words of each length that are prefixes of longer ones, or differ in the first, middle or last byte. They
+// occur at several alignments, and unequally often.
 std::string near_twins(const std::vector<u64>& lengths) {
   std::string text;
   for (u64 round = 0; round < 3; ++round) {
@@ -56,23 +60,16 @@ std::vector<u64> word_lengths() {
 }
 
 // Mostly short words of a few letters, so that they repeat.
-Data babble(u64 size, u64 seed) {
+Data short_words(u64 size, u64 seed) {
   constexpr std::string_view bytes("aab\x00\xA0\xFF \n", 8);
   return text_from<Data>(size,
                          [&, random = Random(seed)](u64 i) { return bytes[random.below(bytes.size(), i)]; });
 }
 
-Inputs unicode(const std::vector<std::string>& texts, u64 hash_mask = ~u64{0}) {
-  Inputs inputs;
-  for (const std::string& text : texts)
-    inputs.emplace_back(text_from<Data>(text)).setup.hash_mask = hash_mask;
-  return inputs;
-}
-
 Inputs lengths() {
   Inputs inputs;
   for (const u64 size : datasets::awkward_lengths()) {
-    if (size <= 8193) inputs.push_back(babble(size, size));
+    if (size <= 8193) inputs.push_back(short_words(size, size));
   }
   return inputs;
 }
@@ -85,14 +82,15 @@ std::string numbered(u64 count) {
   return text;
 }
 
-// A table that has grown must forget its words, and equal lengths at one address must not fool it.
+// A table that has grown must forget its words, and inputs of one length at one address must not be confused.
 Inputs reuse() {
-  return {babble(3000, 1), text_from<Data>(numbered(3000)), babble(3000, 2), babble(3000, 1), babble(0, 1)};
+  return {short_words(3000, 1), text_from<Data>(numbered(3000)), short_words(3000, 2), short_words(3000, 1),
+          short_words(0, 1)};
 }
 
 Inputs colliding(u64 hash_mask) {
   Inputs inputs = {text_from<Data>(near_twins(word_lengths())), text_from<Data>(numbered(200)),
-                   babble(2000, 1)};
+                   short_words(2000, 1)};
   for (Data& data : inputs) data.setup.hash_mask = hash_mask;
   return inputs;
 }
@@ -103,7 +101,7 @@ Data repeated(u64 size, std::string_view pattern) {
   return data;
 }
 
-// Every thread wants the same few slots at once.
+// All threads contend for the same few slots.
 Inputs contention(u64 size) {
   return {repeated(size, "x "), repeated(size, "twelve_bytes "),
           repeated(size, "a_word_of_more_than_16_bytes\n"),
@@ -116,7 +114,7 @@ Inputs prose() {
   return {data};
 }
 
-// One word's count passes 2^32, and so do the offsets of long words, which must be compared.
+// One word's count passes 2^32, and so do the positions of long words, whose bytes must be compared.
 Inputs past_32_bits() {
   const u64 size = (u64{1} << 33) + (u64{1} << 20);
   Data data;
@@ -135,23 +133,23 @@ BasicCase<Data> of_text(const std::string& name, const std::function<std::string
 }  // namespace
 
 std::vector<BasicCase<Data>> all_cases() {
-  return {
-      {"small/edges", edges, true},
-      of_text("small/every_byte", every_byte),
-      {"small/lengths", lengths, true},
-      of_text("small/near_twins", [] { return near_twins(word_lengths()); }),
-      {"small/reuse", reuse, true},
-      {"small/equal_hashes", [] { return colliding(0); }, true},
-      {"small/few_hashes", [] { return colliding(0xC0000000C0000000); }, true},
-      {"small/contention", [] { return contention(20'003); }, true},
-      {"small/unicode", [] { return unicode(word_count::short_unicode_texts()); }, true},
-      {"small/unicode_equal_hashes", [] { return unicode(word_count::long_unicode_texts(20'003), 0); }, true},
-      {"medium/unicode", [] { return unicode(word_count::long_unicode_texts(2'200'003)); }, true},
-      {"medium/contention", [] { return contention(2'000'003); }, true},
-      {"medium/prose", prose, true},
-      of_text("medium/many_words", [] { return numbered(150'000); }),
-      of_text("medium/long_words", [] { return near_twins({70'001, 1'100'000}); }),
-      {"large/one_count", past_32_bits, true, true}};
+  return {{"small/edges", edges, true},
+          of_text("small/every_byte", every_byte),
+          {"small/lengths", lengths, true},
+          of_text("small/near_twins", [] { return near_twins(word_lengths()); }),
+          {"small/reuse", reuse, true},
+          {"small/equal_hashes", [] { return colliding(0); }, true},
+          {"small/few_hashes", [] { return colliding(0xC0000000C0000000); }, true},
+          {"small/contention", [] { return contention(20'003); }, true},
+          {"small/unicode", [] { return from_texts(word_count::short_unicode_texts()); }, true},
+          {"small/unicode_equal_hashes", [] { return from_texts(word_count::long_unicode_texts(20'003), 0); },
+           true},
+          {"medium/unicode", [] { return from_texts(word_count::long_unicode_texts(2'200'003)); }, true},
+          {"medium/contention", [] { return contention(2'000'003); }, true},
+          {"medium/prose", prose, true},
+          of_text("medium/many_words", [] { return numbered(150'000); }),
+          of_text("medium/long_words", [] { return near_twins({70'001, 1'100'000}); }),
+          {"large/one_count", past_32_bits, true, true}};
 }
 
 }  // namespace tally::word_frequency

@@ -8,7 +8,7 @@ namespace tally::word_frequency {
 namespace {
 
 Data read(const std::vector<std::string>& paths, const Params& params) {
-  top_of(params);  // a bad one is refused before the work
+  top_of(params);  // rejects a bad --top before any work is done
   Data data;
   data.reader = datasets::open_texts(paths, params, params.contains("fold-case"));
   return data;

@@ -33,7 +33,7 @@ Data unique(const Params&, u64 size) {
   constexpr u64 longest = 12;
   constexpr u64 line_bytes = (shortest + longest + 2) * (longest - shortest + 1) / 2;
   constexpr u64 spellings = u64{26} * 26 * 26 * 26 * 26 * 26 * 26;
-  constexpr u64 shuffler = 2'147'483'647;  // a prime, so it maps the numbers onto themselves
+  constexpr u64 shuffler = 2'147'483'647;  // a prime, so multiplying by it is a permutation
   Data data;
   const Span<u8> text = data.storage.allocate<u8>(size);
   parallel_for(size, 1024 * line_bytes, [&, random = datasets::Random(1)](u64 i, u64 last) {

@@ -7,7 +7,7 @@
 namespace tally::word_frequency {
 namespace {
 
-// Words with equal `key(word, hash_mask)` are taken for one.
+// Treats words with equal `key(word, hash_mask)` as one word.
 template <auto key>
 struct Buggy {
   Buggy(const Setup& setup, u64 /*capacity*/, Resources&) : hash_mask(setup.hash_mask) {}
