@@ -1,10 +1,9 @@
-// Runs standalone/byte_histogram.cu, the kernel to copy, so that the harness verifies and times that very
-// file.
+// Lets the harness verify and time standalone/byte_histogram.cu, the kernel to copy.
 
 #define NO_MAIN
 #include "harness/api/cuda/check.cuh"
 #include "variants/byte_histogram/contract.hpp"
-#include "variants/byte_histogram/standalone/byte_histogram.cu"  // NOLINT(bugprone-suspicious-include)
+#include "variants/byte_histogram/standalone/byte_histogram.cu"
 
 namespace tally::byte_histogram {
 namespace {

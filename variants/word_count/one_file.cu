@@ -1,9 +1,9 @@
-// Runs standalone/word_count.cu, the kernel to copy, so that the harness verifies and times that very file.
+// Lets the harness verify and time standalone/word_count.cu, the kernel to copy.
 
 #define NO_MAIN
 #include "harness/api/cuda/check.cuh"
 #include "variants/word_count/contract.hpp"
-#include "variants/word_count/standalone/word_count.cu"  // NOLINT(bugprone-suspicious-include)
+#include "variants/word_count/standalone/word_count.cu"
 
 namespace tally::word_count {
 namespace {

@@ -1,5 +1,4 @@
-// A reduction with OpenMP: each thread runs the plain loop over stretches of the text, and the counts are
-// added.
+// A reduction with OpenMP: each thread runs the plain loop over stretches, and the counts are added.
 
 #include "variants/word_count/detail/plain_loop.hpp"
 #include "variants/word_count/detail/threaded.hpp"

@@ -1,10 +1,9 @@
-// Runs standalone/word_frequency.cu, the kernel to copy, so that the harness verifies and times that very
-// file.
+// Lets the harness verify and time standalone/word_frequency.cu, the kernel to copy.
 
 #define NO_MAIN
 #include "harness/api/cuda/check.cuh"
 #include "variants/word_frequency/contract.hpp"
-#include "variants/word_frequency/standalone/word_frequency.cu"  // NOLINT(bugprone-suspicious-include)
+#include "variants/word_frequency/standalone/word_frequency.cu"
 
 namespace tally::word_frequency {
 namespace {

@@ -72,8 +72,7 @@ struct Residency {
     return {static_cast<u32>(std::clamp<u64>(ceil_div(items, least_each), 1, blocks)), threads, shared_bytes};
   }
 
-  // One block per multiprocessor. A large block keeps memory as busy as two, and leaves half as much to
-  // merge.
+  // One block per multiprocessor. One large block keeps memory as busy as two, with half as much to merge.
   Residency one_each(const DeviceLimits& device) const {
     Residency fewer = *this;
     fewer.blocks = device.multiprocessors;

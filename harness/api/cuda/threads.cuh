@@ -48,8 +48,7 @@ __device__ T warp_sum(T value) {
 __device__ inline u32 warp_sum(u32 value) { return __reduce_add_sync(all_lanes, value); }
 #endif
 
-// CUDA's 64-bit atomics take unsigned long long, but on Linux u64 is unsigned long. These return the old
-// value.
+// CUDA's 64-bit atomics take unsigned long long, which u64 is not on Linux. These return the old value.
 __device__ inline u64 atomic_add(u64* total, u64 value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(total), static_cast<unsigned long long>(value));
 }
