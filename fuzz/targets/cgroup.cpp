@@ -1,4 +1,4 @@
-// The files of a control group, parted by form feeds: the process's membership, and then those below.
+// The files of a cgroup, separated by form feeds: /proc/self/cgroup first, and then those listed below.
 
 #include "fuzz/target.hpp"
 #include "harness/machine/host.hpp"

@@ -1,6 +1,6 @@
 // The reader of matrices and results, against the library's own parser.
 
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 #include <sstream>
 

@@ -10,7 +10,7 @@
 namespace tally::fuzz {
 namespace {
 
-// One of each kind that expansion tells apart. None is ever constructed.
+// One variant of each kind that matrix expansion treats differently. None is ever constructed.
 bool add_variants() {
   const auto add = [](const char* name, Backend backend, Traits traits) {
     const auto construct = [](const AnySetup&, u64, Resources&) { return std::unique_ptr<Instance>(); };
@@ -27,10 +27,8 @@ void check(std::string_view input) {
   Plan plan;
   if (!accepted([&] { plan = make_plan({scratch_file("matrix.json", input), {}, {}, {}}); })) return;
   std::set<std::string> names;
-  for (const Cell& cell : plan.cells) {
+  for (const Cell& cell : plan.cells)
     require(names.insert(cell.name()).second && is_printable(cell.name()), "a cell has a bad name");
-    require(cell.weight() > 0 && cell.weight() < 1e300, "a cell has no expected time");
-  }
   const auto count = static_cast<int>(1 + input.size() % std::min<std::size_t>(names.size(), 16));
   const std::vector<int> owners = split_into_shards(plan.cells, count);
   const std::set<int> shards(owners.begin(), owners.end());

@@ -19,7 +19,7 @@ void check(std::string_view input) {
   std::optional<RunFile> file;
   if (!accepted([&] { file.emplace(folder, context, IfPresent::resume); })) return;
 
-  // A fault found from here on would come only after the rest of the run.
+  // Damage that --resume accepts would otherwise show only at the end of the run.
   require(file->context().at("ceilings").is_object(), "the ceilings have no names");
   file->finish(0);
   std::ostringstream ranking;

@@ -1,4 +1,4 @@
-// The words of flags: sizes, threads, params and shards.
+// The values of flags: sizes, threads, params and shards.
 
 #include <string>
 

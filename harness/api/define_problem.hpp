@@ -30,6 +30,7 @@ class ProblemOf final : public Problem {
     summary = typed.summary;
     item_name = typed.item_name;
     size_step = typed.size_step;
+    gpu_from_bytes = typed.gpu_from_bytes;
     params = typed.params;
     options = typed.options;
     for (const auto& dataset : typed.datasets) {

@@ -80,6 +80,8 @@ struct BasicCatalogue {
   std::string item_name = "items";  // in the plural, for figures
   // In place of `read`, for a problem that can take several files together.
   std::function<Data(const std::vector<std::string>& paths, const Params&)> read_several = {};
+  // `solve` sends a file of at least this size to the GPU, where that repays CUDA's start-up. Default: never.
+  u64 gpu_from_bytes = ~u64{0};
 };
 
 using AnyData = BasicData<AnySetup, AnyInput>;

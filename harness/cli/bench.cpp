@@ -4,9 +4,7 @@
 
 #include <iostream>
 
-#include "harness/api/checksum.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/given_params.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/matrix/shard.hpp"
 #include "harness/matrix/values.hpp"
@@ -17,15 +15,6 @@ namespace tally::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::map<std::string, Words> sweeps_of(const std::string& flag, const Words& settings) {
-  std::map<std::string, Words> sweeps;
-  for (const std::string& setting : settings) {
-    const auto [name, value] = parse_setting(flag, setting);
-    sweeps[name].push_back(value);
-  }
-  return sweeps;
-}
 
 void read_input(const std::string& path, const BenchFlags& flags, Selection& selection,
                 BenchSettings& settings) {
@@ -39,10 +28,10 @@ void read_input(const std::string& path, const BenchFlags& flags, Selection& sel
   if (!opened.reader) settings.table_ns = watch.ns();
   const AnyData& data = settings.input.emplace(loaded(problem, opened));
   const std::string name = path == "-" ? "stdin" : printable(fs::path(path).filename().string());
-  selection.input = Recipe{"file:" + name, shown_params(problem, params), problem.bytes(data.input)};
+  selection.input = InputSpec{"file:" + name, shown_params(problem, params), problem.bytes(data.input)};
 }
 
-// Leaves only the shard's cells, and returns what its results record of the others.
+// Keeps only the shard's cells, and returns the context keys that describe the whole plan.
 Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
   const auto [index, count] = parse_shard(shard, cells.size());
   const std::vector<int> owners = split_into_shards(cells, count);
@@ -57,9 +46,8 @@ Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
                             owners[i]);
   }
   cells = std::move(mine);
-  const u64 hash = checksum({reinterpret_cast<const std::byte*>(identity.data()), identity.size()});
   return {{"shard", fmt::format("{}/{}", index, count)},
-          {"plan", {{"hash", hex(hash)}, {"cells", names}, {"shards", owners}}}};
+          {"plan", {{"hash", hash_of(identity)}, {"cells", names}, {"shards", owners}}}};
 }
 
 }  // namespace
@@ -68,8 +56,8 @@ int bench(const BenchFlags& flags) {
   Selection selection{
       flags.matrix,
       flags.problems,
-      {flags.variants, flags.datasets, sweeps_of("--param", flags.params), flags.sizes, flags.feeds,
-       flags.threads, sweeps_of("--tuning", flags.tuning), flags.budget, std::nullopt},
+      {flags.variants, flags.datasets, parse_sweeps("--param", flags.params), flags.sizes, flags.feeds,
+       flags.threads, parse_sweeps("--tuning", flags.tuning), flags.budget, std::nullopt},
       std::nullopt};
   selection.backend = flags.backend;
   BenchSettings settings;

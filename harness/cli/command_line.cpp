@@ -1,5 +1,8 @@
 #include "harness/cli/command_line.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
@@ -14,7 +17,7 @@
 namespace tally::cli {
 namespace {
 
-// May be repeated, and takes one word each time, so that it swallows no positional argument.
+// A flag that may be repeated. It takes one value each time, so that it cannot swallow a positional argument.
 CLI::Option* add_list(CLI::App& app, const std::string& flag, Words& words, const std::string& type,
                       const std::string& help) {
   return app.add_option(flag, words, help)->type_name(type)->allow_extra_args(false);
@@ -35,17 +38,11 @@ void add_device(CLI::App& app, std::optional<int>& index) {
       ->check(CLI::Range(0, 1023).description(""));
 }
 
-std::string feed_names() {
-  std::string names;
-  for (const FeedKind& kind : all_feeds()) names += (names.empty() ? "" : ", ") + kind.name;
-  return names;
-}
-
-// What `verify` and `bench` have in common.
-template <class Flags>
-void add_run_flags(CLI::App& app, Flags& flags) {
+void add_run_flags(CLI::App& app, RunFlags& flags) {
   add_list(app, "--problem", flags.problems, "P", "Only this problem");
   add_list(app, "--variant", flags.variants, "GLOB", "Only these variants; also champion or peer");
+  add_list(app, "--tuning", flags.tuning, "K=V",
+           "A tunable, such as block=256; only variants that have it run");
   add_device(app, flags.gpu.index);
   app.add_flag("--require-gpu", flags.gpu.required, "Stop with the cause if there is no usable GPU");
   app.add_option("--timeout", flags.timeout, "A call that takes longer has hung (default 30)")
@@ -77,7 +74,7 @@ void add_problem_options(CLI::App& app, ProblemOptions& options) {
   }
 }
 
-// Makes one word of the values of a flag such as --range LO HI. The parser could not tell where
+// Joins the values of a flag such as --range LO HI into one argument. Otherwise CLI11 could not tell where
 // they end and a file's name begins.
 Words with_values_joined(Words words) {
   for (const Problem* problem : all_problems()) {
@@ -99,8 +96,8 @@ Words with_values_joined(Words words) {
   return words;
 }
 
-// The parser takes the next word as the value of `--flag=`, where the user means an empty one.
-Words with_empty_values_apart(const Words& words) {
+// CLI11 takes the next argument as the value of `--flag=`, where the user means an empty value.
+Words split_empty_values(const Words& words) {
   Words apart;
   for (const std::string& word : words) {
     const bool empty =
@@ -115,8 +112,6 @@ void add_verify(CLI::App& app, VerifyFlags& flags) {
   add_run_flags(app, flags);
   add_list(app, "--case", flags.cases, "GLOB[:N]",
            "Only these cases, such as 'small/*'; :N is their Nth input alone");
-  add_list(app, "--tuning", flags.tuning, "K=V",
-           "A tunable, such as block=256; only variants that have it run");
   app.add_flag("--large", flags.large, "Add the cases past 2^32 items, which need tens of GiB");
 }
 
@@ -131,10 +126,9 @@ void add_bench(CLI::App& app, BenchFlags& flags) {
   auto* const dataset = add_list(app, "--dataset", flags.datasets, "D", "The dataset, or '*' for all");
   add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset, such as bins=257");
   auto* const size = add_list(app, "--size", flags.sizes, "BYTES", "The input's size, such as 16MiB or 40MB");
-  add_list(app, "--feed", flags.feeds, "F", "How the input arrives: " + feed_names());
+  add_list(app, "--feed", flags.feeds, "F",
+           fmt::format("How the input arrives: {}", fmt::join(names_of(all_feeds()), ", ")));
   add_list(app, "--threads", flags.threads, "N|all", "Threads for the CPU variants that use them");
-  add_list(app, "--tuning", flags.tuning, "K=V",
-           "A tunable, such as block=256; only variants that have it run");
   app.add_option("--budget", flags.budget, "The most time for a cell's samples")
       ->type_name("SECONDS")
       ->check(seconds());
@@ -184,8 +178,8 @@ bool parse(CLI::App& app, const Words& command, std::ostream& out) {
   if (command.size() > 1 && !command[1].starts_with('-') && std::ranges::count(known, command[1]) == 0)
     throw InputError(unknown_name("command", command[1], known));
   try {
-    const Words joined = with_empty_values_apart(with_values_joined({command.begin() + 1, command.end()}));
-    app.parse(Words(joined.rbegin(), joined.rend()));  // the parser takes them last first
+    const Words joined = split_empty_values(with_values_joined({command.begin() + 1, command.end()}));
+    app.parse(Words(joined.rbegin(), joined.rend()));  // CLI11 takes the arguments in reverse order
     return true;
   } catch (const CLI::Success& request) {
     app.exit(request, out);
@@ -215,18 +209,16 @@ int run(const Words& command) {
   add_generate(*app.add_subcommand("generate", "Write a dataset to a file"), generate_flags);
   add_solve(*app.add_subcommand("solve", "Answer a problem for your own file"), solve_flags);
 
-  const std::map<std::string, std::function<int()>> commands = {
-      {"list", [&] { return list(list_json); }},
-      {"verify", [&] { return verify(verify_flags); }},
-      {"bench", [&] { return bench(bench_flags); }},
-      {"generate", [&] { return generate(generate_flags); }},
-      {"solve", [&] { return solve(solve_flags); }}};
   if (!parse(app, command, std::cout)) return done;
   if (app.get_subcommands().empty()) {
     std::cerr << app.help();
     return bad_input;
   }
-  const int code = commands.at(app.get_subcommands().front()->get_name())();
+  const int code = app.got_subcommand("list")       ? list(list_json)
+                   : app.got_subcommand("verify")   ? verify(verify_flags)
+                   : app.got_subcommand("bench")    ? bench(bench_flags)
+                   : app.got_subcommand("generate") ? generate(generate_flags)
+                                                    : solve(solve_flags);
   if (!std::cout.flush()) throw InputError("cannot write to standard output");
   return code;
 }

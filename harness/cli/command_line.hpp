@@ -1,4 +1,4 @@
-// The command line: flags in, a command's exit code out.
+// Parses the command line, and runs the subcommand.
 #pragma once
 
 #include <iosfwd>
@@ -7,10 +7,11 @@
 
 namespace tally::cli {
 
-// That of `tally`.
+// Runs `tally`, and returns its exit code.
 int run(const Words& command);
 
-// That of a program whose one command is `solve`. It has no flags if it asked for help, which goes to `out`.
+// For a program whose only subcommand is `solve`. Returns nothing after printing help or the version to
+// `out`.
 std::optional<SolveFlags> parse_solve(const Words& command, const std::string& name,
                                       const std::string& summary, std::ostream& out);
 
@@ -18,7 +19,7 @@ struct Failure {
   std::string message;
   ExitCode code;
 };
-// Call it while handling an exception.
+// The message and exit code for the exception that is being handled.
 Failure current_failure();
 
 }  // namespace tally::cli

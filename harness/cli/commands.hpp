@@ -15,28 +15,35 @@ namespace tally::cli {
 enum ExitCode : std::uint8_t { done = 0, variant_failed = 1, bad_input = 2 };
 
 using Words = std::vector<std::string>;
-// What was given to the flags that problems declare, by name.
+// The values of the flags that problems declare, by name.
 using ProblemOptions = std::map<std::string, std::optional<std::string>>;
 
-inline constexpr double standard_timeout_seconds = 30;
+// The problem's default params, overridden by `--param` settings.
+Params dataset_params(const Problem& problem, const Words& settings);
+// The same for a user's file: with the problem's own flags, and without params that only datasets have.
+Params file_params(const Problem& problem, const Words& settings, const ProblemOptions& options);
+// A file's params as a results file records them: escaped, shortened, and with paths reduced to file names.
+Params shown_params(const Problem& problem, Params params);
 
 int list(bool json);
 
-struct VerifyFlags {
-  Words problems;
-  Words variants;
-  Words cases;
-  Words tuning;
-  bool large = false;
+// The flags that `verify` and `bench` share.
+struct RunFlags {
+  Words problems, variants, tuning;
   GpuRequest gpu;
-  double timeout = standard_timeout_seconds;
+  double timeout = 30;
+};
+
+struct VerifyFlags : RunFlags {
+  Words cases;
+  bool large = false;
 };
 int verify(const VerifyFlags& flags);
 
-struct BenchFlags {
+struct BenchFlags : RunFlags {
   std::string matrix;
   std::string backend;
-  Words problems, variants, datasets, params, sizes, feeds, threads, tuning;
+  Words datasets, params, sizes, feeds, threads;
   std::optional<double> budget;
   std::optional<std::string> input;
   ProblemOptions options;
@@ -46,9 +53,6 @@ struct BenchFlags {
   bool overwrite = false;
   bool dry_run = false;
   bool brief = false;
-
-  GpuRequest gpu;
-  double timeout = standard_timeout_seconds;
   Words command;
 };
 int bench(const BenchFlags& flags);

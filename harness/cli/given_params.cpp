@@ -1,9 +1,10 @@
-#include "harness/cli/given_params.hpp"
+// Turns --param and a problem's own flags into its params.
 
 #include <algorithm>
 #include <filesystem>
 
 #include "harness/api/registry.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/record/context.hpp"
 
@@ -58,7 +59,7 @@ Params shown_params(const Problem& problem, Params params) {
     auto* const text = found == params.end() ? nullptr : std::get_if<std::string>(&found->second);
     if (text == nullptr) continue;
     if (spec.value_name == "FILE") *text = std::filesystem::path(*text).filename();
-    *text = abridged(*text);
+    *text = truncated(*text);
   }
   return params;
 }

@@ -4,7 +4,6 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/given_params.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/matrix/values.hpp"
 
@@ -12,17 +11,17 @@ namespace tally::cli {
 
 int solve(const SolveFlags& flags) {
   const Problem& problem = find_problem(flags.problem);
-  const Choice choice = choose_variants(problem, flags.variant, flags.device.has_value(),
-                                        parse_threads(flags.threads.value_or("all")));
+  const Candidates candidates = choose_variants(problem, flags.variant, flags.device.has_value(),
+                                                parse_threads(flags.threads.value_or("all")));
   const Params params = file_params(problem, {}, flags.options);
   if (flags.device) {
     device::choose(*flags.device);
     device::describe();  // a device that was named must exist
   }
   const AnyData data = problem.read_several(flags.files, params);
-  const Solution solution = tally::solve(problem, data, choice);
+  const Solution solution = tally::solve(problem, data, candidates);
   note("solved by " + solution.how);
-  print_solution(std::cout, problem, data, solution, params, flags.format);
+  print_solution(std::cout, problem, data, solution.result, params, flags.format);
   return done;
 }
 

@@ -50,10 +50,10 @@ void check_case_patterns(const std::vector<const Problem*>& problems, const Veri
   }
 }
 
-std::pair<std::vector<const AnyCase*>, LoneInputs> select_cases(const Problem& problem,
-                                                                const VerifyFlags& flags) {
+std::pair<std::vector<const AnyCase*>, SingleInputs> select_cases(const Problem& problem,
+                                                                  const VerifyFlags& flags) {
   std::vector<const AnyCase*> cases;
-  LoneInputs lone;
+  SingleInputs single;
   for (const AnyCase& spec : problem.cases) {
     if (spec.large && !flags.large) continue;
     std::set<std::optional<std::size_t>> wanted;
@@ -64,38 +64,36 @@ std::pair<std::vector<const AnyCase*>, LoneInputs> select_cases(const Problem& p
     if (wanted.size() > 1)
       throw InputError("--case names " + spec.name + " in two ways; take one input, or all");
     cases.push_back(&spec);
-    if (const auto input = *wanted.begin()) lone[&spec] = *input;
+    if (const auto input = *wanted.begin()) single[&spec] = *input;
   }
-  return {cases, lone};
+  return {cases, single};
 }
 
-// --tuning means what it means to `bench`, whose plan for it has one cell for each entrant.
+// --tuning means the same as for `bench`, so its plan is reused. That has one cell per variant and tuning.
 std::vector<Cell> tuned_cells(const VerifyFlags& flags) {
   if (flags.tuning.empty()) return {};
   Selection selection{};
   selection.problems = flags.problems;
   selection.flags.variants = flags.variants;
-  for (const std::string& setting : flags.tuning) {
-    const auto [name, value] = parse_setting("--tuning", setting);
-    selection.flags.tuning[name].push_back(value);
-  }
+  selection.flags.tuning = parse_sweeps("--tuning", flags.tuning);
   return make_plan(selection).cells;
 }
 
-std::vector<Entrant> select_entrants(const Problem& problem, const VerifyFlags& flags,
-                                     const std::vector<Cell>& tuned) {
-  std::vector<Entrant> entrants;
+std::vector<VariantConfig> select_configs(const Problem& problem, const VerifyFlags& flags,
+                                          const std::vector<Cell>& tuned) {
+  std::vector<VariantConfig> configs;
   for (const Cell& cell : tuned) {
-    if (cell.problem == &problem) entrants.push_back(cell.entrant);
+    if (cell.problem == &problem) configs.push_back(cell.config);
   }
-  if (!tuned.empty()) return entrants;
+  if (!tuned.empty()) return configs;
   for (const Variant* variant : select_variants(problem, flags.variants))
-    entrants.push_back({variant, standard_tuning(*variant)});
-  return entrants;
+    configs.push_back({variant, standard_tuning(*variant)});
+  return configs;
 }
 
 std::string describe(const Verdict& verdict) {
-  if (const Json& outcome = verdict.failure.is_null() ? verdict.bar() : verdict.failure; !outcome.is_null()) {
+  if (const Json& outcome = verdict.failure.is_null() ? verdict.instead_of_timing() : verdict.failure;
+      !outcome.is_null()) {
     return outcome.at("status").get<std::string>() + ": " + outcome.at("reason").get<std::string>();
   }
   std::string words = fmt::format("ok: {} {}", verdict.passed, verdict.passed == 1 ? "case" : "cases");
@@ -117,7 +115,7 @@ void print(const Problem& problem, const std::string& variant, const Tuning& tun
 // Each variant that was tried, with why it could not run, or "".
 using Tried = std::vector<std::pair<const Variant*, std::string>>;
 
-// A name asks for all that bear it, and a glob for at least one. A role may be vacant.
+// A name requires every variant of that name to have run, and a glob at least one. A role requires none.
 void require_ran(const std::string& pattern, const Tried& tried) {
   if (pattern == "champion" || pattern == "peer") return;
   std::string why = "--case or --tuning leaves it out";
@@ -150,16 +148,17 @@ int verify(const VerifyFlags& flags) {
   int skipped = 0;
   Tried tried;
   for (const Problem* problem : problems) {
-    const auto [cases, lone] = select_cases(*problem, flags);
+    const auto [cases, single] = select_cases(*problem, flags);
     if (cases.empty()) continue;
-    const std::vector<Entrant> entrants = select_entrants(*problem, flags, tuned);
+    const std::vector<VariantConfig> configs = select_configs(*problem, flags, tuned);
     const std::vector<Verdict> verdicts =
-        verify_entrants(*problem, entrants, cases, gpu, flags.timeout, lone);
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
+        verify_variants(*problem, configs, cases, gpu, flags.timeout, single);
+    for (std::size_t i = 0; i < configs.size(); ++i) {
       ++(!verdicts[i].failure.is_null() ? failed : verdicts[i].passed != 0 ? passed : skipped);
-      const Json bar = verdicts[i].bar();
-      tried.emplace_back(entrants[i].variant, bar.is_null() ? "" : bar.at("reason").get<std::string>());
-      print(*problem, entrants[i].variant->name, tuned.empty() ? Tuning{} : entrants[i].tuning, verdicts[i]);
+      const Json outcome = verdicts[i].instead_of_timing();
+      tried.emplace_back(configs[i].variant,
+                         outcome.is_null() ? "" : outcome.at("reason").get<std::string>());
+      print(*problem, configs[i].variant->name, tuned.empty() ? Tuning{} : configs[i].tuning, verdicts[i]);
     }
   }
   std::cout << fmt::format("{} passed, {} failed, {} skipped\n", passed, failed, skipped);

@@ -20,47 +20,46 @@ Staging::Staging(const Problem& problem, Space space, const std::vector<AnyInput
   for (const u64 size : sizes) blocks_.emplace_back(space, size);
 }
 
-AnyInput Staging::place(const AnyInput& host, Position position) {
+AnyInput Staging::place(const AnyInput& host, Placement placement) {
   for (const Block& block : blocks_) fill(block.space(), block.bytes(), guard_byte);
-  copy_in(host, position);
-  sealed_ = checksums();
-  return view(host, position);
+  copy_in(host, placement);
+  placed_checksums_ = checksums();
+  return view(host, placement);
 }
 
 void Staging::check_intact() const {
-  if (checksums() != sealed_) throw ChangedInput();
+  if (checksums() != placed_checksums_) throw ChangedInput();
 }
 
-void Staging::withhold() {
+void Staging::delay_arrival() {
   for (std::size_t i = 0; i < blocks_.size(); ++i) {
-    if (i == withheld_.size()) withheld_.emplace_back(Space::device, blocks_[i].bytes().size());
-    device::copy(withheld_[i].bytes().data(), blocks_[i].bytes());
+    if (i == saved_.size()) saved_.emplace_back(Space::device, blocks_[i].bytes().size());
+    device::copy(saved_[i].bytes().data(), blocks_[i].bytes());
     device::fill(blocks_[i].bytes(), guard_byte);
   }
   device::wait_for_stream();
-  device::stall(250);
-  for (std::size_t i = 0; i < blocks_.size(); ++i)
-    device::copy(blocks_[i].bytes().data(), withheld_[i].bytes());
+  device::spin_wait(250);
+  for (std::size_t i = 0; i < blocks_.size(); ++i) device::copy(blocks_[i].bytes().data(), saved_[i].bytes());
 }
 
-void Staging::copy_in(const AnyInput& host, Position position) const {
+void Staging::copy_in(const AnyInput& host, Placement placement) const {
   const std::vector<Column> columns = problem_.columns(host);
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    copy(blocks_[i].space(), address(i, columns[i], position), columns[i].bytes);
+    copy(blocks_[i].space(), address(i, columns[i], placement), columns[i].bytes);
   }
 }
 
-AnyInput Staging::view(const AnyInput& host, Position position) const {
+AnyInput Staging::view(const AnyInput& host, Placement placement) const {
   std::vector<const std::byte*> addresses;
   for (const Column& column : problem_.columns(host))
-    addresses.push_back(address(addresses.size(), column, position));
+    addresses.push_back(address(addresses.size(), column, placement));
   return problem_.relocate(host, addresses);
 }
 
-std::byte* Staging::address(std::size_t index, const Column& column, Position position) const {
+std::byte* Staging::address(std::size_t index, const Column& column, Placement placement) const {
   const Span<std::byte> room = blocks_[index].bytes();
-  const u64 gap = position.gap * column.element_bytes;
-  return position.from_end ? room.end() - gap - column.bytes.size() : room.begin() + gap;
+  const u64 gap = placement.gap * column.element_bytes;
+  return placement.from_end ? room.end() - gap - column.bytes.size() : room.begin() + gap;
 }
 
 std::vector<u64> Staging::checksums() const {

@@ -1,4 +1,4 @@
-// Room for copies of inputs, in the space where a variant computes.
+// Staging buffers: copies of an input, between guard bytes, in the space where a variant computes.
 #pragma once
 
 #include <vector>
@@ -13,9 +13,9 @@ struct ChangedInput : Wrong {
 };
 
 // Where each column goes in its block.
-struct Position {
-  u64 gap = 512;          // elements between it and the block's edge; 512 keeps any alignment
-  bool from_end = false;  // which edge
+struct Placement {
+  u64 gap = 512;          // elements between the column and the block's edge; 512 keeps any alignment
+  bool from_end = false;  // whether the gap is at the block's end
 };
 
 class Staging {
@@ -23,27 +23,27 @@ class Staging {
   // Large enough for any one of the inputs.
   Staging(const Problem& problem, Space space, const std::vector<AnyInput>& inputs);
 
-  // Copies the input between guard bytes, and notes a checksum of both.
-  AnyInput place(const AnyInput& host, Position position = {});
+  // Copies the input between guard bytes, and remembers a checksum of both.
+  AnyInput place(const AnyInput& host, Placement placement = {});
   void check_intact() const;  // throws ChangedInput
 
-  // On the device: takes the placed input away, and queues its return behind a delay. Work that
-  // does not wait its turn on the stream, and so could start before a clock, finds no input.
-  void withhold();
+  // Device only: overwrites the placed input, and queues its restoration behind a delay. A kernel that
+  // ignores the stream's order, and so could start before the clock, then sees the wrong input.
+  void delay_arrival();
 
-  // The bare copy of place(), queued on the stream.
-  void copy_in(const AnyInput& host, Position position = {}) const;
-  // The input as it stands here once copied.
-  AnyInput view(const AnyInput& host, Position position = {}) const;
+  // Queues only the copy, without guard bytes or checksum.
+  void copy_in(const AnyInput& host, Placement placement = {}) const;
+  // The input with its columns pointing at the copy.
+  AnyInput view(const AnyInput& host, Placement placement = {}) const;
 
  private:
-  std::byte* address(std::size_t index, const Column& column, Position position) const;
+  std::byte* address(std::size_t index, const Column& column, Placement placement) const;
   std::vector<u64> checksums() const;
 
   const Problem& problem_;
   std::vector<Block> blocks_;
-  std::vector<Block> withheld_;
-  std::vector<u64> sealed_;
+  std::vector<Block> saved_;
+  std::vector<u64> placed_checksums_;
 };
 
 }  // namespace tally

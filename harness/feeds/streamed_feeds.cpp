@@ -1,4 +1,6 @@
-#include "harness/feeds/streamed_feeds.hpp"
+// The feeds that call a variant once per window, and merge its outputs on the host.
+
+#include "harness/feeds/feed.hpp"
 
 #include "harness/api/parallel.hpp"
 #include "harness/feeds/streamer.hpp"
@@ -15,19 +17,19 @@ constexpr const char* file_name = "the input's temporary file";
 
 class StreamedFeed final : public Feed {
  public:
-  // `evict` takes the supply's bytes out of the caches.
-  StreamedFeed(const Source& source, const Entrant& entrant, std::unique_ptr<Supply> supply,
-               std::function<void()> evict)
-      : supply_(std::move(supply)),
-        streamer_(source.problem(), entrant, source.data().setup, *supply_),
+  // `evict` removes the source's bytes from the caches.
+  StreamedFeed(const PreparedInput& prepared, const VariantConfig& config,
+               std::unique_ptr<InputSource> source, std::function<void()> evict)
+      : source_(std::move(source)),
+        streamer_(prepared.problem(), config, prepared.data().setup, *source_),
         evict_(std::move(evict)) {}
 
   void prepare() override {
     merged_ = {};
-    streamer_.rig().poison_output();
-    if (rig().on_device()) evict_device_cache();
+    streamer_.instance().poison_output();
+    if (instance().on_device()) evict_device_cache();
     evict_();
-    if (rig().on_device()) device::wait_for_device();
+    if (instance().on_device()) device::wait_for_device();
     wake_team(streamer_.threads());
   }
 
@@ -37,25 +39,26 @@ class StreamedFeed final : public Feed {
     return watch.ns();
   }
 
-  const Rig& rig() const override { return streamer_.rig(); }
-  int threads() const override { return supply_->threads() == 1 ? 1 : streamer_.threads(); }
+  const VariantInstance& instance() const override { return streamer_.instance(); }
+  int threads() const override { return source_->threads() == 1 ? 1 : streamer_.threads(); }
   const AnyResult* merged() const override { return &merged_; }
 
  private:
-  std::unique_ptr<Supply> supply_;
+  std::unique_ptr<InputSource> source_;
   Streamer streamer_;
   std::function<void()> evict_;
   AnyResult merged_;
 };
 
 // A CPU variant's file is read by the variant's own threads, and a GPU variant's by all.
-std::unique_ptr<Supply> open_file(Source& source, const Entrant& entrant, u64 items, Reading reading,
-                                  bool cached) {
-  const int threads = entrant.space() == Space::device ? available_threads() : entrant.threads;
-  return file_supply(source.problem(), {source.in_file().path(), file_name, reading, threads, items, cached});
+std::unique_ptr<InputSource> open_file(PreparedInput& prepared, const VariantConfig& config, u64 items,
+                                       ReadMethod method, bool cached) {
+  const int threads = config.space() == Space::device ? available_threads() : config.threads;
+  return file_source(prepared.problem(),
+                     {prepared.in_file().path(), file_name, method, threads, items, cached});
 }
 
-// The page cache's own memory, which is what the CPU's caches would hold of a file.
+// A mapping of the file's pages in the page cache, through which they can be flushed from the CPU's caches.
 struct CachedPages {
   CachedPages(const std::string& path, u64 bytes) : file(path, file_name), mapping(file, 0, bytes) {}
 
@@ -65,24 +68,25 @@ struct CachedPages {
 
 }  // namespace
 
-std::unique_ptr<Feed> pinned_ring_feed(Source& source, const Entrant& entrant, u64 items) {
-  const Problem& problem = source.problem();
-  const AnyInput host = source.prefix(Space::host, items);
-  return std::make_unique<StreamedFeed>(source, entrant, memory_supply(problem, host, available_threads()),
+std::unique_ptr<Feed> pinned_ring_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
+  const Problem& problem = prepared.problem();
+  const AnyInput host = prepared.prefix(Space::host, items);
+  return std::make_unique<StreamedFeed>(prepared, config, memory_source(problem, host, available_threads()),
                                         [&problem, host] { evict_columns(problem, host); });
 }
 
-std::unique_ptr<Feed> cached_file_feed(Source& source, const Entrant& entrant, u64 items, Reading reading) {
+std::unique_ptr<Feed> cached_file_feed(PreparedInput& prepared, const VariantConfig& config, u64 items,
+                                       ReadMethod method) {
   const auto pages =
-      std::make_shared<CachedPages>(source.in_file().path(), items * source.problem().item_bytes());
-  return std::make_unique<StreamedFeed>(source, entrant, open_file(source, entrant, items, reading, true),
+      std::make_shared<CachedPages>(prepared.in_file().path(), items * prepared.problem().item_bytes());
+  return std::make_unique<StreamedFeed>(prepared, config, open_file(prepared, config, items, method, true),
                                         [pages] { evict_from_host_caches(pages->mapping.bytes()); });
 }
 
-std::unique_ptr<Feed> cold_file_feed(Source& source, const Entrant& entrant, u64 items) {
-  return std::make_unique<StreamedFeed>(source, entrant,
-                                        open_file(source, entrant, items, Reading::parallel, false),
-                                        [&file = source.in_file()] { file.drop_from_cache(); });
+std::unique_ptr<Feed> cold_file_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
+  return std::make_unique<StreamedFeed>(prepared, config,
+                                        open_file(prepared, config, items, ReadMethod::parallel, false),
+                                        [&file = prepared.in_file()] { file.drop_from_cache(); });
 }
 
 }  // namespace tally

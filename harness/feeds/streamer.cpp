@@ -1,128 +1,147 @@
 #include "harness/feeds/streamer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "harness/machine/device.hpp"
 
 namespace tally {
 namespace {
 
-// Shorter windows on the device would spend more on launches and merges than on copies.
+// With shorter windows, launches and merges would take longer than the copies to the device.
 constexpr u64 shortest_device_window = u64{4} << 20;
 // Room to align each of several columns.
 constexpr u64 window_slack = 4096;
+// A window is at least this many times as large as the output, or merging would cost more than the call.
+constexpr u64 input_per_output = 16;
 
 }  // namespace
 
-Streamer::Streamer(const Problem& problem, const Entrant& entrant, const AnySetup& setup, Supply& supply,
-                   std::optional<u64> window)
+Streamer::Streamer(const Problem& problem, const VariantConfig& config, const AnySetup& setup,
+                   InputSource& source, std::optional<u64> window)
     : problem_(problem),
+      config_(config),
       setup_(setup),
-      supply_(supply),
+      source_(source),
       fixed_window_(window),
-      capacity_(std::min(supply.items(), std::max<u64>(1, longest_window_bytes / supply.bytes_per_item()))) {
-  if (entrant.space() == Space::host) {
-    rig_.emplace(problem, entrant, setup, capacity_);
-    return;
+      longest_window_(std::min(source.items().value_or(~u64{0}),
+                               std::max<u64>(1, longest_window_bytes / source.bytes_per_item()))) {
+  if (config.space() == Space::device) {
+    construct_on_device();
+  } else {
+    construct_on_host(source.items() ? longest_window_
+                                     : source.best_window_bytes() / source.bytes_per_item());
   }
-  fit_device(entrant);
-  while (windows_.size() < 2) windows_.emplace_back(Space::device, window_bytes() + window_slack);
-  ring_.emplace(supply.threads(), window_bytes());
 }
 
-// A variant's scratch may grow with its capacity, so the windows shrink until all of it fits.
-void Streamer::fit_device(const Entrant& entrant) {
-  for (;; capacity_ /= 2) {
-    rig_.emplace(problem_, entrant, setup_, capacity_);
-    const u64 window = window_bytes();
-    const u64 needed = 2 * (window + window_slack) + rig_->scratch_bytes() + rig_->output_bytes();
-    if (needed <= most_device_bytes) return;
-    if (window <= shortest_device_window || capacity_ <= 1) {
+// For a pipe, the capacity and the threads follow the window, since idle threads would spin and slow the
+// process that writes the pipe.
+void Streamer::construct_on_host(u64 capacity) {
+  capacity_ = capacity;
+  instance_.emplace(problem_, source_.items() ? config_ : config_.with_threads_for(window_bytes()), setup_,
+                    capacity_);
+}
+
+// A variant's scratch may grow with its capacity, so the windows shrink until everything fits.
+void Streamer::construct_on_device() {
+  for (capacity_ = longest_window_;; capacity_ /= 2) {
+    instance_.emplace(problem_, config_, setup_, capacity_);
+    const u64 needed =
+        2 * (window_bytes() + window_slack) + instance_->scratch_bytes() + instance_->output_bytes();
+    if (needed <= most_device_bytes) break;
+    if (window_bytes() <= shortest_device_window || capacity_ <= 1) {
       throw Unavailable("streaming would take " + format_bytes(needed) + " on the device, and its limit is " +
                         format_bytes(most_device_bytes));
     }
   }
+  longest_window_ = capacity_;
+  while (windows_.size() < 2) windows_.emplace_back(Space::device, window_bytes() + window_slack);
+  ring_.emplace(source_.threads(), window_bytes());
 }
 
-// An input of no items may still have bytes.
-u64 Streamer::window_bytes() const { return std::max<u64>(1, capacity_) * supply_.bytes_per_item(); }
+// An input with no items may still have bytes, such as a column of offsets.
+u64 Streamer::window_bytes() const { return std::max<u64>(1, capacity_) * source_.bytes_per_item(); }
 
 AnyResult Streamer::run() {
-  // The result of no input is where a merge starts.
-  AnyResult whole = problem_.reference(setup_, supply_.fetch(0, 0));
-  Reached reached;
-  advance(supply_, whole, reached, ~u64{0});
-  return whole;
+  StreamState state{problem_.reference(setup_, source_.fetch(0, 0))};
+  advance(state);
+  return state.merged;
 }
 
-void Streamer::advance(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
-  if (rig_->on_device()) {
-    run_on_device(supply, whole, reached, until);
+void Streamer::advance(StreamState& state, u64 until) {
+  if (instance_->on_device()) {
+    run_on_device(state, until);
   } else {
-    run_on_host(supply, whole, reached, until);
+    run_on_host(state, until);
   }
 }
 
-Step Streamer::cut_at(Supply& supply, u64 base, u64 until) {
-  const u64 each = supply.bytes_per_item();
-  u64 bytes = rig_->on_device()
+Piece Streamer::cut_at(u64 base, u64 until) {
+  const u64 item_bytes = source_.bytes_per_item();
+  u64 bytes = instance_->on_device()
                   ? longest_window_bytes
-                  : std::max(supply.best_window_bytes(), input_per_output * rig_->output_bytes());
-  // Where the answer may come early, windows start short and double, so that little is read in vain.
-  if (!problem_.reads_every_byte()) bytes = std::min(bytes, shortest_device_window + base * each);
-  const u64 wanted = std::min(until, supply.items()) - base +
-                     shortest_device_window / each;  // so that no sliver is left before `until`
-  const Peek peek = [&](u64 first, u64 last) { return supply.fetch(first, last); };
-  for (u64 window = fixed_window_.value_or(std::max<u64>(1, std::min(bytes / each, wanted)));; window /= 2) {
-    const Step step = cut_piece(problem_, setup_, peek, base, supply.items(), window, capacity_);
-    // With several columns, some stretches have more bytes to an item than the average.
-    const bool uneven = rig_->on_device() && problem_.item_bytes() == 0 && window > 1;
-    if (!uneven || problem_.bytes(peek(base, base + step.cut.take)) <= window_bytes()) return step;
+                  : std::max(source_.best_window_bytes(), input_per_output * instance_->output_bytes());
+  // A search's windows start short and double, so that little is read beyond an early match.
+  if (!problem_.reads_every_byte()) bytes = std::min(bytes, shortest_device_window + base * item_bytes);
+  const WaitFor wait_for = [&](u64 first, u64 count) { return source_.wait_for(first, count); };
+  const Fetch fetch = [&](u64 first, u64 last) { return source_.fetch(first, last); };
+  for (u64 window = fixed_window_.value_or(std::clamp<u64>(bytes / item_bytes, 1, until - base));;
+       window /= 2) {
+    const Piece piece = cut_piece(problem_, setup_, wait_for, fetch, base, window, longest_window_);
+    // With several columns, items can be larger than average, and then the piece may overflow the buffer.
+    const bool uneven = instance_->on_device() && problem_.item_bytes() == 0 && window > 1;
+    if (!uneven || problem_.bytes(fetch(base, base + piece.cut.take)) <= window_bytes()) return piece;
   }
 }
 
-void Streamer::merge_output(const AnyResult& whole, Reached& reached, Step step) const {
-  const AnyResult part = problem_.collect(setup_, rig_->host_output());
-  reached.done = problem_.merge(whole, part, reached.next, step.cut) || step.last;
-  reached.next += step.last ? step.cut.take : step.cut.advance;
+void Streamer::merge_output(StreamState& state, const Piece& piece) const {
+  const AnyResult part = problem_.collect(setup_, instance_->host_output());
+  state.done = problem_.merge(state.merged, part, piece.base, piece.cut) || piece.last;
+  state.next = piece.base + piece.cut.advance;
 }
 
-void Streamer::run_on_host(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
-  while (!reached.done && reached.next < until) {
-    const Step step = cut_at(supply, reached.next, until);
-    rig_->call(supply.fetch(reached.next, reached.next + step.cut.take));
-    if (rig_->entrant().uses_gpu()) device::wait_for_device();
-    supply.confirm();
-    merge_output(whole, reached, step);
+void Streamer::run_on_host(StreamState& state, u64 until) {
+  while (!state.done && state.next < until) {
+    const Piece piece = cut_at(state.next, until);
+    if (piece.cut.take > capacity_)
+      construct_on_host(std::min(std::bit_ceil(piece.cut.take), longest_window_));
+    instance_->call(source_.fetch(piece.base, piece.base + piece.cut.take));
+    if (config_.uses_gpu()) device::wait_for_device();
+    source_.confirm();
+    merge_output(state, piece);
   }
 }
 
-// One thread merges a window's output while the others send the next window, so the link stays busy. If
-// the variant's call waits for the device, that thread makes the call too. The window that is overwritten
-// has been merged.
-void Streamer::run_on_device(Supply& supply, const AnyResult& whole, Reached& reached, u64 until) {
-  const bool call_waits = rig_->entrant().variant->uses_host;
-  u64 base = reached.next;
-  Step step = cut_at(supply, base, until);
-  AnyInput input = supply.send(base, base + step.cut.take, *ring_, windows_[0].bytes());
-  for (u64 turn = 1; !reached.done && reached.next < until; ++turn) {
+// One thread merges a window's output while the others upload the next window, so the link stays busy. If
+// the variant's call blocks, that thread makes the call too. A buffer is reused only after its merge.
+void Streamer::run_on_device(StreamState& state, u64 until) {
+  const bool call_blocks = config_.variant->uses_host;
+  Piece piece = cut_at(state.next, until);
+  AnyInput input = source_.send(piece.base, piece.base + piece.cut.take, *ring_, windows_[0].bytes());
+  for (u64 turn = 1; !state.done && state.next < until; ++turn) {
     const auto call = [this, input] {
-      rig_->call(input);
-      rig_->download();
+      instance_->call(input);
+      instance_->download();
     };
-    const auto finish = [&, step] {
-      if (call_waits) call();
+    const auto finish = [&, piece] {
+      if (call_blocks) call();
       device::wait_for_stream();
-      merge_output(whole, reached, step);
+      merge_output(state, piece);
+    };
+    const auto send_next = [&] {
+      const u64 base = piece.base + piece.cut.advance;
+      if (piece.last || base >= until) return;
+      piece = cut_at(base, until);
+      input = source_.send(base, base + piece.cut.take, *ring_, windows_[turn % 2].bytes());
     };
     ring_->join_stream();
-    if (!call_waits) call();
-    ring_->overlap(finish, [&] {
-      base += step.cut.advance;
-      if (step.last || base >= until) return;
-      step = cut_at(supply, base, until);
-      input = supply.send(base, base + step.cut.take, *ring_, windows_[turn % 2].bytes());
-    });
+    if (!call_blocks) call();
+    if (source_.items()) {
+      ring_->overlap(finish, send_next);
+    } else {  // a pipe may block for ever, so it is read only once the answer is known to need more
+      finish();
+      if (!state.done) send_next();
+    }
   }
   device::wait_for_device();
 }

@@ -1,4 +1,6 @@
-#include "harness/feeds/whole_feeds.hpp"
+// The feeds that give a variant its whole input in one call.
+
+#include "harness/feeds/feed.hpp"
 
 #include "harness/machine/caches.hpp"
 #include "harness/machine/device.hpp"
@@ -9,100 +11,66 @@
 namespace tally {
 namespace {
 
-class WholeFeed : public Feed {
+// Times everything that CUDA events cannot: CPU variants, and GPU variants that use the host or whose
+// transfers count. With `copies`, the clock also covers one plain copy of the input from pageable host
+// memory, and the output's copy back.
+class WallClockFeed final : public Feed {
  public:
-  const Rig& rig() const final { return rig_; }
-
- protected:
-  WholeFeed(const Source& source, const Entrant& entrant, u64 items)
-      : problem_(source.problem()), rig_(problem_, entrant, source.data().setup, items) {}
-
-  const Problem& problem_;
-  Rig rig_;
-};
-
-// The input is in host memory, and so is the output.
-class HostResident : public WholeFeed {
- public:
-  HostResident(Source& source, const Entrant& entrant, u64 items)
-      : WholeFeed(source, entrant, items), input_(source.prefix(Space::host, items)) {}
+  WallClockFeed(PreparedInput& prepared, const VariantConfig& config, u64 items, bool copies)
+      : problem_(prepared.problem()),
+        instance_(problem_, config, prepared.data().setup, items),
+        staging_(copies ? &prepared.on_device() : nullptr),
+        host_(prepared.prefix(Space::host, items)),
+        input_(prepared.prefix(config.space(), items)),
+        uses_gpu_(config.uses_gpu()) {}
 
   void prepare() override {
-    rig_.poison_output();
-    evict_columns(problem_, input_);
-    wake_team(rig_.entrant().threads);
+    instance_.poison_output();
+    if (uses_gpu_) evict_device_cache();
+    if (!stays_on_device()) evict_columns(problem_, host_);
+    if (uses_gpu_) device::wait_for_device();
+    if (!instance_.on_device()) wake_team(instance_.config().threads);
   }
 
   double run() override {
     const Stopwatch watch;
-    rig_.call(input_);
-    return watch.ns();
-  }
-
- private:
-  AnyInput input_;
-};
-
-// The same for a GPU variant, which makes its own transfers.
-class Own final : public HostResident {
- public:
-  using HostResident::HostResident;
-
-  void prepare() override {
-    evict_device_cache();
-    device::wait_for_device();
-    HostResident::prepare();
-  }
-
-  double run() override {
-    const Stopwatch watch;
-    HostResident::run();
-    device::wait_for_device();
-    return watch.ns();
-  }
-};
-
-// The input is in device memory, and the clock stops with the output still there.
-class DeviceResident : public WholeFeed {
- public:
-  DeviceResident(Source& source, const Entrant& entrant, u64 items)
-      : WholeFeed(source, entrant, items), input_(source.prefix(Space::device, items)) {}
-
- protected:
-  AnyInput input_;
-};
-
-// For a variant that uses the host.
-class ResidentByWall final : public DeviceResident {
- public:
-  using DeviceResident::DeviceResident;
-
-  void prepare() override {
-    rig_.poison_output();
-    evict_device_cache();
-    device::wait_for_device();
-  }
-
-  double run() override {
-    const Stopwatch watch;
-    rig_.call(input_);
-    device::wait_for_device();
+    if (staging_ != nullptr) staging_->copy_in(host_);
+    instance_.call(input_);
+    if (staging_ != nullptr) instance_.download();
+    if (uses_gpu_) device::wait_for_device();
     const double ns = watch.ns();
-    rig_.download();
-    device::wait_for_stream();
+    if (stays_on_device()) {
+      instance_.download();
+      device::wait_for_stream();
+    }
     return ns;
   }
+
+  const VariantInstance& instance() const override { return instance_; }
+
+ private:
+  bool stays_on_device() const { return instance_.on_device() && staging_ == nullptr; }
+
+  const Problem& problem_;
+  VariantInstance instance_;
+  const Staging* staging_;
+  AnyInput host_;
+  AnyInput input_;
+  bool uses_gpu_;
 };
 
-// The cost of each plain launch changes by a tenth from process to process, and a graph's hardly does. So
-// every call but the first is recorded as a graph, if it can be.
-class ResidentByEvents final : public DeviceResident {
+// Times a GPU variant whose input and output stay in device memory, with CUDA events.
+// The cost of a plain launch varies by a tenth between processes, while that of a CUDA graph hardly varies.
+// So every call but the first is captured as a graph, where that is possible.
+class EventFeed final : public Feed {
  public:
-  using DeviceResident::DeviceResident;
+  EventFeed(PreparedInput& prepared, const VariantConfig& config, u64 items)
+      : instance_(prepared.problem(), config, prepared.data().setup, items),
+        input_(prepared.prefix(Space::device, items)) {}
 
   void prepare() override {
     if (std::exchange(warm_, true) && recordable_) record();
-    rig_.poison_output();
+    instance_.poison_output();
     evict_device_cache_and_pause();
   }
 
@@ -111,80 +79,48 @@ class ResidentByEvents final : public DeviceResident {
     if (graph_) {
       graph_->launch();
     } else {
-      rig_.call(input_);
+      instance_.call(input_);
     }
     device::stop_clock();
-    // The answer is taken at the stop, so work left on another stream cannot count towards it.
-    rig_.download();
+    // The output is copied right at the stop, so work left on another stream cannot contribute to it.
+    instance_.download();
     device::wait_for_stream();
-    // Such work is charged for as well.
+    // The time of such work is added too.
     const double elsewhere = device::ns_until_idle() + (graph_ ? graph_->unrecorded_ns() : 0);
     return device::elapsed_ns() + elsewhere;
   }
 
+  const VariantInstance& instance() const override { return instance_; }
   const char* clock() const override { return "events"; }
   bool launches_graph() const override { return graph_ != nullptr; }
 
  private:
-  // For every sample, since a variant need not queue the same work twice.
+  // Captures again for every sample, since a variant need not queue the same work twice.
   void record() {
-    graph_ = device::record_graph([&] { rig_.call(input_); });
+    graph_ = device::record_graph([&] { instance_.call(input_); });
     if (graph_) return;
     recordable_ = false;
-    rig_.construct();  // the old instance has counted on work that was lost
-    rig_.run(input_);
+    instance_.construct();  // the old one assumes that the discarded work has run
+    instance_.run(input_);
   }
 
+  VariantInstance instance_;
+  AnyInput input_;
   bool warm_ = false;
   bool recordable_ = true;
   std::unique_ptr<device::Graph> graph_;
 };
 
-// Pageable host memory, one plain copy, the call, and the output back on the host.
-class Copy final : public WholeFeed {
- public:
-  Copy(Source& source, const Entrant& entrant, u64 items)
-      : WholeFeed(source, entrant, items),
-        staging_(source.on_device()),
-        host_(source.prefix(Space::host, items)),
-        input_(source.prefix(Space::device, items)) {}
-
-  void prepare() override {
-    rig_.poison_output();
-    evict_device_cache();
-    evict_columns(problem_, host_);
-    device::wait_for_device();
-  }
-
-  double run() override {
-    const Stopwatch watch;
-    staging_.copy_in(host_);
-    rig_.call(input_);
-    rig_.download();
-    device::wait_for_device();
-    return watch.ns();
-  }
-
- private:
-  const Staging& staging_;
-  AnyInput host_;
-  AnyInput input_;
-};
-
 }  // namespace
 
-std::unique_ptr<Feed> resident_feed(Source& source, const Entrant& entrant, u64 items) {
-  if (entrant.space() != Space::device) return std::make_unique<HostResident>(source, entrant, items);
-  if (entrant.variant->uses_host) return std::make_unique<ResidentByWall>(source, entrant, items);
-  return std::make_unique<ResidentByEvents>(source, entrant, items);
+std::unique_ptr<Feed> resident_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
+  if (config.space() == Space::device && !config.variant->uses_host)
+    return std::make_unique<EventFeed>(prepared, config, items);
+  return std::make_unique<WallClockFeed>(prepared, config, items, false);
 }
 
-std::unique_ptr<Feed> copy_feed(Source& source, const Entrant& entrant, u64 items) {
-  return std::make_unique<Copy>(source, entrant, items);
-}
-
-std::unique_ptr<Feed> own_feed(Source& source, const Entrant& entrant, u64 items) {
-  return std::make_unique<Own>(source, entrant, items);
+std::unique_ptr<Feed> copy_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
+  return std::make_unique<WallClockFeed>(prepared, config, items, true);
 }
 
 }  // namespace tally

@@ -1,11 +1,11 @@
-// The library uses this too.
+// Shared with the library, so it includes nothing of the harness.
 #pragma once
 
 #include <string>
 
 namespace tally::device {
 
-// What to do about a GPU for which a build has no code. `architecture` is 90 for sm_90.
+// Advice for a GPU that the build has no code for. `architecture` is 90 for sm_90.
 inline std::string remedy_for(int architecture) {
   const std::string number = std::to_string(architecture);
   return architecture < 70 ? "it is sm_" + number + ", and the kernels need sm_70 or later"

@@ -15,12 +15,12 @@
 namespace tally {
 namespace {
 
-// Work for one thread, which also spreads first touches over the memory nodes.
+// The bytes per task. Filling in parallel also spreads first touches over the NUMA nodes.
 constexpr u64 piece_bytes = u64{8} << 20;
 
 u64 page_bytes() { return static_cast<u64>(sysconf(_SC_PAGESIZE)); }
 
-std::byte* map_fenced(u64 bytes) {
+std::byte* map_with_guard_pages(u64 bytes) {
   void* const whole = mmap(nullptr, bytes + 2 * page_bytes(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (whole == MAP_FAILED) return nullptr;
   std::byte* const inner = static_cast<std::byte*>(whole) + page_bytes();
@@ -39,10 +39,10 @@ u64 available(Space space) {
 }  // namespace
 
 Block::Block(Space space, u64 least_bytes) : space_(space) {
-  // Linux grants more than it has and kills later, so ask first where the amount could matter.
+  // Linux overcommits and kills the process later, so large requests are checked first.
   if (least_bytes < piece_bytes || least_bytes <= available(space)) {
     const u64 size = round_up(std::max<u64>(least_bytes, 1), page_bytes());
-    bytes_ = {space == Space::host ? map_fenced(size) : device::allocate(space, size), size};
+    bytes_ = {space == Space::host ? map_with_guard_pages(size) : device::allocate(space, size), size};
   }
   if (bytes_.data() == nullptr) {
     const char* const kind = space == Space::device   ? "device"

@@ -1,4 +1,4 @@
-// Raw memory in any space, and the same few operations on it wherever it is.
+// Raw host, pinned or device memory, with operations that work in every space.
 #pragma once
 
 #include <utility>
@@ -7,8 +7,8 @@
 
 namespace tally {
 
-// A whole number of pages. On the host, the pages on either side fault when touched; on the device,
-// compute-sanitizer sees any access past either end.
+// Owns a whole number of pages. On the host there is a guard page on either side; on the device,
+// compute-sanitizer catches any access past either end.
 class Block {
  public:
   Block(Space space, u64 least_bytes);  // throws OutOfMemory
@@ -28,7 +28,7 @@ class Block {
 void fill(Space space, Span<std::byte> bytes, std::byte value);
 void copy(Space space, std::byte* to, Span<const std::byte> from);  // `space` is device if either side is
 
-// Each space has its own function, so compare only sums from one space.
+// Host and device use different hash functions, so only compare checksums from the same space.
 u64 checksum(const Block& block);
 
 }  // namespace tally

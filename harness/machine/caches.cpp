@@ -20,7 +20,7 @@ bool has_clflushopt() {
 }
 
 void flush_line(const std::byte* address) {
-  static const bool unordered = has_clflushopt();  // many times quicker
+  static const bool unordered = has_clflushopt();  // clflushopt is many times faster than clflush
   if (unordered) {  // NOLINT(bugprone-branch-clone): the check does not look inside asm
     asm volatile("clflushopt (%0)" : : "r"(address) : "memory");
   } else {
@@ -47,17 +47,17 @@ void evict_from_host_caches(Span<const std::byte> bytes) {
 
 void evict_device_cache() {
   // Never freed, because CUDA may be gone by the time that statics are destroyed.
-  static const Block* const ballast = [] {
+  static const Block* const eviction_buffer = [] {
     const auto* const block = new Block(Space::device, 5 * device::describe().l2_bytes);
     device::fill(block->bytes(), poison_byte);
     return block;
   }();
-  device::read(ballast->bytes(), 0);
+  device::read(eviction_buffer->bytes(), 0);
 }
 
 void evict_device_cache_and_pause() {
   evict_device_cache();
-  device::stall(30);
+  device::spin_wait(30);
 }
 
 }  // namespace tally

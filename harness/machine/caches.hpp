@@ -1,4 +1,4 @@
-// Puts an input out of every cache before a sample.
+// Evicts an input from every cache before a sample.
 #pragma once
 
 #include "harness/api/span.hpp"
@@ -8,13 +8,13 @@ namespace tally {
 // Flushes these lines from every core's caches.
 void evict_from_host_caches(Span<const std::byte> bytes);
 
-// Queues a read of several times the L2's size. Writing instead would leave dirty lines, and the
-// timed work would pay for writing them back.
+// Flushes the L2 by queueing a read of several times its size. A write would leave dirty lines, and the timed
+// kernel would pay for writing them back.
 void evict_device_cache();
 
-// The same and then a pause, before work that events time. Both are left running, so the work queues up
-// behind them and the device does not wait for the host between the events. Without the pause, two samples
-// in four are a microsecond shorter.
+// The same followed by a short spin, for work that CUDA events time. It returns at once, so the timed work
+// queues up behind it and the device never waits for the host between the events. Without the spin, two
+// samples in four are a microsecond shorter.
 void evict_device_cache_and_pause();
 
 }  // namespace tally

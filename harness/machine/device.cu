@@ -36,7 +36,7 @@ void require(cudaError_t status, const std::string& hint = "") {
     throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status) + hint);
 }
 
-// Lives as long as the process, and the driver frees what it holds.
+// Lives as long as the process. The driver frees its stream and events at exit.
 struct Context {
   Description description;
   cudaStream_t stream = nullptr;
@@ -123,7 +123,7 @@ std::byte* allocate(Space space, u64 bytes) {
 void release(Space space, Span<std::byte> block) noexcept {
   if (space == Space::device) allocated_bytes -= block.size();
   const cudaError_t status = space == Space::device ? cudaFree(block.data()) : cudaFreeHost(block.data());
-  // While a failure unwinds the stack, that failure is the news.
+  // During stack unwinding the original failure is the one to report.
   if (std::uncaught_exceptions() == 0) warn_cuda(status, "freeing memory");
 }
 
@@ -132,7 +132,7 @@ u64 available_memory() {
   std::size_t free_bytes = 0;
   std::size_t total = 0;
   TALLY_CUDA(cudaMemGetInfo(&free_bytes, &total));
-  return std::min(room_on(gpu, free_bytes), left_under_cap());
+  return std::min(allocatable_bytes(gpu, free_bytes), left_under_cap());
 }
 
 void fill(Span<std::byte> bytes, std::byte value) {
@@ -144,7 +144,7 @@ void copy(std::byte* to, Span<const std::byte> from) {
   if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream()));
 }
 
-void stall(int microseconds) { launch(spin, {1, 1}, stream(), 2000LL * microseconds); }
+void spin_wait(int microseconds) { launch(spin, {1, 1}, stream(), 2000LL * microseconds); }
 
 void wait_for_stream() { check_cuda(cudaStreamSynchronize(stream()), "work on the device"); }
 

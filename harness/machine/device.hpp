@@ -19,24 +19,24 @@ struct Description {
   u64 l2_bytes = 0;
   double startup_seconds = 0;
   DeviceLimits limits;
-  bool capped = false;      // it has more than this says
-  bool integrated = false;  // its memory is the host's
+  bool capped = false;      // Caps hides some of its memory
+  bool integrated = false;  // it shares the host's memory
 };
 
-// No more than this is reported or given out, whatever the device has.
+// Upper limits on what is reported and allocated, whatever the device has.
 struct Caps {
-  u64 shared_bytes = ~u64{0};  // for a block
+  u64 shared_bytes = ~u64{0};  // per block
   u64 memory_bytes = ~u64{0};
 };
 
-int count();             // 0 where there is no driver; it opens none of them
+int count();             // 0 without a driver; it creates no context
 void choose(int index);  // before the first use
 void cap(Caps caps);     // likewise
 const Description& describe();
-void use_on_this_thread();  // any thread but the one that opened it calls this first
+void use_on_this_thread();  // every thread but the one that opened the device calls this first
 Stream stream();
 
-// `space` is device or pinned. Null if there is too little.
+// `space` is device or pinned. Returns null if there is too little memory.
 std::byte* allocate(Space space, u64 bytes);
 void release(Space space, Span<std::byte> block) noexcept;
 u64 available_memory();
@@ -45,14 +45,14 @@ u64 available_memory();
 void fill(Span<std::byte> bytes, std::byte value);
 void copy(std::byte* to, Span<const std::byte> from);
 
-void stall(
-    int microseconds);  // keeps the stream busy for at least about that long, and the device all but idle
+// Queues a one-thread kernel that blocks the stream for at least about that long.
+void spin_wait(int microseconds);
 
 void wait_for_stream();
 void wait_for_device();
-double ns_until_idle();  // waits likewise; 0 if the device was idle
+double ns_until_idle();  // waits for the device; 0 if it was already idle
 
-// Marks the work that a profiler sees if it does not profile from the start. Without one it does nothing.
+// Calls cudaProfilerStart or cudaProfilerStop, which do nothing without a profiler.
 void profile(bool on);
 
 // Events on the stream. elapsed_ns() waits for the stop.
@@ -60,8 +60,8 @@ void start_clock();
 void stop_clock();
 double elapsed_ns();
 
-// Queues one of `read_loops` kernels that do nothing but read the bytes, which start on a multiple
-// of 16 and are a multiple of 16 long, as for checksum().
+// Queues one of `read_loops` kernels that only read the bytes. Here and in checksum(), their address and
+// length must be multiples of 16.
 inline constexpr int read_loops = 6;
 void read(Span<const std::byte> bytes, int loop);
 u64 checksum(Span<const std::byte> bytes);

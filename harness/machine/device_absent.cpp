@@ -1,4 +1,4 @@
-// The device in a build without CUDA: every use gives the reason why there is none.
+// The device functions for a build without CUDA. They throw Unavailable with the reason.
 
 #include "harness/api/errors.hpp"
 #include "harness/machine/device.hpp"
@@ -26,7 +26,7 @@ void release(Space, Span<std::byte>) noexcept {}
 u64 available_memory() { absent(); }
 void fill(Span<std::byte>, std::byte) { absent(); }
 void copy(std::byte*, Span<const std::byte>) { absent(); }
-void stall(int) { absent(); }
+void spin_wait(int) { absent(); }
 void wait_for_stream() { absent(); }
 void wait_for_device() { absent(); }
 double ns_until_idle() { absent(); }

@@ -1,4 +1,4 @@
-// Kernels that only read: for the device's ceiling, for emptying its L2, and for checksums.
+// Read-only kernels, for the device's bandwidth ceiling, for flushing its L2, and for checksums.
 
 #include "harness/api/cuda/launch.cuh"
 #include "harness/api/cuda/threads.cuh"
@@ -23,7 +23,8 @@ __global__ void read_all(Span<const uint4> vectors) {
 #pragma unroll
     for (const uint4& vector : loaded) mixed += vector.x ^ vector.y ^ vector.z ^ vector.w;
   }
-  // A store that might happen keeps the loads alive, and one that hardly ever does dirties no line.
+  // A possible store keeps the compiler from dropping the loads. It almost never happens, so no line is
+  // dirtied.
   if (mixed == 0x9E3779B9) total = mixed;
 }
 
@@ -54,15 +55,16 @@ void read(Span<const std::byte> bytes, int loop) {
     void (*kernel)(Span<const uint4>);
     u32 unroll;
     u32 threads;
-    u32 blocks_each;  // multiprocessor; 0 gives a block to every tile
+    u32 blocks_per_sm;  // 0 launches one block per tile
   };
   const Loop loops[read_loops] = {{read_all<4>, 4, 512, 0}, {read_all<4>, 4, 256, 0},
                                   {read_all<8>, 8, 256, 0}, {read_all<2>, 2, 1024, 0},
                                   {read_all<4>, 4, 256, 8}, {read_all<4>, 4, 1024, 1}};
   const Loop& chosen = loops[loop];
   const Span<const uint4> vectors = as<uint4>(bytes);
-  const u64 blocks = chosen.blocks_each == 0 ? ceil_div(vectors.size(), u64{chosen.threads} * chosen.unroll)
-                                             : u64{chosen.blocks_each} * describe().limits.multiprocessors;
+  const u64 blocks = chosen.blocks_per_sm == 0
+                         ? ceil_div(vectors.size(), u64{chosen.threads} * chosen.unroll)
+                         : u64{chosen.blocks_per_sm} * describe().limits.multiprocessors;
   launch(chosen.kernel, {static_cast<u32>(blocks), chosen.threads}, stream(), vectors);
 }
 

@@ -4,7 +4,7 @@
 
 namespace tally {
 
-// Where replace_file() writes before it renames, and so what a kill may leave behind.
+// The temporary file that replace_file() writes and then renames. A killed process may leave it behind.
 inline std::filesystem::path draft_of(const std::filesystem::path& path) {
   return path.parent_path() / ("." + path.filename().string() + ".draft");
 }

@@ -17,8 +17,8 @@
 namespace tally {
 namespace {
 
-// A file that is no longer than this is read at once, to its real end: those under /proc and /sys do not
-// have the size that they state.
+// A file up to this size is read at once and to its real end, because files under /proc and /sys report a
+// wrong size.
 constexpr u64 short_file_bytes = u64{1} << 20;
 
 [[noreturn]] void fail(const std::string& name) {
@@ -27,9 +27,9 @@ constexpr u64 short_file_bytes = u64{1} << 20;
 
 std::string path_of(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
-class InMemory final : public Reader {
+class MemoryReader final : public Reader {
  public:
-  InMemory(std::string name, std::string bytes) : Reader(std::move(name)), bytes_(std::move(bytes)) {}
+  MemoryReader(std::string name, std::string bytes) : Reader(std::move(name)), bytes_(std::move(bytes)) {}
 
   std::optional<u64> size() const override { return bytes_.size(); }
   u64 read(u64 offset, Span<std::byte> to) override {
@@ -40,9 +40,9 @@ class InMemory final : public Reader {
   std::string bytes_;
 };
 
-class OnDisk final : public Reader {
+class FileReader final : public Reader {
  public:
-  OnDisk(const std::string& path, const std::string& name) : Reader(name), file_(path, name) {}
+  FileReader(const std::string& path, const std::string& name) : Reader(name), file_(path, name) {}
 
   std::optional<u64> size() const override { return file_.size(); }
   u64 read(u64 offset, Span<std::byte> to) override {
@@ -50,16 +50,16 @@ class OnDisk final : public Reader {
     file_.read(offset, to);
     return to.size();
   }
-  // By its descriptor, since its name may pass to another file.
+  // The path goes through the descriptor, since the file may be renamed or replaced.
   std::optional<Stored> stored() const override { return Stored{path_of(file_.descriptor())}; }
 
  private:
   InputFile file_;
 };
 
-class InOrder final : public Reader {
+class PipeReader final : public Reader {
  public:
-  InOrder(std::string name, Descriptor file) : Reader(std::move(name)), file_(std::move(file)) {
+  PipeReader(std::string name, Descriptor file) : Reader(std::move(name)), file_(std::move(file)) {
     constexpr int pipe_bytes = 1 << 20;
     fcntl(file_.get(), F_SETPIPE_SZ, pipe_bytes);  // only a hint: a longer pipe wakes both ends less often
   }
@@ -77,7 +77,7 @@ class InOrder final : public Reader {
       if (poll(&waiting, 1, done == 0 ? -1 : static_cast<int>(left_ms)) == 0) break;
       const ssize_t count = ::read(file_.get(), &to[done], to.size() - done);
       if (count < 0 && errno != EINTR && errno != EAGAIN) fail(name());
-      ended_ = count == 0;  // for good, or a terminal would have to be told twice
+      ended_ = count == 0;  // remembered, or a terminal would need a second Ctrl-D
       done += std::max<ssize_t>(count, 0);
     }
     return done;
@@ -88,11 +88,11 @@ class InOrder final : public Reader {
   bool ended_ = false;
 };
 
-// Null if it is long, and then nothing of it is lost.
+// Returns null if the input is long. `reader` then still delivers all of it.
 SharedReader in_memory_if_short(SharedReader& reader, u64 likely_bytes) {
   for (const u64 limit : {likely_bytes, short_file_bytes}) {
     std::string head = peek(reader, limit + 1);
-    if (head.size() <= limit) return std::make_shared<InMemory>(reader->name(), std::move(head));
+    if (head.size() <= limit) return std::make_shared<MemoryReader>(reader->name(), std::move(head));
   }
   return nullptr;
 }
@@ -108,12 +108,12 @@ SharedReader open_file(const std::string& path) {
   const bool regular = S_ISREG(status.st_mode);
   const u64 size = status.st_size;
   if (regular && size > short_file_bytes) {
-    // Standard input may stand in the middle of a file, or be one that this user could not open.
+    // Standard input may be positioned in the middle of a file, or be a file that this user cannot reopen.
     const off_t position = lseek(file.get(), 0, SEEK_CUR);
     if (position >= 0 && access(path_of(file.get()).c_str(), R_OK) == 0)
-      return part_of(std::make_shared<OnDisk>(path_of(file.get()), name), position);
+      return part_of(std::make_shared<FileReader>(path_of(file.get()), name), position);
   }
-  SharedReader reader = std::make_shared<InOrder>(name, std::move(file));
+  SharedReader reader = std::make_shared<PipeReader>(name, std::move(file));
   const SharedReader whole = regular && size <= short_file_bytes ? in_memory_if_short(reader, size) : nullptr;
   return whole ? whole : reader;
 }
@@ -127,7 +127,7 @@ SharedReader with_size(SharedReader reader) {
     got = reader->read(offset, {stretch.data(), stretch.size()});
     copy.append({stretch.data(), got});
   }
-  return std::make_shared<OnDisk>(copy.path(), reader->name());
+  return std::make_shared<FileReader>(copy.path(), reader->name());
 }
 
 }  // namespace tally

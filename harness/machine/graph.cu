@@ -22,7 +22,7 @@ Nodes capture(const std::function<void()>& queue_work) {
   try {
     queue_work();
   } catch (const std::exception&) {
-    whole = false;  // a fault that is not the capture's doing will come again in a plain call
+    whole = false;  // an error that the capture did not cause will recur in a plain call
   }
   cudaGraph_t graph = nullptr;
   const cudaError_t ended = cudaStreamEndCapture(stream(), &graph);
@@ -31,7 +31,7 @@ Nodes capture(const std::function<void()>& queue_work) {
   return whole && ended == cudaSuccess && unchecked == cudaSuccess ? std::move(nodes) : nullptr;
 }
 
-// A copy, for one, would read its source when the graph runs, by which time a local variable is gone.
+// A memcpy node, for example, reads its source when the graph runs, when a local variable may be gone.
 bool only_kernels_and_fills(cudaGraph_t graph) {
   std::size_t count = 0;
   TALLY_CUDA(cudaGraphGetNodes(graph, nullptr, &count));

@@ -1,4 +1,4 @@
-// Work that is recorded now and launched later in one piece, as a CUDA graph.
+// CUDA graphs: work that is captured from the stream now, and launched later as one unit.
 #pragma once
 
 #include <functional>
@@ -11,12 +11,13 @@ class Graph {
   virtual ~Graph() = default;
   virtual void launch() const = 0;  // on the stream
 
-  // Work that went to another stream ran at once instead. This is how long it outlasted the recording.
+  // Work on other streams is not captured and runs at once. This is how long it ran after the capture ended.
   virtual double unrecorded_ns() const = 0;
 };
 
-// What `queue_work` queues on the stream, which must be idle. Null unless that is kernels and fills alone,
-// with no waiting; the work is then lost, and `queue_work` may have been cut short.
+// Captures what `queue_work` queues on the stream, which must be idle. Returns null if it synchronises or
+// queues anything but kernels and memsets. The work is then discarded, and `queue_work` may have stopped
+// early.
 std::unique_ptr<Graph> record_graph(const std::function<void()>& queue_work);
 
 }  // namespace tally::device

@@ -29,7 +29,7 @@ u64 number_field(const fs::path& file, const std::string& key) {
   return std::strtoull(field(file, key).value_or("").c_str(), nullptr, 10);
 }
 
-// The numbers that start a file. No limit is written "max" or -1, and gives none.
+// The numbers at the start of a file. "max" and -1 mean no limit, and give no number.
 std::vector<u64> numbers(const fs::path& file) {
   std::ifstream in(file);
   std::vector<u64> found;
@@ -37,13 +37,13 @@ std::vector<u64> numbers(const fs::path& file) {
   return found;
 }
 
-void tighten(GroupLimits& limits, const fs::path& group) {
+void apply_group_limits(GroupLimits& limits, const fs::path& group) {
   std::vector<u64> quota = numbers(group / "cpu.max");
   for (const char* file : {"cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
     for (const u64 value : numbers(group / file)) quota.push_back(value);
   }
   if (quota.size() == 2 && quota[1] != 0) {
-    // Rounded down: a thread more than the quota gets the whole team throttled.
+    // Rounded down, because one thread over the quota gets all of them throttled.
     const int threads = static_cast<int>(std::clamp<u64>(quota[0] / quota[1], 1, INT_MAX));
     limits.threads = std::min(limits.threads.value_or(threads), threads);
   }
@@ -58,7 +58,7 @@ void tighten(GroupLimits& limits, const fs::path& group) {
     const std::vector<u64> limit = numbers(group / files.limit);
     const std::vector<u64> usage = numbers(group / files.usage);
     if (limit.empty() || usage.empty()) continue;
-    // Cached files count as usage, but give way to an allocation.
+    // The page cache counts as usage, but an allocation evicts it.
     u64 room = limit[0];
     for (const char* cache : {"inactive_file ", "active_file "}) {
       room += number_field(group / "memory.stat", std::string(files.prefix) + cache);
@@ -84,9 +84,9 @@ GroupLimits group_limits(const fs::path& membership, const fs::path& root) {
     };
     if (!controllers.empty() && !has(",cpu,") && !has(",memory,")) continue;
     fs::path group = root / controllers;
-    tighten(limits, group);
+    apply_group_limits(limits, group);
     for (const fs::path& part : fs::path(line.substr(second + 1)).relative_path())
-      tighten(limits, group /= part);
+      apply_group_limits(limits, group /= part);
   }
   return limits;
 }
@@ -123,7 +123,7 @@ Unavailable allocation_failure() {
 }  // namespace tally::host
 
 int tally::available_threads() {
-  // OpenMP counts the mask that the process started with, even where OMP_PROC_BIND has narrowed it.
+  // OpenMP reports the affinity mask that the process started with, even if OMP_PROC_BIND has narrowed it.
   static const int threads = [] {
     const int allowed = std::min(omp_get_num_procs(), omp_get_thread_limit());
     return std::min(allowed, host::group_limits().threads.value_or(allowed));

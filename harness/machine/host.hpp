@@ -1,4 +1,4 @@
-// What the host is, and how much of it this process may use.
+// The host's hardware, and how much of it this process may use.
 #pragma once
 
 #include <filesystem>
@@ -16,10 +16,10 @@ std::vector<std::string> numa_nodes();  // each node's CPU list
 // Bytes that can still be allocated and touched, within the container's and the process's limits.
 u64 available_memory();
 
-// What to throw in place of std::bad_alloc, which does not say how much was wanted.
+// A replacement for std::bad_alloc that says how much memory is available.
 Unavailable allocation_failure();
 
-// The tightest limits of a control group (version 1 or 2) and of the groups above it.
+// The tightest limits of the process's cgroup (version 1 or 2) and its ancestors.
 struct GroupLimits {
   std::optional<int> threads;
   std::optional<u64> free_bytes;

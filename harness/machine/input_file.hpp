@@ -7,7 +7,7 @@
 
 namespace tally {
 
-// A regular file, which must keep the bytes that it had when it was opened. Failures are InputErrors.
+// A regular file, which must not shrink while it is open. Failures throw InputError.
 class InputFile {
  public:
   InputFile(const std::string& path, std::string name);  // `name` is for messages
@@ -19,7 +19,7 @@ class InputFile {
   void read(u64 offset, Span<std::byte> to) const;
 
   void check_length() const;
-  // Throws with the cause of a read that ended early: a shortened file, or else `error_number`.
+  // Throws for a read that ended early. The cause is that the file shrank, or else `error_number`.
   [[noreturn]] void fail_at(u64 offset, int error_number) const;
 
  private:

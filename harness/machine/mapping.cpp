@@ -6,11 +6,12 @@
 
 namespace tally {
 
-struct BusGuard {
+struct SigbusHandler {
   static inline std::atomic<Mapping*> newest = nullptr;
   static inline struct sigaction previous{};
 
-  // Returning repeats the access: on zeros, or under the previous handler if the fault is not ours.
+  // Returning from the handler retries the access. It then reads zeros, or reaches the previous handler if
+  // the address is not ours.
   static void on_fault(int signal, siginfo_t* info, void* /*context*/) {
     Mapping* const mapping = newest;
     const auto* const address = static_cast<const std::byte*>(info->si_addr);
@@ -21,7 +22,7 @@ struct BusGuard {
       return;
     }
     sigaction(signal, &previous, nullptr);
-    if (info->si_code <= 0) raise(signal);  // it was sent, so no access will repeat it
+    if (info->si_code <= 0) raise(signal);  // it came from kill(), so there is no access to retry
   }
 
   static void install() {
@@ -36,19 +37,19 @@ struct BusGuard {
 
 Mapping::Mapping(const InputFile& file, u64 first, u64 last)
     : file_(file), first_(first), start_(first - first % sysconf(_SC_PAGESIZE)) {
-  BusGuard::install();
+  SigbusHandler::install();
   if (last != first) {
     void* const mapped =
         mmap(nullptr, last - start_, PROT_READ, MAP_SHARED, file.descriptor(), static_cast<off_t>(start_));
     if (mapped == MAP_FAILED) file.fail_at(first, errno);
     pages_ = {static_cast<std::byte*>(mapped), last - start_};
   }
-  BusGuard::newest = this;
+  SigbusHandler::newest = this;
 }
 
 Mapping::~Mapping() {
   Mapping* self = this;
-  BusGuard::newest.compare_exchange_strong(self, nullptr);
+  SigbusHandler::newest.compare_exchange_strong(self, nullptr);
   if (!pages_.empty()) munmap(pages_.data(), pages_.size());
 }
 

@@ -6,9 +6,9 @@
 
 namespace tally {
 
-// Bytes [first, last) of a file, mapped. Touching a page that cannot be read would kill the process
-// with SIGBUS; here the mapping turns to zeros, and check() then throws. That guard serves the
-// newest mapping alone.
+// Bytes [first, last) of a file, mapped with mmap. Touching an unreadable page would normally kill the
+// process with SIGBUS. Here a signal handler replaces the mapping with zeros, and check() then throws. The
+// handler protects only the newest mapping.
 class Mapping {
  public:
   Mapping(const InputFile& file, u64 first, u64 last);
@@ -18,15 +18,15 @@ class Mapping {
 
   Span<const std::byte> bytes() const { return pages_.slice(first_ - start_, pages_.size()); }
 
-  // Call it after reading, before anything that was read is believed. Throws InputError.
+  // Call it after reading, before trusting what was read. Throws InputError.
   void check() const;
 
  private:
-  friend struct BusGuard;
+  friend struct SigbusHandler;
 
   const InputFile& file_;
   u64 first_;
-  u64 start_;  // of the first page, in the file
+  u64 start_;  // the file offset of the first page
   Span<std::byte> pages_;
   std::atomic<const std::byte*> fault_ = nullptr;
 };

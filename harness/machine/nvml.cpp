@@ -9,8 +9,8 @@
 namespace tally::nvml {
 namespace {
 
-// Whether the function exists and succeeded. The toolkit need not have nvml.h, so the caller's
-// argument types stand for the prototype.
+// Returns whether the function exists and succeeded. The toolkit may lack nvml.h, so the prototype is taken
+// from the argument types.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
   static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
@@ -18,7 +18,7 @@ bool call(const char* name, Arguments... arguments) {
   return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
 }
 
-// Null if there is none.
+// The device's NVML handle, or null.
 void* handle() {
   static void* const found = []() -> void* {
     void* opened = nullptr;

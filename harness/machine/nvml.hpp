@@ -1,5 +1,5 @@
-// What only the driver's management library knows of the open device. The library is loaded at
-// run time, and where it is missing these know nothing.
+// Facts about the open device that only NVML has. NVML is loaded at run time; without it these return
+// nothing, or false.
 #pragma once
 
 #include <optional>

@@ -18,16 +18,16 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Lets those use `file` who may use `model`, and nobody else. `owners_rights` are given in any case.
-// Failures are passed over, since the file then stays private, or is on a disk that has no permissions.
+// Gives `file` the owner, mode and ACL of `model`, plus `owners_rights`. Failures are ignored: the file then
+// stays private, or is on a file system without permissions.
 void copy_permissions(const fs::path& model, const Descriptor& file, mode_t owners_rights) {
   struct stat old{};
   if (stat(model.c_str(), &old) != 0) return;
   constexpr auto acl = "system.posix_acl_access";
   std::string entries(std::size_t{1} << 16, '\0');
   const ssize_t length = getxattr(model.c_str(), acl, entries.data(), entries.size());
-  fremovexattr(file.get(), acl);  // the folder may have handed one down
-  // Only root can give a file away. The group's rights must not pass to another group.
+  fremovexattr(file.get(), acl);  // it may have inherited the folder's default ACL
+  // Only root can change the owner. If the group cannot be kept, its rights must not go to another group.
   const bool same_group =
       (fchown(file.get(), old.st_uid, old.st_gid) == 0 || fchown(file.get(), geteuid(), old.st_gid) == 0) &&
       (length <= 0 || fsetxattr(file.get(), acl, entries.data(), length, 0) == 0);
@@ -52,11 +52,11 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
   const bool exists = fs::exists(path, ignored);
   if (exists && !fs::is_regular_file(path, ignored)) return write_to(path);
 
-  const fs::path target = exists ? fs::canonical(path) : path;  // a link stays a link
+  const fs::path target = exists ? fs::canonical(path) : path;  // a symbolic link is followed, not replaced
   const fs::path draft = draft_of(target);
   const fs::path& model = exists ? target : like;
   const bool has_model = fs::exists(model, ignored);
-  unlink(draft.c_str());  // one that a kill left has permissions of its own
+  unlink(draft.c_str());  // a leftover draft would keep its old permissions
   const Descriptor file(
       open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? 0600 : 0666));
   if (!file) throw_write_error(path);
@@ -68,7 +68,7 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
     fs::remove(draft, ignored);
     throw;
   }
-  // So that the new name outlasts a power cut too. Not every file system can do this.
+  // Syncing the folder makes the rename survive a power cut. Not every file system supports it.
   const fs::path parent = target.has_parent_path() ? target.parent_path() : ".";
   if (const Descriptor folder(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); folder)
     fsync(folder.get());

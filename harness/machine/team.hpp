@@ -2,9 +2,9 @@
 
 namespace tally {
 
-// Leaves OpenMP's threads as they are in a program that runs one parallel loop after another:
-// spinning, each on a CPU of its own. After the harness's own work they would be asleep, and Linux
-// often wakes two on one CPU and takes many milliseconds to part them.
+// Wakes OpenMP's threads and leaves each spinning on its own CPU, as in a program that runs one parallel loop
+// after another. After the harness's untimed work they would be asleep, and Linux often wakes two on one CPU
+// and takes milliseconds to separate them.
 void wake_team(int threads);
 
 }  // namespace tally

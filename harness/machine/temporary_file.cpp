@@ -24,7 +24,7 @@ namespace {
 TemporaryFile::TemporaryFile(Span<const std::byte> bytes) {
   const char* const folder = std::getenv("TMPDIR");
   std::string path = folder != nullptr && *folder != '\0' ? folder : "/tmp";
-  // A file that never has a name cannot be left behind by a kill. Not every file system has them.
+  // Not every file system supports O_TMPFILE.
   file_ = Descriptor(open(path.c_str(), O_TMPFILE | O_RDWR, 0600));
   if (!file_) {
     path += "/tally-XXXXXX";
@@ -52,10 +52,10 @@ u64 TemporaryFile::cached_pages() const {
 
 void TemporaryFile::drop_from_cache() const {
   if (size_ == 0) return;
-  if (fdatasync(file_.get()) != 0) fail("flush");  // pages that are not yet on the disk would stay
-  // Read-ahead that is still under way holds its pages for a moment.
+  if (fdatasync(file_.get()) != 0) fail("flush");  // dirty pages cannot be evicted
+  // Read-ahead that is still running locks its pages for a moment, so this retries.
   for (std::chrono::milliseconds pause(1); pause.count() < 200; pause *= 2) {
-    posix_fadvise(file_.get(), 0, 0, POSIX_FADV_DONTNEED);  // only advice, so its effect is what is checked
+    posix_fadvise(file_.get(), 0, 0, POSIX_FADV_DONTNEED);  // only advice, so the effect is checked
     if (cached_pages() == 0) return;
     std::this_thread::sleep_for(pause);
   }

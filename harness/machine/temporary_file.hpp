@@ -7,8 +7,7 @@
 
 namespace tally {
 
-// A copy of some bytes in the folder that TMPDIR names. It has no name there, so that even a killed
-// run leaves nothing behind.
+// An unnamed file in TMPDIR, so that even a killed run leaves nothing behind.
 class TemporaryFile {
  public:
   explicit TemporaryFile(Span<const std::byte> bytes);  // throws Unavailable
@@ -17,7 +16,7 @@ class TemporaryFile {
 
   std::string path() const { return "/proc/self/fd/" + std::to_string(file_.get()); }
 
-  // Takes it out of the page cache. Throws Unavailable if it stays, as on a file system in memory.
+  // Evicts the file from the page cache. Throws Unavailable if it stays there, as it does on tmpfs.
   void drop_from_cache() const;
 
  private:

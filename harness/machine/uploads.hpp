@@ -6,8 +6,8 @@
 
 namespace tally::device {
 
-// Copies from numbered slots of pinned memory, on a stream of their own so that they overlap kernels.
-// Threads may use different slots at once. It waits for its copies when it is destroyed.
+// Host-to-device copies from numbered slots of pinned memory, on their own stream so that they overlap
+// kernels. Threads may use different slots at once. The destructor waits for the copies.
 class Uploads {
  public:
   virtual ~Uploads() = default;

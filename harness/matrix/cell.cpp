@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "harness/api/errors.hpp"
-#include "harness/matrix/expected_time.hpp"
 
 namespace tally {
 namespace {
@@ -25,11 +24,24 @@ std::string bracketed(const Map& settings) {
 }  // namespace
 
 std::string Cell::name() const {
-  return fmt::format("{}/{}{}/{}{}/{}/{}/threads:{}", problem->name, entrant.variant->name,
-                     bracketed(entrant.tuning), recipe.dataset, bracketed(recipe.params), recipe.size,
-                     feed->name, entrant.threads);
+  return fmt::format("{}/{}{}/{}{}/{}/{}/threads:{}", problem->name, config.variant->name,
+                     bracketed(config.tuning), input.dataset, bracketed(input.params), input.size, feed->name,
+                     config.threads);
 }
 
-double Cell::weight() const { return expected_seconds(*this); }
+std::vector<Cells> group_adjacent(Cells cells, const std::function<bool(const Cell&, const Cell&)>& alike) {
+  std::vector<Cells> groups;
+  for (std::size_t first = 0, end = 1; end <= cells.size(); ++end) {
+    if (end < cells.size() && alike(cells[first], cells[end])) continue;
+    groups.push_back(cells.subspan(first, end - first));
+    first = end;
+  }
+  return groups;
+}
+
+std::vector<Cells> group_by_input(Cells cells) {
+  return group_adjacent(
+      cells, [](const Cell& a, const Cell& b) { return a.problem == b.problem && a.input == b.input; });
+}
 
 }  // namespace tally

@@ -16,7 +16,7 @@ Words or_default(const Words& words, const std::string& standard) {
   return words.empty() ? Words{standard} : words;
 }
 
-// Every way to give each swept name one of its values, on top of `standard`.
+// The Cartesian product of the swept values. Names that are not swept keep their `standard` value.
 template <class Map, class Parse>
 std::vector<Map> combinations(const Map& standard, const std::map<std::string, Words>& sweeps, Parse parse) {
   std::vector<Map> all = {standard};
@@ -33,21 +33,21 @@ std::vector<Map> combinations(const Map& standard, const std::map<std::string, W
   return all;
 }
 
-std::vector<Recipe> recipes_of(const Problem& problem, const Axes& axes) {
+std::vector<InputSpec> input_specs_of(const Problem& problem, const Axes& axes) {
   const std::vector<Params> all_params =
       combinations(standard_params(problem), axes.params,
                    [&](const auto& name, const auto& word) { return parse_param(problem, name, word); });
-  std::vector<Recipe> recipes;
+  std::vector<InputSpec> specs;
   for (const std::string& size : or_default(axes.sizes, "16MiB")) {
     for (const std::string& pattern : or_default(axes.datasets, problem.datasets.front().name)) {
       for (const std::string& dataset :
            pattern == "*" ? names_of(problem.datasets) : Words{find_dataset(problem, pattern).name}) {
         for (const Params& params : all_params)
-          recipes.push_back({dataset, params_of(problem, dataset, params), parse_size(problem, size)});
+          specs.push_back({dataset, params_of(problem, dataset, params), parse_size(problem, size)});
       }
     }
   }
-  return recipes;
+  return specs;
 }
 
 void check_tunable_names(const Problem& problem, const Axes& axes) {
@@ -77,36 +77,35 @@ std::vector<Tuning> tunings_of(const Variant& variant, const Axes& axes) {
   });
 }
 
-std::vector<Entrant> entrants_of(const Problem& problem, const Axes& axes) {
+std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes) {
   check_variant_patterns({&problem}, axes.variants);
   check_tunable_names(problem, axes);
-  std::vector<Entrant> entrants;
+  std::vector<VariantConfig> configs;
   for (const std::string& word : or_default(axes.threads, "all")) {
     const int threads = parse_threads(word);
     for (const Variant* variant : select_variants(problem, axes.variants)) {
       for (const Tuning& tuning : tunings_of(*variant, axes))
-        entrants.push_back({variant, tuning, variant->threaded ? threads : 1});
+        configs.push_back({variant, tuning, variant->threaded ? threads : 1});
     }
   }
-  return entrants;
+  return configs;
 }
 
-std::vector<Cell> cells_of(const Problem& problem, const Axes& axes, const std::optional<Recipe>& input) {
+std::vector<Cell> cells_of(const Problem& problem, const Axes& axes, const std::optional<InputSpec>& file) {
   Budget budget;
   budget.seconds = axes.budget.value_or(budget.seconds);
   budget.refine_seconds = axes.refine.value_or(axes.budget.value_or(budget.refine_seconds));
-  const std::vector<Entrant> entrants = entrants_of(problem, axes);
+  const std::vector<VariantConfig> configs = configs_of(problem, axes);
   std::vector<Cell> cells;
-  for (const Recipe& recipe : input ? std::vector{*input} : recipes_of(problem, axes)) {
+  for (const InputSpec& input : file ? std::vector{*file} : input_specs_of(problem, axes)) {
     if (axes.feeds.empty()) {
-      for (const Entrant& entrant : entrants)
-        cells.push_back({&problem, entrant, recipe, &standard_feed(*entrant.variant), budget});
+      for (const VariantConfig& config : configs)
+        cells.push_back({&problem, config, input, &standard_feed(*config.variant), budget});
     }
     for (const std::string& name : axes.feeds) {
       const FeedKind& feed = find_feed(name);
-      for (const Entrant& entrant : entrants) {
-        if (feed.takes(problem, *entrant.variant))
-          cells.push_back({&problem, entrant, recipe, &feed, budget});
+      for (const VariantConfig& config : configs) {
+        if (feed.takes(problem, *config.variant)) cells.push_back({&problem, config, input, &feed, budget});
       }
     }
   }
@@ -121,15 +120,11 @@ void Axes::override_with(const Axes& other) {
   }
   for (const auto& [name, words] : other.params) params[name] = words;
   for (const auto& [name, words] : other.tuning) tuning[name] = words;
-  if (other.budget) {
-    budget = other.budget;
-    refine = other.refine;
-  } else if (other.refine) {
-    refine = other.refine;
-  }
+  if (other.budget) budget = other.budget;
+  if (other.budget || other.refine) refine = other.refine;
 }
 
-std::vector<Cell> expand(const Group& group, const std::optional<Recipe>& input) {
+std::vector<Cell> expand(const Group& group, const std::optional<InputSpec>& input) {
   try {
     return cells_of(*group.problem, group.axes, input);
   } catch (const InputError& error) {

@@ -1,4 +1,4 @@
-// A group of a matrix: lists of values, whose every combination is a cell.
+// A group in a matrix has a list of values for each axis. Every combination of them is a cell.
 #pragma once
 
 #include <map>
@@ -12,7 +12,7 @@ namespace tally {
 
 using Words = std::vector<std::string>;
 
-// As written in a file or in flags. An empty list is that axis's default.
+// The values as written in a file or in flags. An empty list means the default that is noted beside it.
 struct Axes {
   Words variants;                       // all
   Words datasets;                       // the problem's first; "*" is all
@@ -24,7 +24,7 @@ struct Axes {
   std::optional<double> budget;
   std::optional<double> refine;
 
-  // Takes every axis that `other` sets, but for the variants.
+  // Replaces every axis that `other` sets, except the variants.
   void override_with(const Axes& other);
 };
 
@@ -34,7 +34,7 @@ struct Group {
   Axes axes;
 };
 
-// `input`, if given, stands for the datasets, params and sizes. Throws InputError.
-std::vector<Cell> expand(const Group& group, const std::optional<Recipe>& input = {});
+// A user's file, given as `input`, replaces the datasets, params and sizes. Throws InputError.
+std::vector<Cell> expand(const Group& group, const std::optional<InputSpec>& input = {});
 
 }  // namespace tally

@@ -9,7 +9,7 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/api/share_folder.hpp"
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 namespace {
@@ -32,7 +32,7 @@ Words words_of(const Json& value, const std::string& key) {
   for (const Json& item : value.is_array() ? value : Json::array({value})) {
     if (!item.is_string() && !item.is_number())
       throw InputError(excerpt(key) + " takes names or numbers, or a list of them");
-    words.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+    words.push_back(to_text(item));
   }
   return words;
 }
@@ -50,7 +50,7 @@ double seconds_of(const Json& value, const std::string& key) {
   return value.get<double>();
 }
 
-// Sets what `object` has, and leaves the rest of the group as it is.
+// Applies the keys that `object` has, and leaves the rest of the group unchanged.
 void apply(const Json& object, Group& group) {
   const std::map<std::string, Words*> lists = {{"variants", &group.axes.variants},
                                                {"datasets", &group.axes.datasets},
@@ -80,11 +80,9 @@ std::vector<Group> read_file(const fs::path& path) {
   std::string place = file;
   try {
     const Json matrix = parse_json(in);
-    if (const Json version =
-            matrix.is_object() ? matrix.value("schema_version", Json(format_version)) : Json(format_version);
-        version != format_version) {
-      throw InputError("schema_version is " + version.dump() + ", and this program reads version 1");
-    }
+    if (matrix.contains("schema_version") && matrix["schema_version"] != format_version)
+      throw InputError("schema_version is " + matrix["schema_version"].dump() +
+                       ", and this program reads version 1");
     check_keys(matrix, {"schema_version", "comment", "problem", "budget", "refine", "groups"});
     Group defaults;
     apply(matrix, defaults);

@@ -8,7 +8,7 @@
 
 namespace tally {
 
-// `name` is a path, or the name of a matrix that problems ship, such as quick. Throws InputError.
+// `name` is a path, or the name of a built-in matrix such as quick. Throws InputError.
 std::vector<Group> read_matrix(const std::string& name);
 
 }  // namespace tally

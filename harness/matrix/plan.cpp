@@ -15,8 +15,9 @@ bool sets_an_axis(const Axes& flags) {
          !flags.threads.empty() || !flags.tuning.empty();
 }
 
-// Flags such as --dataset imply the problems that they suit. If they suit none, the first says why.
-std::vector<const Problem*> suited_problems(const Selection& selection) {
+// A flag such as --dataset selects the problems that accept it. If none does, the first one's error is
+// thrown.
+std::vector<const Problem*> problems_that_accept_flags(const Selection& selection) {
   std::vector<const Problem*> suited;
   std::string first_complaint;
   Axes axes = selection.flags;
@@ -34,8 +35,8 @@ std::vector<const Problem*> suited_problems(const Selection& selection) {
   return suited;
 }
 
-// The ways in which a user's data can arrive, for the advice. A rival gets little time on each, since it
-// matters there only if it wins.
+// The other ways in which a user's data can arrive, which the advice compares. Rivals get a short budget,
+// since their time matters only if they win.
 std::vector<Group> other_feeds(const Problem& problem, bool streams) {
   constexpr double rival_seconds = 1;
   constexpr double rival_refine_seconds = 0.1;
@@ -50,14 +51,14 @@ std::vector<Group> other_feeds(const Problem& problem, bool streams) {
   return {{"", &problem, champions}, {"", &problem, rivals}};
 }
 
-// Keeps the first of equal cells, and brings those that share an input together.
-std::vector<Cell> arranged(const std::vector<Cell>& cells) {
+// Keeps the first of equal cells, and makes those that share an input adjacent.
+std::vector<Cell> deduplicated_by_input(const std::vector<Cell>& cells) {
   std::set<std::string> names;
   std::vector<std::vector<Cell>> by_input;
   for (const Cell& cell : cells) {
     if (!names.insert(cell.name()).second) continue;
     const auto same = std::ranges::find_if(by_input, [&](const std::vector<Cell>& others) {
-      return others.front().problem == cell.problem && others.front().recipe == cell.recipe;
+      return others.front().problem == cell.problem && others.front().input == cell.input;
     });
     (same == by_input.end() ? by_input.emplace_back() : *same).push_back(cell);
   }
@@ -85,7 +86,7 @@ std::vector<const Problem*> select_problems(const Words& names) {
 
 Plan make_plan(const Selection& selection) {
   const Axes& flags = selection.flags;
-  const std::vector<const Problem*> problems = suited_problems(selection);
+  const std::vector<const Problem*> problems = problems_that_accept_flags(selection);
   check_variant_patterns(problems, flags.variants);
 
   const bool changed = sets_an_axis(flags) || selection.input;
@@ -101,7 +102,7 @@ Plan make_plan(const Selection& selection) {
 
   std::vector<Cell> cells;
   for (Group& group : groups) {
-    expand(group);  // a fault in the file is one even where a flag would hide it
+    expand(group);  // reports errors in the file, even in an axis that a flag replaces
     if (std::ranges::count(problems, group.problem) == 0) continue;
     group.axes.override_with(flags);
     std::vector<const Variant*> wanted = select_variants(*group.problem, flags.variants);
@@ -109,18 +110,18 @@ Plan make_plan(const Selection& selection) {
       return !selection.backend.empty() && selection.backend != name_of(variant->backend);
     });
     std::ranges::copy_if(expand(group, selection.input), std::back_inserter(cells), [&](const Cell& cell) {
-      return std::ranges::count(wanted, cell.entrant.variant) != 0;
+      return std::ranges::count(wanted, cell.config.variant) != 0;
     });
   }
   if (cells.empty()) {
     throw InputError(
         "no cell is selected: the matrix has none for these problems, variants and back end, or none of "
         "the variants takes this feed or tuning (copy and pinned_ring are for GPU variants, own for those "
-        "that "
-        "make their own transfers, and files for inputs of one column)");
+        "that make their own transfers, and files for inputs of one column)");
   }
   const bool custom = changed || !flags.variants.empty() || !selection.backend.empty() || flags.budget;
-  return {custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()), arranged(cells)};
+  return {custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()),
+          deduplicated_by_input(cells)};
 }
 
 }  // namespace tally

@@ -1,4 +1,4 @@
-// From a matrix and flags to the whole list of cells, before anything is timed.
+// Turns a matrix and flags into the full list of cells, before anything is timed.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,17 @@
 namespace tally {
 
 struct Selection {
-  std::string matrix;  // empty: quick, or one group made of the flags if they set any axis
-  Words problems;      // narrows the matrix, as flags.variants does; the other axes replace its own
+  std::string matrix;  // if empty: quick, or one group made from the flags if they set any axis
+  Words problems;      // filters the matrix, as flags.variants does; other flags replace its axes
   Axes flags;
-  std::optional<Recipe> input;  // a user's file
-  bool input_streams = false;   // and whether it is of a kind that the file feeds read
-  std::string backend = {};     // narrows the matrix too, unless empty
+  std::optional<InputSpec> input;  // a user's file
+  bool input_streams = false;      // whether the file feeds can read that file
+  std::string backend = {};        // filters the matrix too, unless empty
 };
 
 struct Plan {
   std::string matrix;       // the name to record: the matrix's, or "custom" once flags change it
-  std::vector<Cell> cells;  // no two alike, and those of a problem and of a recipe together
+  std::vector<Cell> cells;  // without duplicates; ordered by problem, with the cells of each input adjacent
 };
 
 // Throws InputError.

@@ -1,4 +1,4 @@
-// Splits a plan into parts that take about equally long.
+// Splits a plan into parts that can run on different machines.
 #pragma once
 
 #include <string>
@@ -16,9 +16,8 @@ struct Shard {
 // "I/N", with no more shards than cells. Throws InputError.
 Shard parse_shard(const std::string& text, std::size_t cells);
 
-// For each of a plan's cells, its shard from 1 to `count`. None is empty, given that many cells. The
-// split depends on the plan alone, and of a cell's threads only on whether there are several, so
-// every node picks the same.
+// Returns each cell's shard, from 1 to `count`. The inputs are dealt out round-robin, so each is generated
+// only once. With fewer inputs than shards the cells are dealt out instead, so that no shard is empty.
 std::vector<int> split_into_shards(const std::vector<Cell>& cells, int count);
 
 }  // namespace tally

@@ -29,7 +29,7 @@ u64 parse_size(const std::string& text) {
                      "; write bytes, or a number with a unit such as 16MiB or 40MB");
   }
   const double bytes = number * units.at(unit);
-  // From there on, a double may stand for another whole number than was written.
+  // From 2^53 on, a double cannot hold every whole number.
   if (bytes >= 0x1p53) throw InputError("bad size " + excerpt(text) + "; the most is a byte under 8 PiB");
   // Decimal fractions such as 4.1 are not exact in binary.
   if (std::abs(bytes - std::round(bytes)) > bytes * 1e-15) {
@@ -100,6 +100,16 @@ std::pair<std::string, std::string> parse_setting(const std::string& flag, const
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos) throw InputError(flag + " takes NAME=VALUE, not " + excerpt(text));
   return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::map<std::string, std::vector<std::string>> parse_sweeps(const std::string& flag,
+                                                             const std::vector<std::string>& settings) {
+  std::map<std::string, std::vector<std::string>> sweeps;
+  for (const std::string& setting : settings) {
+    const auto [name, value] = parse_setting(flag, setting);
+    sweeps[name].push_back(value);
+  }
+  return sweeps;
 }
 
 }  // namespace tally

@@ -1,4 +1,4 @@
-// The values of a matrix's axes, from the words of a flag or a file. All throw InputError.
+// Parses the values of a matrix's axes, from flags or from a file. Every function throws InputError.
 #pragma once
 
 #include <string>
@@ -9,20 +9,22 @@ namespace tally {
 
 // "4096", "16MiB", "40 MB", "1.5G". K, M, G and T alone are powers of 1024.
 u64 parse_size(const std::string& text);
-u64 parse_size(const Problem& problem, const std::string& text);  // which must suit the problem
+u64 parse_size(const Problem& problem, const std::string& text);  // a multiple of its size_step
 
 i64 parse_integer(const std::string& what, const std::string& text, i64 lowest, i64 highest);
 
-// A count or "all". More than the machine allows is cut down, with one warning.
+// A count or "all". A count above what the process may use is reduced, with one warning.
 int parse_threads(const std::string& text);
 
 ParamValue parse_param(const Problem& problem, const std::string& name, const std::string& text);
 Params standard_params(const Problem& problem);
-// Without those that shape only another dataset.
+// Removes the params that apply only to another dataset.
 Params params_of(const Problem& problem, const std::string& dataset, Params params);
 const AnyDataset& find_dataset(const Problem& problem, const std::string& name);
 
-// "key=value".
+// Settings of the form NAME=VALUE, with the values of a repeated name together.
+std::map<std::string, std::vector<std::string>> parse_sweeps(const std::string& flag,
+                                                             const std::vector<std::string>& settings);
 std::pair<std::string, std::string> parse_setting(const std::string& flag, const std::string& text);
 
 }  // namespace tally

@@ -37,7 +37,8 @@ struct CpuTimeReporter final : benchmark::BenchmarkReporter {
 
 double run_batch(int count, const SampleSteps& steps) {
   initialise();
-  // Leaving the library's loop early aborts, so after a failure it runs out empty.
+  // Google Benchmark aborts if its loop is left early, so after a failure the remaining iterations do
+  // nothing.
   std::exception_ptr failure;
   const auto body = [&](benchmark::State& state) {
     while (state.KeepRunning()) {

@@ -1,4 +1,4 @@
-// The harness's use of Google Benchmark: it runs the samples, and describes the machine.
+// The only use of Google Benchmark: it runs the samples, and describes the machine.
 #pragma once
 
 #include <functional>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/feeds/feed.hpp"
-#include "harness/measure/pulse.hpp"
+#include "harness/measure/heartbeat.hpp"
 
 namespace tally {
 
@@ -16,9 +16,9 @@ struct OverBudget : Unavailable {
   double projected_ns;
 };
 
-// Times an instance of its own on short prefixes of the `needed` items that the answer takes. Throws
-// OverBudget.
-void check_projected_time(Source& source, u64 needed, const Entrant& entrant, const FeedKind& kind,
-                          const Budget& budget, const Pulse& pulse);
+// Times a separate instance on short prefixes of the `needed` items, and extrapolates. Throws OverBudget if
+// the whole would take too long.
+void check_projected_time(PreparedInput& prepared, u64 needed, const VariantConfig& config,
+                          const FeedKind& kind, const Budget& budget, const Heartbeat& heartbeat);
 
 }  // namespace tally

@@ -33,7 +33,7 @@ double best_rate(u64 bytes, int loops, int samples, Sample sample) {
   return best;
 }
 
-// Bits as busy as real data's: buses and memory draw less power, and can run faster, on zeros.
+// Memory and buses draw less power on zeros and can then run faster, so the ceilings read random bits.
 void fill_with_noise(Span<std::byte> bytes) {
   auto* const words = reinterpret_cast<u64*>(bytes.data());
   parallel_for(bytes.size() / sizeof(u64), u64{1} << 20, [&](u64 first, u64 last) {
@@ -98,10 +98,10 @@ double device_read(Span<const std::byte> bytes) {
 
 }  // namespace
 
-std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device, const Pulse& pulse) {
+std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device, const Heartbeat& heartbeat) {
   std::map<std::string, double> ceilings;
   const auto attempt = [&](const std::string& name, auto work) {
-    pulse(name);
+    heartbeat(name);
     try {
       ceilings[name] = work();
     } catch (const std::runtime_error& error) {
@@ -122,7 +122,7 @@ std::map<std::string, double> measure_ceilings(u64 host_bytes, bool with_device,
     target.emplace(Space::device, std::min(u64{1} << 30, device::available_memory() / 2));
     const Block pinned(Space::pinned, std::min(u64{128} << 20, target->bytes().size()));
     fill_with_noise(pinned.bytes());
-    // In long copies and in shorter ones. They also leave noise for device_read to read.
+    // Tries long and short copies. They also leave random bits for device_read.
     return best_rate(target->bytes().size(), 2, 3, [&](int loop) {
       const u64 step = pinned.bytes().size() >> (3 * loop);
       return device_ns([&] {
@@ -142,7 +142,8 @@ double measure_read_limit(Space space) {
   const Block block(space, u64{64} << 20);
   fill(space, block.bytes(), std::byte{1});
   if (space == Space::device) return device_read(block.bytes());
-  // On a busy machine a team waits for whichever thread has lost its CPU, and one thread alone does not.
+  // On a busy machine, parallel threads all wait for whichever one was preempted. A single thread suffers
+  // less.
   return std::max(host_read(block.bytes(), available_threads()),
                   host_read(block.bytes(), 1) * available_threads());
 }

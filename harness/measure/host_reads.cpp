@@ -16,7 +16,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A core gets more from memory with several streams going, or with prefetches ahead of one.
+// A core gets more bandwidth from several interleaved streams, or from software prefetching.
 u64 read_streams(Span<const u64> words, u64 streams, u64 prefetch_words, bool into_l1, bool staggered) {
   constexpr u64 line_words = 8;
   const hn::CappedTag<u64, line_words> tag;
@@ -71,7 +71,7 @@ void read_host_memory(Span<const std::byte> bytes, int loop, int threads) {
     sum += HWY_DYNAMIC_DISPATCH(read_streams)(words.slice(first, first + piece), chosen.streams,
                                               chosen.prefetch_words, chosen.into_l1, chosen.staggered);
   }
-  asm volatile("" : : "r"(sum));  // or the reads could be dropped
+  asm volatile("" : : "r"(sum));  // keeps the compiler from dropping the reads
 }
 
 const char* best_vector_target() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

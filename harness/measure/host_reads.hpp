@@ -4,8 +4,8 @@
 
 namespace tally {
 
-// Reads whole pages with the widest vectors that the CPU has, in one of `host_read_loops` ways. The last is
-// that of `for_each_line`.
+// Reads whole pages with the CPU's widest vectors, in one of `host_read_loops` access patterns. The last
+// pattern is that of `for_each_line`.
 inline constexpr int host_read_loops = 7;
 void read_host_memory(Span<const std::byte> bytes, int loop, int threads);
 

@@ -18,25 +18,25 @@ namespace {
 
 constexpr double wanted_precision = 0.01;
 
-// Compares each distinct output exactly, and knows a repeat by its digest. A streamed feed's merged
-// result is compared every time.
-class Judge {
+// Checks the output of every call. An output with the digest of an earlier one needs no second comparison. A
+// streamed feed's merged result is compared every time.
+class OutputChecker {
  public:
-  Judge(const Trial& trial, const Feed& feed)
-      : trial_(trial),
-        problem_(trial.source.problem()),
+  OutputChecker(const TestInput& test, const Feed& feed)
+      : test_(test),
+        problem_(test.prepared.problem()),
         feed_(feed),
-        sums_(feed.rig().entrant().variant->sums),
+        sums_(feed.instance().config().variant->sums),
         limit_(problem_.error_limit(sums_)) {}
 
   void check() {
     ++calls_;
     if (const AnyResult* const merged = feed_.merged()) {
-      accept(problem_.compare(*merged, trial_.want, limit_));
+      accept(problem_.compare(*merged, test_.want, limit_));
       if (calls_ == 1) first_ = *merged;
       varied_ = varied_ || problem_.compare(*merged, first_, 0).error != 0;
-    } else if (digests_.insert(problem_.digest(feed_.rig().host_output())).second) {
-      accept(trial_.compare(feed_.rig(), limit_));
+    } else if (digests_.insert(problem_.digest(feed_.instance().host_output())).second) {
+      accept(test_.compare(feed_.instance(), limit_));
       varied_ = calls_ > 1;
     }
   }
@@ -53,7 +53,7 @@ class Judge {
     worst_ = std::max(worst_, difference.error);
   }
 
-  const Trial& trial_;
+  const TestInput& test_;
   const Problem& problem_;
   const Feed& feed_;
   Summing sums_;
@@ -69,7 +69,8 @@ class Judge {
 int next_batch(const std::vector<double>& samples, double seconds, const Budget& budget) {
   const int taken = static_cast<int>(samples.size());
   if (taken == 0) return 1;
-  // The projection can be wrong, and small inputs have none. One slow sample may be bad luck.
+  // The projected time can be wrong, and small inputs have none. One slow sample may be bad luck, so two are
+  // taken.
   const double quickest = std::ranges::min(samples);
   if (quickest * fewest_samples > 2 * budget.seconds * 1e9) {
     if (taken == 1) return 1;
@@ -88,20 +89,21 @@ void note_device_state(Measurement& result) {
     result.sm_clock_mhz = std::min(*mhz, result.sm_clock_mhz.value_or(*mhz));
 }
 
-// Every timed call has the same input, so this is what catches an answer kept from the last one.
-void check_possible(const Measurement& result, Space space, double read_ceiling, const Pulse& pulse) {
+// Rejects a rate far above the memory's bandwidth. Every timed call gets the same input, so this is what
+// catches a variant that replays its previous answer.
+void check_possible(const Measurement& result, Space space, double read_ceiling, const Heartbeat& heartbeat) {
   constexpr double margin = 3;
   const double rate = static_cast<double>(result.counted_bytes) / median_of(result.samples_ns).value * 1e9;
-  if (!overtakes(result.counted_bytes, rate, margin * read_ceiling)) return;
+  if (!exceeds_limit(result.counted_bytes, rate, margin * read_ceiling)) return;
   // The run's ceiling may be from a moment when the machine was busy.
-  pulse("reading the ceiling again");
+  heartbeat("reading the ceiling again");
   read_ceiling = std::max(read_ceiling, measure_read_limit(space));
   if (rate <= margin * read_ceiling) return;
   throw Wrong(fmt::format("cannot have read its input: {:.0f} GB/s, where memory gives {:.0f} GB/s",
                           rate / 1e9, read_ceiling / 1e9));
 }
 
-// A profiler that waits to be started sees this one call, and none of the harness's own kernels.
+// With --profile-from-start off, a profiler sees this one call and none of the harness's own kernels.
 double run_profiled(Feed& feed) {
   device::profile(true);
   const double ns = feed.run();
@@ -109,73 +111,73 @@ double run_profiled(Feed& feed) {
   return ns;
 }
 
-Measurement take_samples(Trial& trial, const Entrant& entrant, const FeedKind& kind, const Budget& budget,
-                         const Pulse& pulse) {
-  Source& source = trial.source;
-  const Problem& problem = source.problem();
+Measurement take_samples(TestInput& test, const VariantConfig& config, const FeedKind& kind,
+                         const Budget& budget, const Heartbeat& heartbeat) {
+  PreparedInput& prepared = test.prepared;
+  const Problem& problem = prepared.problem();
   Measurement result;
-  result.counted_bytes = problem.counted_bytes(source.data(), trial.want);
-  const u64 all_bytes = problem.bytes(source.data().input);
+  result.counted_bytes = problem.counted_bytes(prepared.data(), test.want);
+  const u64 all_bytes = problem.bytes(prepared.data().input);
   result.counted_items = result.counted_bytes == all_bytes
-                             ? source.items()
-                             : result.counted_bytes / (all_bytes / source.items());
-  check_projected_time(source, result.counted_items, entrant, kind, budget, pulse);
+                             ? prepared.items()
+                             : result.counted_bytes / (all_bytes / prepared.items());
+  check_projected_time(prepared, result.counted_items, config, kind, budget, heartbeat);
 
-  pulse("constructing");
-  const auto feed = kind.make(source, entrant, source.items());
-  const Rig& rig = feed->rig();
-  Judge judge(trial, *feed);
+  heartbeat("constructing");
+  const auto feed = kind.make(prepared, config, prepared.items());
+  const VariantInstance& instance = feed->instance();
+  OutputChecker checker(test, *feed);
 
-  pulse("the first call");
+  heartbeat("the first call");
   feed->prepare();
   result.first_call_ns = feed->run();
-  source.check_intact(entrant.space());
-  judge.check();
+  prepared.check_intact(config.space());
+  checker.check();
 
   const SampleSteps steps{
       [&] {
-        pulse("a timed call");
+        heartbeat("a timed call");
         feed->prepare();
       },
-      [&] { return entrant.uses_gpu() && result.samples_ns.empty() ? run_profiled(*feed) : feed->run(); },
+      [&] { return config.uses_gpu() && result.samples_ns.empty() ? run_profiled(*feed) : feed->run(); },
       [&](double ns) {
         result.samples_ns.push_back(std::max(1.0, std::round(ns)));
-        judge.check();
+        checker.check();
       }};
   double seconds = 0;
   while (const int count = next_batch(result.samples_ns, seconds, budget)) {
     const Stopwatch watch;
     result.cpu_ns += run_batch(count, steps);
     seconds += watch.seconds();
-    if (entrant.uses_gpu() && result.samples_ns.size() >= fewest_samples) note_device_state(result);
+    if (config.uses_gpu() && result.samples_ns.size() >= fewest_samples) note_device_state(result);
   }
-  rig.check_guards();
+  instance.check_guards();
 
   result.clock = feed->clock();
   result.graph = feed->launches_graph();
   result.feed_threads = feed->threads();
-  result.setup_ns = std::round(rig.setup_ns());
+  result.setup_ns = std::round(instance.setup_ns());
   result.first_call_ns = std::round(result.first_call_ns);
-  result.error = judge.worst_error();
-  result.error_limit = judge.limit();
-  result.reproducible = entrant.variant->reproducible && judge.saw_one_answer();
-  result.scratch_bytes = rig.scratch_bytes();
+  result.error = checker.worst_error();
+  result.error_limit = checker.limit();
+  result.reproducible = config.variant->reproducible && checker.saw_one_answer();
+  result.scratch_bytes = instance.scratch_bytes();
   return result;
 }
 
 }  // namespace
 
-Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
-                    double read_ceiling, const Pulse& pulse) {
+Measurement measure(TestInput& test, const VariantConfig& config, const FeedKind& feed, const Budget& budget,
+                    double read_ceiling, const Heartbeat& heartbeat) {
   try {
-    Measurement result = take_samples(trial, entrant, feed, budget, pulse);
-    trial.source.check_intact(entrant.space());
-    if (trial.source.problem().reads_every_byte())
-      check_possible(result, entrant.space(), read_ceiling, pulse);
+    Measurement result = take_samples(test, config, feed, budget, heartbeat);
+    test.prepared.check_intact(config.space());
+    if (test.prepared.problem().reads_every_byte())
+      check_possible(result, config.space(), read_ceiling, heartbeat);
     return result;
   } catch (const Unavailable&) {
-    trial.source.check_intact(
-        entrant.space());  // it may have made calls before it was skipped, and the next cell shares the input
+    // A skipped variant may already have been called, and the next cell shares the input.
+    test.prepared.check_intact(config.space());
     throw;
   }
 }

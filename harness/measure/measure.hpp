@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/measure/budget.hpp"
-#include "harness/measure/trial.hpp"
+#include "harness/measure/test_input.hpp"
 
 namespace tally {
 
@@ -29,7 +29,7 @@ struct Measurement {
 
 // `read_ceiling` is that of the variant's memory, in bytes per second, or 0 if unknown.
 // Throws Wrong or Unavailable, and whatever the variant throws.
-Measurement measure(Trial& trial, const Entrant& entrant, const FeedKind& feed, const Budget& budget,
-                    double read_ceiling, const Pulse& pulse);
+Measurement measure(TestInput& test, const VariantConfig& config, const FeedKind& feed, const Budget& budget,
+                    double read_ceiling, const Heartbeat& heartbeat);
 
 }  // namespace tally

@@ -8,8 +8,8 @@ namespace tally {
 Median median_of(std::vector<double> samples) {
   std::ranges::sort(samples);
   const std::size_t n = samples.size();
-  // Dropping k samples from each end misses the median with twice the chance of k or fewer heads
-  // in n tosses.
+  // After dropping k samples from each end, the interval misses the median with probability 2 P(X <= k),
+  // where X is binomial(n, 1/2).
   std::size_t dropped = 0;
   double exactly = std::ldexp(1.0, -static_cast<int>(n));
   for (double at_most = exactly;; ++dropped) {

@@ -10,7 +10,8 @@ inline constexpr int most_samples = 200;
 
 struct Median {
   double value = 0;
-  // At least 95% confidence from six samples on. By order statistics, so timings need no bell shape.
+  // The 95% confidence interval, valid from six samples on. It uses order statistics, so it assumes no normal
+  // distribution.
   double low = 0;
   double high = 0;
 

@@ -11,26 +11,25 @@
 #include "harness/api/parallel.hpp"
 #include "harness/api/registry.hpp"
 #include "harness/cli/command_line.hpp"
-#include "harness/cli/given_params.hpp"
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/mpi/world.hpp"
-#include "harness/solve/division.hpp"
+#include "harness/solve/partition.hpp"
 #include "harness/solve/solve.hpp"
 
 namespace tally::mpi {
 namespace {
 
-// Every rank reads the same flags and files, and one is enough to remark on them.
-class Silence {
+// Every rank reads the same flags and files, so only the first prints notes about them.
+class MutedStderr {
  public:
-  Silence() : saved_(dup(STDERR_FILENO)) {
+  MutedStderr() : saved_(dup(STDERR_FILENO)) {
     dup2(Descriptor(open("/dev/null", O_WRONLY)).get(), STDERR_FILENO);
   }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-  ~Silence() { dup2(saved_.get(), STDERR_FILENO); }
+  MutedStderr(const MutedStderr&) = delete;
+  MutedStderr& operator=(const MutedStderr&) = delete;
+  ~MutedStderr() { dup2(saved_.get(), STDERR_FILENO); }
 
  private:
   Descriptor saved_;
@@ -43,15 +42,13 @@ void require_shared_file(const std::string& path) {
                    " cannot be shared among ranks; save it to a file that every node can read");
 }
 
-Choice choose_for_rank(const World& world, const Problem& problem, const cli::SolveFlags& flags) {
+Candidates choose_for_rank(const World& world, const Problem& problem, const cli::SolveFlags& flags) {
   const int threads = flags.threads ? parse_threads(*flags.threads)
                                     : std::max(1, available_threads() / world.sharing_cores());
   const int gpus = device::count();
   device::choose(flags.device.value_or(gpus == 0 ? 0 : world.rank_on_node() % gpus));
   if (flags.device) device::describe();  // a device that was named must exist
-  Choice choice = choose_variants(problem, flags.variant, gpus != 0, threads);
-  choice.challenger = nullptr;
-  return choice;
+  return choose_variants(problem, flags.variant, gpus != 0, threads);
 }
 
 AnyData read_shared(const Problem& problem, const cli::SolveFlags& flags, const Params& params) {
@@ -70,26 +67,26 @@ class Job {
         format_(flags.format),
         problem_(find_problem(flags.problem)),
         params_(cli::file_params(problem_, {}, flags.options)),
-        choice_(choose_for_rank(world, problem_, flags)),
+        candidates_(choose_for_rank(world, problem_, flags)),
         data_(read_shared(problem_, flags, params_)),
-        division_(problem_, data_, world.size()) {}
+        partition_(problem_, data_, world.size()) {}
 
-  u64 items() const { return division_.items(); }
+  u64 items() const { return partition_.items(); }
 
   void run() const {
     const std::size_t rank = world_.rank();
-    if (rank >= division_.pieces().size()) return;
-    const Solution mine = solve(problem_, division_.data_of(rank), choice_);
+    if (rank >= partition_.pieces().size()) return;
+    const Solution mine = solve(problem_, partition_.data_of(partition_.pieces()[rank]), candidates_);
     if (rank == 0) return merge_and_print(mine);
     World::send(0, {mine.how});
     World::send(0, problem_.pack(data_.setup, mine.result));
   }
 
  private:
-  void merge_and_print(Solution mine) const {
-    const AnyResult whole = division_.start_of_merge();
+  void merge_and_print(const Solution& mine) const {
+    const AnyResult whole = empty_result(problem_, data_);
     bool done = false;
-    for (int rank = 0; const Piece& piece : division_.pieces()) {
+    for (int rank = 0; const Piece& piece : partition_.pieces()) {
       const std::string how = rank == 0 ? mine.how : World::receive(rank).front();
       const AnyResult part = rank == 0 ? mine.result : problem_.unpack(data_.setup, World::receive(rank));
       done = done || problem_.merge(whole, part, piece.base, piece.cut);
@@ -97,8 +94,7 @@ class Job {
                        problem_.item_bytes() == 1 ? "bytes" : problem_.item_name, piece.base,
                        piece.base + piece.cut.take, how));
     }
-    mine.result = whole;
-    print_solution(std::cout, problem_, data_, mine, params_, format_);
+    print_solution(std::cout, problem_, data_, whole, params_, format_);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
   }
 
@@ -106,9 +102,9 @@ class Job {
   Format format_;
   const Problem& problem_;
   Params params_;
-  Choice choice_;
+  Candidates candidates_;
   AnyData data_;
-  Division division_;
+  Partition partition_;
 };
 
 void report(const World& world, const std::string& message) {
@@ -119,17 +115,17 @@ int run(const World& world, const cli::Words& command) {
   std::optional<Job> job;
   cli::Failure failure{"", cli::done};
   try {
-    std::ostringstream unheard;
-    const auto silence = world.rank() == 0 ? nullptr : std::make_unique<Silence>();
+    std::ostringstream discarded;
+    const auto muted = world.rank() == 0 ? nullptr : std::make_unique<MutedStderr>();
     const auto flags = cli::parse_solve(command, "tally-mpi",
                                         "Answers a problem with a piece of the file for each MPI rank.",
-                                        world.rank() == 0 ? std::cout : unheard);
+                                        world.rank() == 0 ? std::cout : discarded);
     if (flags) job.emplace(world, *flags);
   } catch (const std::exception&) {
     failure = cli::current_failure();
   }
 
-  // A fault in the flags or the file is usually every rank's, so only the first that has one reports it.
+  // An error in the flags or the file usually hits every rank, so only the first of them reports it.
   const std::vector<u64> codes = world.gather(failure.code);
   const auto failed = std::ranges::find_if(codes, [](u64 code) { return code != cli::done; });
   if (failed - codes.begin() == world.rank()) report(world, failure.message);

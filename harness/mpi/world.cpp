@@ -9,14 +9,14 @@
 namespace tally::mpi {
 namespace {
 
-constexpr u64 longest_message = u64{1} << 30;  // MPI counts in int
+constexpr u64 longest_message = u64{1} << 30;  // MPI's counts are ints
 
 int count_sharing_cores(MPI_Comm node) {
   int ranks = 0;
   MPI_Comm_size(node, &ranks);
   cpu_set_t mine;
   CPU_ZERO(&mine);
-  sched_getaffinity(0, sizeof mine, &mine);  // on failure it stays empty, and shares with none
+  sched_getaffinity(0, sizeof mine, &mine);  // on failure the set stays empty, and overlaps no other
   std::vector<cpu_set_t> all(ranks);
   MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
   const auto sharing = std::ranges::count_if(all, [&](cpu_set_t other) {

@@ -1,4 +1,4 @@
-// The ranks of an MPI job, and the little that they say to each other.
+// A thin wrapper around MPI_COMM_WORLD.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace tally::mpi {
 
-// Starts and ends MPI. A call of MPI's that fails ends the job.
+// Initialises and finalises MPI. A failed MPI call aborts the job.
 class World {
  public:
   World();
@@ -19,11 +19,10 @@ class World {
   int rank() const { return rank_; }
   int size() const { return size_; }
   int rank_on_node() const { return rank_on_node_; }
-  int sharing_cores() const {
-    return sharing_cores_;
-  }  // ranks that may run on this one's cores, itself included
+  // How many ranks may run on this rank's cores, including itself.
+  int sharing_cores() const { return sharing_cores_; }
 
-  // Every rank calls it, and gets every rank's value.
+  // An all-gather: every rank calls it, and gets every rank's value.
   std::vector<u64> gather(u64 value) const;
 
   static void send(int to, const std::vector<std::string>& parts);

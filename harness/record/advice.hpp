@@ -1,11 +1,11 @@
-// What a run on a user's own file comes to, in plain words.
+// The advice that ends a run on a user's own file: which variant to use, depending on where the data is.
 #pragma once
 
 #include <iosfwd>
 #include <optional>
 #include <vector>
 
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 

@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "harness/api/checksum.hpp"
 #include "harness/api/parallel.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/machine/host.hpp"
+#include "harness/machine/mapping.hpp"
 #include "harness/machine/nvml.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/measure/batch.hpp"
@@ -22,14 +21,12 @@ namespace {
 
 constexpr int format_version = 1;
 
-std::string hash_of(std::string_view text) {
-  return hex(checksum({reinterpret_cast<const std::byte*>(text.data()), text.size()}));
-}
-
-std::string binary_hash() {
-  std::ostringstream bytes;
-  bytes << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
-  return hash_of(bytes.view());
+const std::string& binary_hash() {
+  static const std::string hash = [] {
+    const InputFile program("/proc/self/exe", "this program");
+    return hex(checksum(Mapping(program, 0, program.size()).bytes()));
+  }();
+  return hash;
 }
 
 // Results get shared, and a path can name a person or a project.
@@ -40,7 +37,7 @@ std::string without_folders(std::string word) {
   return printable(word.substr(0, flag) + std::filesystem::path(word.substr(flag)).filename().string());
 }
 
-// The value of a TEXT option is no path, whatever it looks like.
+// The value of a TEXT option is not a path, even if it has slashes.
 std::vector<std::string> shown_command(const Problem& problem, const std::vector<std::string>& command) {
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < command.size(); ++i) {
@@ -48,9 +45,9 @@ std::vector<std::string> shown_command(const Problem& problem, const std::vector
     for (const OptionSpec& spec : problem.options) {
       if (spec.value_name != "TEXT") continue;
       const std::string flag = "--" + spec.name;
-      if (i != 0 && command[i - 1] == flag) shown.back() = abridged(command[i]);
+      if (i != 0 && command[i - 1] == flag) shown.back() = truncated(command[i]);
       if (command[i].starts_with(flag + "="))
-        shown.back() = flag + "=" + abridged(command[i].substr(flag.size() + 1));
+        shown.back() = flag + "=" + truncated(command[i].substr(flag.size() + 1));
     }
   }
   return shown;
@@ -58,9 +55,13 @@ std::vector<std::string> shown_command(const Problem& problem, const std::vector
 
 }  // namespace
 
-std::string abridged(const std::string& text) {
+std::string truncated(const std::string& text) {
   constexpr std::size_t longest = 64;
   return printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+}
+
+std::string hash_of(std::string_view text) {
+  return hex(checksum({reinterpret_cast<const std::byte*>(text.data()), text.size()}));
 }
 
 std::string hex(u64 checksum) { return fmt::format("{:016x}", checksum); }
@@ -119,7 +120,7 @@ void check_format_version(const Json& context) {
   const Json& found = context.at("schema_version");
   if (found == format_version) return;
   throw InputError(fmt::format("its format version ({}) is not {}, which this program writes",
-                               abridged(to_line(found)), format_version));
+                               truncated(to_line(found)), format_version));
 }
 
 std::string why_not_resumable(const Json& before, const Json& now) {

@@ -5,25 +5,28 @@
 #include <vector>
 
 #include "harness/api/problem.hpp"
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 
-// The GPU's keys. It opens the device, so a supervisor calls it in a worker.
+// The context's keys for the GPU. This opens the device, so it must run in a worker.
 Json describe_gpu();
 Json describe_no_gpu(const std::string& reason);
 
-// All but the ceilings. `command` is the command line, and `gpu` comes from one of the above.
+// Everything except the ceilings. `command` is the command line, and `gpu` comes from one of the functions
+// above.
 Json make_context(const Problem& problem, const std::string& matrix, const std::vector<std::string>& command,
                   const Json& gpu);
 
-// Throws InputError for any but the version that this program writes, since other keys may then differ.
+// Throws InputError unless the format version is the one that this program writes. Check it before any other
+// key.
 void check_format_version(const Json& context);
 
 // Why cells measured under `now` must not join a run begun under `before`, or "" if they may.
 std::string why_not_resumable(const Json& before, const Json& now);
 
 std::string hex(u64 checksum);
-std::string abridged(const std::string& text);  // a user's words, as a results file shows them
+std::string hash_of(std::string_view text);
+std::string truncated(const std::string& text);  // escaped and shortened, for a results file
 
 }  // namespace tally

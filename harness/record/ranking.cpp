@@ -16,9 +16,9 @@ namespace tally {
 namespace {
 
 using Rows = std::vector<const Json*>;
-using Race = std::pair<std::string, Rows>;  // a title, and its rows from the fastest correct one down
+using Table = std::pair<std::string, Rows>;  // a title, and its rows from the fastest correct one down
 
-// Rows under their keys, in order of first appearance.
+// Groups rows by key, in order of first appearance.
 template <class Key>
 std::vector<std::pair<std::string, Rows>> grouped(const Rows& rows, Key key_of) {
   std::vector<std::pair<std::string, Rows>> groups;
@@ -30,9 +30,7 @@ std::vector<std::pair<std::string, Rows>> grouped(const Rows& rows, Key key_of) 
   return groups;
 }
 
-std::string text(const Json& value) {
-  return printable(value.is_string() ? value.get<std::string>() : value.dump());
-}
+std::string text(const Json& value) { return printable(to_text(value)); }
 
 std::string settings(const Json& object) {
   std::string words;
@@ -40,13 +38,13 @@ std::string settings(const Json& object) {
   return words;
 }
 
-// Rows with the same title are in the same race.
+// Rows with the same title are ranked against each other.
 std::string title_of(const Json& row) {
   return fmt::format("{}{}, {}, {}", text(row.at("dataset")), settings(row.at("params")),
                      format_bytes(row.at("size")), text(row.at("feed")));
 }
 
-std::string entrant_of(const Json& row) {
+std::string label_of(const Json& row) {
   return text(row.at("variant")) + (row.at("default_tuning") ? "" : settings(row.at("tuning")));
 }
 
@@ -67,18 +65,18 @@ std::string share_of(const Json& row, const Json& ceilings) {
                      100 * row.at("bytes_per_second").get<double>() / ceilings.at(name).get<double>());
 }
 
-// Its speed as a multiple of that of its back end's champion, in a race sorted by time.
-std::string against_champion(const Json& row, const Rows& race) {
-  const auto champion = std::ranges::find_if(race, [&](const Json* other) {
+// The row's speed relative to its back end's champion. The table must be sorted by time.
+std::string against_champion(const Json& row, const Rows& table) {
+  const auto champion = std::ranges::find_if(table, [&](const Json* other) {
     return other->at("champion") && other->at("backend") == row.at("backend") && other->at("status") == "ok";
   });
-  if (champion == race.end()) return "";
+  if (champion == table.end()) return "";
   const double ratio = (*champion)->at("real_time").get<double>() / row.at("real_time").get<double>();
   return fmt::format("{:.{}f}x", ratio, ratio < 0.1 ? 4 : 2);
 }
 
-void print_race(std::ostream& out, const std::string& title, const Rows& rows, const Json& ceilings,
-                bool brief = false) {
+void print_table(std::ostream& out, const std::string& title, const Rows& rows, const Json& ceilings,
+                 bool brief = false) {
   constexpr int leaders = 3;
   constexpr auto line = "{:>3}  {:<30} {:<8} {:>9} {:>7} {:>8} {:>11} {:>8}  {}";
   const auto print = [&](std::string words) { out << words.erase(words.find_last_not_of(' ') + 1) << '\n'; };
@@ -96,7 +94,7 @@ void print_race(std::ostream& out, const std::string& title, const Rows& rows, c
                                : row.at("champion") ? "champion"
                                : row.at("peer")     ? "peer"
                                                     : "";
-    print(fmt::format(line, ok ? std::to_string(rank) : "-", entrant_of(row), place_of(row),
+    print(fmt::format(line, ok ? std::to_string(rank) : "-", label_of(row), place_of(row),
                       format_duration(row.at("real_time")), rate_of(row.at("bytes_per_second")),
                       share_of(row, ceilings), against_champion(row, rows),
                       fmt::format("{:.2g}", row.at("error").get<double>()),
@@ -108,7 +106,7 @@ void print_winner(std::ostream& out, const std::string& title, const Rows& rows)
   const Json& best = *rows.front();
   out << fmt::format("  {:<46} ", title);
   if (best.at("status") == "ok") {
-    out << fmt::format("{:<20} {:<8} {:>7} GB/s", entrant_of(best), place_of(best),
+    out << fmt::format("{:<20} {:<8} {:>7} GB/s", label_of(best), place_of(best),
                        rate_of(best.at("bytes_per_second")));
   }
   const auto inaccurate =
@@ -116,20 +114,20 @@ void print_winner(std::ostream& out, const std::string& title, const Rows& rows)
   out << (inaccurate == 0 ? "\n" : fmt::format("  ({} inaccurate)\n", inaccurate));
 }
 
-std::vector<Race> races_of(const Rows& rows) {
-  auto races = grouped(rows, title_of);
-  for (auto& race : races) {
-    std::ranges::sort(race.second, {}, [](const Json* row) {
+std::vector<Table> tables_of(const Rows& rows) {
+  auto tables = grouped(rows, title_of);
+  for (auto& table : tables) {
+    std::ranges::sort(table.second, {}, [](const Json* row) {
       return std::pair(row->at("status") != "ok", row->at("real_time").get<double>());
     });
   }
-  return races;
+  return tables;
 }
 
-// The problem's standard input at its largest, or the like. There must be a race.
-Race headline_of(const std::vector<Race>& races, const Json& context) {
-  return std::ranges::max(races, {}, [&](const Race& race) {
-    const Json& row = *race.second.front();
+// The table closest to the default dataset and params, resident and largest. `tables` must not be empty.
+Table headline_of(const std::vector<Table>& tables, const Json& context) {
+  return std::ranges::max(tables, {}, [&](const Table& table) {
+    const Json& row = *table.second.front();
     return std::tuple(row.at("dataset") == context.at("default_dataset"),
                       row.at("params") == context.at("default_params"), row.at("feed") == "resident",
                       row.at("size").get<u64>());
@@ -137,18 +135,18 @@ Race headline_of(const std::vector<Race>& races, const Json& context) {
 }
 
 void print_measured(std::ostream& out, const Json& context, const Rows& rows) {
-  std::vector<Race> races = races_of(rows);
-  // A long run gets one race in full.
+  std::vector<Table> tables = tables_of(rows);
+  // A long run prints the winner of each table, and only one table in full.
   constexpr std::size_t most_in_full = 4;
-  if (races.size() > most_in_full) {
+  if (tables.size() > most_in_full) {
     out << "\nFastest correct variant on each input\n";
-    for (const auto& [title, race] : races) print_winner(out, title, race);
-    races = {headline_of(races, context)};
+    for (const auto& [title, table] : tables) print_winner(out, title, table);
+    tables = {headline_of(tables, context)};
   }
-  for (const auto& [title, race] : races) print_race(out, title, race, context.at("ceilings"));
+  for (const auto& [title, table] : tables) print_table(out, title, table, context.at("ceilings"));
 }
 
-// For each variant: a cell for each way in which it failed verify, and the smallest that failed when timed.
+// For each variant, picks one cell per verify failure, and the smallest cell that failed while it was timed.
 std::set<const Json*> simplest_failures(Rows rows) {
   std::erase_if(rows, [](const Json* row) { return !is_failure(*row); });
   const auto fault_of = [](const Json& row) {
@@ -165,7 +163,7 @@ std::set<const Json*> simplest_failures(Rows rows) {
 
 void print_unmeasured(std::ostream& out, const Rows& rows) {
   const std::set<const Json*> to_repeat = simplest_failures(rows);
-  // Projections differ in their numbers alone, and are in the file.
+  // Cells over the budget are listed together. The results file has each projected time.
   const auto cause_of = [](const Json& row) {
     return text(row.at("status")) + ": " +
            (row.contains("projected_ns") ? "over the time budget" : text(row.at("reason")));
@@ -216,8 +214,8 @@ void print_short_ranking(std::ostream& out, const Json& context, const std::vect
   if (measured.empty()) {
     out << '\n' << problem << ": no cell was measured\n";
   } else {
-    const auto [title, race] = headline_of(races_of(measured), context);
-    print_race(out, problem + ": " + title, race, context.at("ceilings"), true);
+    const auto [title, table] = headline_of(tables_of(measured), context);
+    print_table(out, problem + ": " + title, table, context.at("ceilings"), true);
   }
   print_unmeasured(out, failed);
 }

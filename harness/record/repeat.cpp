@@ -32,10 +32,10 @@ class Command {
   void add(const std::string& word) { text_ += " " + quoted(word); }
   void add(const std::string& flag, const Json& value) {
     add(flag);
-    add(text_of(value));
+    add(to_text(value));
   }
   void add_settings(const std::string& flag, const Json& settings) {
-    for (const auto& item : settings.items()) add(flag, item.key() + "=" + text_of(item.value()));
+    for (const auto& item : settings.items()) add(flag, item.key() + "=" + to_text(item.value()));
   }
 
   // Adds the flags that this run was given and `wanted` accepts, with their values.
@@ -51,10 +51,6 @@ class Command {
   const std::string& text() const { return text_; }
 
  private:
-  static std::string text_of(const Json& value) {
-    return value.is_string() ? value.get<std::string>() : value.dump();
-  }
-
   Words given_;
   std::string text_;
 };
@@ -66,7 +62,7 @@ std::string bench_command(const Json& row) {
   for (const std::string key : {"problem", "variant", "feed", "threads"})
     command.add("--" + key, row.at(key));
   command.add_settings("--tuning", changed_tuning(row));
-  // The row replaces these. The rest stay, since only they know a file's path and how it was read.
+  // The row supplies these flags. The others are copied, since only they hold a file's path and its options.
   std::set<std::string> replaced = {"--problem", "--variant", "--feed", "--threads", "--tuning",
                                     "--matrix",  "--shard",   "--out",  "--resume",  "--overwrite"};
   if (!row.at("dataset").get<std::string>().starts_with("file:")) {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 

@@ -15,7 +15,7 @@ Json to_json(const Params& params) {
   return object;
 }
 
-Json measured_outcome(const Measurement& taken, const Source& source) {
+Json measured_outcome(const Measurement& taken, const PreparedInput& prepared) {
   const Median median = median_of(taken.samples_ns);
   const auto per_second = [&](u64 count) { return static_cast<double>(count) / median.value * 1e9; };
   return {{"status", taken.error <= taken.error_limit ? "ok" : "inaccurate"},
@@ -40,8 +40,8 @@ Json measured_outcome(const Measurement& taken, const Source& source) {
           {"setup_ns", taken.setup_ns},
           {"first_call_ns", taken.first_call_ns},
           {"scratch_bytes", taken.scratch_bytes},
-          {"input_checksum", hex(source.checksum())},
-          {"repeated", source.data().repeated},
+          {"input_checksum", hex(prepared.checksum())},
+          {"repeated", prepared.data().repeated},
           {"samples_ns", std::vector<u64>(taken.samples_ns.begin(), taken.samples_ns.end())}};
 }
 
@@ -50,7 +50,7 @@ Json unmeasured_outcome(const std::string& status, const std::string& reason) {
 }
 
 Json make_row(const Cell& cell, const Json& outcome) {
-  const Variant& variant = *cell.entrant.variant;
+  const Variant& variant = *cell.config.variant;
   Json row = {{"name", cell.name()},
               {"run_name", cell.name()},
               {"problem", cell.problem->name},
@@ -61,13 +61,13 @@ Json make_row(const Cell& cell, const Json& outcome) {
               {"summary", variant.summary},
               {"sums", name_of(variant.sums)},
               {"threaded", variant.threaded},
-              {"tuning", cell.entrant.tuning},
-              {"default_tuning", cell.entrant.tuning == standard_tuning(variant)},
-              {"dataset", cell.recipe.dataset},
-              {"params", to_json(cell.recipe.params)},
-              {"size", cell.recipe.size},
+              {"tuning", cell.config.tuning},
+              {"default_tuning", cell.config.tuning == standard_tuning(variant)},
+              {"dataset", cell.input.dataset},
+              {"params", to_json(cell.input.params)},
+              {"size", cell.input.size},
               {"feed", cell.feed->name},
-              {"threads", cell.entrant.threads}};
+              {"threads", cell.config.threads}};
   row.update(outcome);
   return row;
 }

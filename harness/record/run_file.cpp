@@ -28,7 +28,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// A run ends by printing its rows, which is too late to find that those it resumed are damaged.
+// Resumed rows are printed only at the end of the run, which would be too late to find that they are damaged.
 void check_printable(const Json& context, const std::vector<Json>& rows) {
   if (!context.at("ceilings").is_object()) throw InputError("its ceilings are damaged");
   std::ostringstream unseen;
@@ -36,8 +36,8 @@ void check_printable(const Json& context, const std::vector<Json>& rows) {
   print_advice(unseen, context, rows, std::nullopt);
 }
 
-// A forked worker shares these locks unless it closes them, and one that outlives a killed run, as it
-// does while a driver lets go of it, would hold the folder against --resume.
+// Forked workers close these locks. Otherwise a worker that outlives a killed run, as it does while the GPU
+// driver cleans up, would block --resume.
 std::set<Descriptor*>& held_locks() {
   static std::set<Descriptor*> locks;
   [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
@@ -46,7 +46,7 @@ std::set<Descriptor*>& held_locks() {
   return locks;
 }
 
-// Waits a second, since a run that has just been killed frees its memory before its lock.
+// Retries for a second, because a killed run releases its lock only after its memory.
 bool take_lock(const Descriptor& folder) {
   for (int tries = 0; tries < 20; ++tries) {
     // Some network file systems have no locks, which is no reason not to run.
@@ -76,7 +76,7 @@ fs::path create_new_folder(const std::string& matrix) {
   std::tm local{};
   localtime_r(&now, &local);
   const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", fs::path(matrix).stem().string(), local);
-  // Making it is the test, since of two runs that look first both may find it free.
+  // mkdir is atomic, so two runs that start together get different folders.
   fs::path folder = parent / stem;
   for (int again = 2; mkdir(folder.c_str(), 0777) != 0; ++again) {
     if (errno != EEXIST) throw_write_error(folder);
@@ -91,7 +91,7 @@ RunFolder::RunFolder(fs::path path) : path_(std::move(path)) {
   lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!lock_) throw_write_error(path_);
   if (!take_lock(lock_)) throw InputError("another run is writing to " + name);
-  // Only writing tells: permissions say nothing of a read-only or full disk.
+  // Permissions do not show a read-only or full disk, so this writes a test file.
   const fs::path probe = path_ / ".writable";
   const Descriptor file(open(probe.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (!file || unlink(probe.c_str()) != 0 || !file.write_all("\n")) throw_write_error(path_);
@@ -119,7 +119,7 @@ RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
   try {
     Json before = unfinished ? load_journal() : load_results();
     if (const std::string why = why_not_resumable(before, context_); !why.empty()) throw InputError(why);
-    // The name of a matrix promises all of its cells, and no others.
+    // A matrix's name means exactly its cells, so a mix of two is "custom".
     const bool same_matrix = before.at("matrix") == context_.at("matrix");
     if (!same_matrix) before["matrix"] = "custom";
     results_are_current_ = !unfinished && same_matrix;
@@ -136,9 +136,9 @@ Json RunFile::load_journal() {
   std::ifstream in(journal_);
   Json context;
   std::string line;
-  // A last line with no end was cut off by a kill or a full disk, and its cell runs again.
+  // A last line without a newline was cut off by a kill or a full disk, and its cell runs again.
   for (int number = 1; std::getline(in, line) && !in.eof(); ++number) {
-    // After a power cut it may have its end, and zeros for a block that never reached the disk.
+    // After a power cut, the last line may hold zeros where a block never reached the disk.
     if (line.find('\0') != std::string::npos && in.peek() == EOF) break;
     try {
       std::istringstream text(line);
@@ -177,7 +177,7 @@ void RunFile::keep(const Json& row) {
 
 void RunFile::set_ceilings(const Json& ceilings) {
   context_["ceilings"] = ceilings;
-  // Or a kill before this problem's turn would leave the old run to pass for a part of the new one.
+  // Otherwise, after a kill before this problem's turn, --resume would take the old results for new ones.
   if (overwrites_) start_journal();
 }
 
@@ -220,14 +220,14 @@ void RunFile::finish(double seconds) {
   } catch (const InputError& error) {
     throw_interrupted(error);
   }
-  appending_ = Descriptor();  // an open file keeps its room on the disk
+  appending_ = Descriptor();  // a deleted file uses disk space until it is closed
   for (const fs::path& spent : {draft_of(results_), draft_of(journal_), journal_}) {
     if (unlink(spent.c_str()) != 0 && errno != ENOENT) throw_write_error(spent);
   }
 }
 
 void RunFile::write_results() const {
-  // A row to a line keeps the file small, and its diffs readable.
+  // One row per line keeps the file small and its diffs readable.
   const auto write = [&](std::ostream& out) {
     out << "{\n\"context\": " << context_.dump(2, ' ', false, Json::error_handler_t::replace);
     for (const bool measured : {true, false}) {

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "harness/machine/descriptor.hpp"
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 
-// One in results/local that no other run has, named after the matrix and the time. Throws InputError.
+// Creates a unique folder in results/local, named after the matrix and the time. Throws InputError.
 std::filesystem::path create_new_folder(const std::string& matrix);
 
-// Creates the folder, and holds it against other runs. Throws InputError.
+// Creates the folder and locks it against other runs. Throws InputError.
 class RunFolder {
  public:
   explicit RunFolder(std::filesystem::path path);
@@ -31,17 +31,17 @@ class RunFolder {
 
 enum class IfPresent : std::uint8_t { refuse, resume, overwrite };
 
-// While the run lasts, each row goes at once to <problem>.journal.jsonl, after a line with the
-// context. finish() turns that into <problem>.json. Every member throws InputError.
+// During the run, each row is appended at once to <problem>.journal.jsonl, whose first line is the context.
+// finish() turns the journal into <problem>.json. Every member throws InputError.
 class RunFile {
  public:
   // Reads and checks what is there, and changes nothing.
   RunFile(const RunFolder& folder, Json context, IfPresent if_present);
 
   bool has_ceilings() const { return context_.contains("ceilings"); }
-  // From here on, a run that this one overwrites can no longer be resumed in its place.
+  // After this call, a run that is being overwritten can no longer be resumed.
   void set_ceilings(const Json& ceilings);
-  // A reading after the cells. Both are kept, and each ceiling becomes the higher of the two.
+  // Adds a second measurement. Both are kept, and each ceiling becomes the higher of the two.
   void add_later_ceilings(const Json& later);
   const Json& context() const { return context_; }
   const std::vector<Json>& rows() const { return rows_; }

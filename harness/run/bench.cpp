@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <span>
 
 #include "harness/matrix/values.hpp"
 #include "harness/measure/ceilings.hpp"
@@ -19,34 +18,20 @@
 namespace tally {
 namespace {
 
-using Cells = std::span<const Cell>;
-
-// In this time a host's other load can change, and a second reading of the ceilings adds little to it.
+// After a problem that took this long, the host's other load may have changed, so the ceilings are measured
+// again.
 constexpr double long_run_seconds = 30;
-// A cell this far past its ceiling shows that the load has changed.
-constexpr double outdating_share = 1.25;
-
-// Cuts cells into runs that have the same `key`.
-template <class Key>
-std::vector<Cells> runs_of(Cells cells, Key key) {
-  std::vector<Cells> runs;
-  while (!cells.empty()) {
-    const auto end =
-        std::ranges::find_if(cells, [&](const Cell& cell) { return !(cell.*key == cells.front().*key); });
-    runs.emplace_back(cells.begin(), end);
-    cells = {end, cells.end()};
-  }
-  return runs;
-}
+// They are also measured again if a cell beats its ceiling by this factor.
+constexpr double stale_ceiling_factor = 1.25;
 
 Json ceilings_for(const Plan& plan, const Gpu& gpu) {
   constexpr double timeout_seconds = 300;
-  // A small run need not wait for a gigabyte, since host samples start from flushed caches.
   const u64 largest =
-      std::ranges::max(plan.cells, {}, [](const Cell& cell) { return cell.recipe.size; }).recipe.size;
-  const u64 host_bytes = round_up(std::clamp(largest, u64{64} << 20, u64{1} << 30), u64{1} << 20);
-  const Json outcome = run_in_worker(timeout_seconds, [&](const Pulse& pulse) {
-    return Json{{"status", "ok"}, {"ceilings", measure_ceilings(host_bytes, gpu.missing.empty(), pulse)}};
+      std::ranges::max(plan.cells, {}, [](const Cell& cell) { return cell.input.size; }).input.size;
+  // A run of small inputs need not read a whole GiB, because every host sample starts from flushed caches.
+  const u64 host_bytes = round_up(std::clamp(largest, least_ceiling_bytes, u64{1} << 30), u64{1} << 20);
+  const Json outcome = run_in_worker(timeout_seconds, [&](const Heartbeat& heartbeat) {
+    return Json{{"status", "ok"}, {"ceilings", measure_ceilings(host_bytes, gpu.missing.empty(), heartbeat)}};
   });
   if (is_measured(outcome)) return outcome.at("ceilings");
   warn("a reading of the ceilings failed: " + outcome.at("reason").get<std::string>());
@@ -60,15 +45,15 @@ class ProblemRun {
       : problem_(problem), settings_(settings), gpu_(gpu), file_(file), progress_(progress) {}
 
   void run(const std::vector<Cell>& cells) {
-    const std::vector<Cell> admitted = admit(cells);
-    for (const Cells together : runs_of(admitted, &Cell::recipe)) run_input(together);
+    const std::vector<Cell> verified = verified_cells(cells);
+    for (const Cells together : group_by_input(verified)) run_input(together);
   }
 
-  bool outdated_ceilings() const { return outdated_ceilings_; }
+  bool stale_ceilings() const { return stale_ceilings_; }
 
  private:
   double read_ceiling(const Cell& cell) const {
-    const char* const memory = cell.entrant.space() == Space::device ? "device_read" : "host_read";
+    const char* const memory = cell.config.space() == Space::device ? "device_read" : "host_read";
     return file_.context().at("ceilings").value(memory, 0.0);
   }
 
@@ -76,22 +61,23 @@ class ProblemRun {
     const Json row = make_row(cell, outcome);
     file_.add(row);
     progress_.finish(cell, row);
-    outdated_ceilings_ |=
-        problem_.reads_every_byte() &&
-        overtakes(cell.recipe.size, row.value("bytes_per_second", 0.0), outdating_share * read_ceiling(cell));
+    stale_ceilings_ |=
+        problem_.reads_every_byte() && exceeds_limit(cell.input.size, row.value("bytes_per_second", 0.0),
+                                                     stale_ceiling_factor * read_ceiling(cell));
   }
 
-  // Verifies each variant at each of its tunings, and records the cells of those that may not run.
-  std::vector<Cell> admit(const std::vector<Cell>& cells) {
-    std::vector<Entrant> entrants;
+  // Verifies each variant at each of its tunings, and returns the cells that may be timed. The others are
+  // recorded.
+  std::vector<Cell> verified_cells(const std::vector<Cell>& cells) {
+    std::vector<VariantConfig> configs;
     const auto index_of = [&](const Cell& cell) {
-      const auto same = [&](const Entrant& e) {
-        return e.variant == cell.entrant.variant && e.tuning == cell.entrant.tuning;
+      const auto same = [&](const VariantConfig& e) {
+        return e.variant == cell.config.variant && e.tuning == cell.config.tuning;
       };
-      return static_cast<std::size_t>(std::ranges::find_if(entrants, same) - entrants.begin());
+      return static_cast<std::size_t>(std::ranges::find_if(configs, same) - configs.begin());
     };
     for (const Cell& cell : cells) {
-      if (index_of(cell) == entrants.size()) entrants.push_back(cell.entrant);
+      if (index_of(cell) == configs.size()) configs.push_back(cell.config);
     }
     std::vector<const AnyCase*> cases;
     for (const AnyCase& spec : problem_.cases) {
@@ -99,45 +85,46 @@ class ProblemRun {
     }
     if (!cells.empty()) progress_.announce("verifying " + problem_.name);
     const std::vector<Verdict> verdicts =
-        verify_entrants(problem_, entrants, cases, gpu_, settings_.timeout_seconds);
+        verify_variants(problem_, configs, cases, gpu_, settings_.timeout_seconds);
 
-    for (std::size_t i = 0; i < entrants.size(); ++i) {
+    for (std::size_t i = 0; i < configs.size(); ++i) {
       for (const auto& [name, why] : verdicts[i].left_out) {
         if (!why.starts_with(OutOfMemory::opening)) continue;
-        warn(fmt::format("{} was not verified on {}: {}", entrants[i].variant->name, name, why));
+        warn(fmt::format("{} was not verified on {}: {}", configs[i].variant->name, name, why));
       }
     }
 
-    std::vector<Cell> admitted;
+    std::vector<Cell> verified;
     for (const Cell& cell : cells) {
-      if (const Json bar = verdicts[index_of(cell)].bar(); bar.is_null()) {
-        admitted.push_back(cell);
+      if (const Json outcome = verdicts[index_of(cell)].instead_of_timing(); outcome.is_null()) {
+        verified.push_back(cell);
       } else {
-        record(cell, bar);
+        record(cell, outcome);
       }
     }
-    return admitted;
+    return verified;
   }
 
   void run_input(Cells cells) {
-    const Recipe& recipe = cells.front().recipe;
-    std::optional<Trial> trial;
+    const InputSpec& input = cells.front().input;
+    std::optional<TestInput> test;
     try {
-      trial.emplace(problem_, settings_.input
-                                  ? *settings_.input
-                                  : find_dataset(problem_, recipe.dataset).make(recipe.params, recipe.size));
+      test.emplace(problem_, settings_.input
+                                 ? *settings_.input
+                                 : find_dataset(problem_, input.dataset).make(input.params, input.size));
     } catch (const Unavailable& error) {
       for (const Cell& cell : cells) record(cell, unmeasured_outcome("skipped", error.what()));
       return;
     }
 
-    // A call that its budget allows is no hang.
+    // A call that fits in its cell's budget must not count as a hang.
     double timeout = settings_.timeout_seconds;
     for (const Cell& cell : cells) timeout = std::max(timeout, cell.budget.seconds);
-    const auto job = [&](std::size_t index, const Pulse& pulse) {
+    const auto job = [&](std::size_t index, const Heartbeat& heartbeat) {
       const Cell& cell = cells[index];
       return measured_outcome(
-          measure(*trial, cell.entrant, *cell.feed, cell.budget, read_ceiling(cell), pulse), trial->source);
+          measure(*test, cell.config, *cell.feed, cell.budget, read_ceiling(cell), heartbeat),
+          test->prepared);
     };
     run_in_workers(cells.size(), timeout, job,
                    [&](std::size_t index, const Json& outcome) { record(cells[index], outcome); });
@@ -148,7 +135,7 @@ class ProblemRun {
   const Gpu& gpu_;
   RunFile& file_;
   Progress& progress_;
-  bool outdated_ceilings_ = false;
+  bool stale_ceilings_ = false;
 };
 
 void print_in_full(const RunFile& file, const BenchSettings& settings) {
@@ -177,7 +164,8 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
   const RunFolder folder(settings.out ? *settings.out : create_new_folder(plan.matrix));
 
   // Every problem's file is checked before the first is touched.
-  const std::vector<Cells> by_problem = runs_of(plan.cells, &Cell::problem);
+  const std::vector<Cells> by_problem =
+      group_adjacent(plan.cells, [](const Cell& a, const Cell& b) { return a.problem == b.problem; });
   std::vector<RunFile> files;
   std::vector<Cell> pending;
   for (const Cells cells : by_problem) {
@@ -197,7 +185,7 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
     note(fmt::format("resuming: {} of {} cells are left", pending.size(), plan.cells.size()));
   }
 
-  Progress progress(pending, settings.brief);
+  Progress progress(pending.size(), settings.brief);
   Json ceilings;
   for (RunFile& file : files) {
     if (file.has_ceilings()) continue;
@@ -208,7 +196,7 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
     file.set_ceilings(ceilings);
   }
 
-  bool sound = true;
+  bool all_passed = true;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const Problem& problem = *by_problem[i].front().problem;
     std::vector<Cell> cells;
@@ -217,17 +205,17 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
     const Stopwatch running;
     ProblemRun problem_run(problem, settings, gpu, files[i], progress);
     problem_run.run(cells);
-    if (running.seconds() >= long_run_seconds || problem_run.outdated_ceilings()) {
+    if (running.seconds() >= long_run_seconds || problem_run.stale_ceilings()) {
       progress.announce("measuring the ceilings again");
       files[i].add_later_ceilings(ceilings_for(plan, gpu));
     }
     files[i].finish(std::exchange(watch, {}).seconds());
     progress.clear();
     if (!settings.brief) print_in_full(files[i], settings);
-    sound = sound && std::ranges::none_of(files[i].rows(), is_failure);
+    all_passed = all_passed && std::ranges::none_of(files[i].rows(), is_failure);
   }
   if (settings.brief) print_briefly(files, folder);
-  return sound;
+  return all_passed;
 }
 
 }  // namespace tally

@@ -1,4 +1,5 @@
-// Runs a plan: ceilings, then for each problem verify, then its cells an input at a time.
+// Runs a plan: it measures the ceilings, and then verifies and times each problem's variants, one input at a
+// time.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +19,7 @@ struct BenchSettings {
   GpuRequest gpu;
   double timeout_seconds = 0;
   std::optional<AnyData> input;    // a user's file, which every cell then runs on
-  std::optional<double> table_ns;  // what reading it took, if it is a table
+  std::optional<double> table_ns;  // the time to read it, if it is a table
   Json shard = Json::object();     // the keys that a shard adds to its context
   std::vector<std::string> command;
   bool brief = false;  // print a few lines for each problem, and failures

@@ -9,8 +9,8 @@ namespace tally {
 Gpu probe_gpu(const GpuRequest& request) {
   constexpr double timeout_seconds = 120;  // a driver with many cards can be slow to start
   device::choose(request.index.value_or(0));
-  const Json outcome = run_in_worker(timeout_seconds, [](const Pulse& pulse) {
-    pulse("CUDA's start-up");
+  const Json outcome = run_in_worker(timeout_seconds, [](const Heartbeat& heartbeat) {
+    heartbeat("CUDA's start-up");
     return Json{{"status", "ok"}, {"context", describe_gpu()}};
   });
   if (outcome.at("status") == "ok") return {outcome.at("context"), ""};

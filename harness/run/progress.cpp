@@ -25,10 +25,8 @@ std::string outcome_of(const Json& row) {
 
 }  // namespace
 
-Progress::Progress(const std::vector<Cell>& cells, bool brief)
-    : terminal_(isatty(STDERR_FILENO) != 0), brief_(brief), cells_(cells.size()) {
-  for (const Cell& cell : cells) weight_left_ += cell.weight();
-}
+Progress::Progress(std::size_t cells, bool brief)
+    : terminal_(isatty(STDERR_FILENO) != 0), brief_(brief), cells_(cells) {}
 
 void Progress::announce(const std::string& activity) const {
   if (terminal_) return draw(activity);
@@ -37,8 +35,7 @@ void Progress::announce(const std::string& activity) const {
 
 void Progress::finish(const Cell& cell, const Json& row) {
   ++finished_;
-  weight_left_ -= cell.weight();
-  if (is_measured(row)) weight_timed_ += cell.weight();
+  if (is_measured(row)) ++timed_;
   if ((!terminal_ && !brief_) || is_failure(row))
     note(fmt::format("[{}/{}] {}: {}", finished_, cells_, cell.name(), outcome_of(row)));
   if (terminal_) draw(cell.name());
@@ -50,12 +47,11 @@ void Progress::clear() const {
 
 void Progress::draw(const std::string& label) const {
   constexpr std::size_t bar_width = 20;
-  const double left = std::max(0.0, weight_left_);
-  const auto filled =
-      static_cast<std::size_t>(weight_timed_ == 0 ? 0 : bar_width * weight_timed_ / (weight_timed_ + left));
-  // Weights are rough seconds, which serve until this machine's pace is known.
-  constexpr double prior = 2;
-  const auto seconds = static_cast<u64>(left * (watch_.seconds() + prior) / (weight_timed_ + prior));
+  const std::size_t left = cells_ - finished_;
+  const std::size_t filled = timed_ == 0 ? 0 : bar_width * timed_ / (timed_ + left);
+  // The estimate starts as if eight cells had taken two seconds, and moves to this machine's pace.
+  const auto seconds =
+      static_cast<u64>(static_cast<double>(left) * (watch_.seconds() + 2) / static_cast<double>(timed_ + 8));
   std::string line = fmt::format("[{:-<{}}] {}/{} {}:{:02} left  {}", std::string(filled, '#'), bar_width,
                                  finished_, cells_, seconds / 60, seconds % 60, label);
   line.resize(std::min(line.size(), terminal_width() - 1));

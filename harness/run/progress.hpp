@@ -1,19 +1,18 @@
-// On standard error: a bar with the time left on a terminal, and a line for each cell elsewhere.
+// Shows progress on standard error: a bar with the time left on a terminal, and otherwise one line per cell.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "harness/machine/stopwatch.hpp"
 #include "harness/matrix/cell.hpp"
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 namespace tally {
 
 class Progress {
  public:
   // With `brief`, only a cell that fails gets a line.
-  Progress(const std::vector<Cell>& cells, bool brief);
+  Progress(std::size_t cells, bool brief);
 
   void announce(const std::string& activity) const;
   void finish(const Cell& cell, const Json& row);
@@ -26,8 +25,7 @@ class Progress {
   bool brief_;
   std::size_t cells_;
   std::size_t finished_ = 0;
-  double weight_left_ = 0;
-  double weight_timed_ = 0;
+  std::size_t timed_ = 0;  // skipped cells take no time, so they say nothing about the pace
   Stopwatch watch_;
 };
 

@@ -1,31 +1,31 @@
-// Runs verify cases in workers, and gives each entrant a verdict.
+// Runs verify cases in workers, and returns a verdict for each variant and tuning.
 #pragma once
 
 #include <map>
 #include <vector>
 
-#include "harness/feeds/rig.hpp"
+#include "harness/feeds/variant_instance.hpp"
 #include "harness/run/gpu_probe.hpp"
 
 namespace tally {
 
 struct Verdict {
-  Json failure;             // an outcome, or null; of the shortest input that fails
+  Json failure;             // the outcome on the shortest input that fails, or null
   std::string failed_case;  // what --case takes to repeat it
   bool failed_large = false;
   int passed = 0;
   std::vector<std::pair<std::string, std::string>> left_out;  // a case, and why
 
-  // What stands in place of its cells' times, or null if it may be timed.
-  Json bar() const;
+  // The outcome to record for its cells, or null if they may be timed.
+  Json instead_of_timing() const;
 };
 
-// Cases of which only one input is wanted, with its index.
-using LoneInputs = std::map<const AnyCase*, std::size_t>;
+// The cases of which only one input is to run, each with that input's index.
+using SingleInputs = std::map<const AnyCase*, std::size_t>;
 
-// Throws InputError for a lone input that its case does not have.
-std::vector<Verdict> verify_entrants(const Problem& problem, const std::vector<Entrant>& entrants,
+// Throws InputError if `single` names an input that its case does not have.
+std::vector<Verdict> verify_variants(const Problem& problem, const std::vector<VariantConfig>& configs,
                                      const std::vector<const AnyCase*>& cases, const Gpu& gpu,
-                                     double timeout_seconds, const LoneInputs& lone = {});
+                                     double timeout_seconds, const SingleInputs& single = {});
 
 }  // namespace tally

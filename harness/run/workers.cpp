@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,6 +20,7 @@
 
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/host.hpp"
+#include "harness/machine/shared_memory.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
@@ -30,14 +30,14 @@ namespace {
   throw std::system_error(errno, std::generic_category(), what);
 }
 
-// In memory that both processes see, so that a pulse wakes nobody while a sample is being timed.
-struct Vitals {
-  std::atomic<u64> pulses = 0;
+// This is in shared memory, so that a heartbeat wakes no process while a sample is being timed.
+struct WorkerStatus {
+  std::atomic<u64> beats = 0;
   std::array<char, 200> step{};
 
-  void pulse(std::string_view words) {
+  void heartbeat(std::string_view words) {
     step[words.copy(step.data(), step.size() - 1)] = '\0';
-    ++pulses;
+    ++beats;
   }
 
   std::string during() const {
@@ -46,10 +46,10 @@ struct Vitals {
   }
 };
 
-Json attempt(const Job& job, std::size_t index, Vitals& vitals) {
+Json attempt(const Job& job, std::size_t index, WorkerStatus& status) {
   try {
-    vitals.pulse("");
-    return job(index, [&](std::string_view step) { vitals.pulse(step); });
+    status.heartbeat("");
+    return job(index, [&](std::string_view step) { status.heartbeat(step); });
   } catch (const OverBudget& error) {
     Json outcome = unmeasured_outcome("skipped", error.what());
     outcome["projected_ns"] = std::round(error.projected_ns);
@@ -61,9 +61,9 @@ Json attempt(const Job& job, std::size_t index, Vitals& vitals) {
   } catch (const Wrong& error) {
     return unmeasured_outcome("wrong", error.what());
   } catch (const std::exception& error) {
-    return unmeasured_outcome("crashed", error.what() + vitals.during());
+    return unmeasured_outcome("crashed", error.what() + status.during());
   } catch (...) {
-    return unmeasured_outcome("crashed", "an unknown exception" + vitals.during());
+    return unmeasured_outcome("crashed", "an unknown exception" + status.during());
   }
 }
 
@@ -71,10 +71,6 @@ Json attempt(const Job& job, std::size_t index, Vitals& vitals) {
 class Worker {
  public:
   Worker(const Job& job, std::size_t first, std::size_t jobs) {
-    void* const shared =
-        mmap(nullptr, sizeof(Vitals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) throw_system_error("cannot map memory for a worker");
-    vitals_.reset(new (shared) Vitals);
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot make a pipe for a worker");
     lines_ = Descriptor(ends[0]);
@@ -82,7 +78,7 @@ class Worker {
 
     std::cout.flush();
     std::fflush(nullptr);
-    std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, a worker's end cannot be waited for
+    std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, waitpid cannot get the worker's status
     const pid_t supervisor = getpid();
     pid_ = fork();
     if (pid_ < 0) throw_system_error("cannot start a worker");
@@ -90,11 +86,11 @@ class Worker {
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor) _exit(1);
-    const rlimit no_core{};  // it would hold the whole input
+    const rlimit no_core{};  // a core dump would hold the whole input
     setrlimit(RLIMIT_CORE, &no_core);
     dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is for results
     for (std::size_t index = first; index < jobs; ++index) {
-      const Json outcome = attempt(job, index, *vitals_);
+      const Json outcome = attempt(job, index, *status_);
       if (!out.write_all(to_line(outcome) + '\n') || is_failure(outcome)) break;
     }
     _exit(0);
@@ -105,24 +101,24 @@ class Worker {
   ~Worker() { stop(); }
 
   Json next_outcome(double timeout_seconds) {
-    // Silence is counted in waits and not by the clock, so that a suspended run has not hung.
+    // The timeout counts polls instead of wall time, so that a run that was suspended does not look hung.
     const double wait_seconds = std::min(1.0, timeout_seconds / 4);
-    u64 pulses = 0;
+    u64 beats = 0;
     double quiet_seconds = 0;
     while (unread_.find('\n') == std::string::npos) {
       pollfd ready{lines_.get(), POLLIN, 0};
       if (poll(&ready, 1, static_cast<int>(wait_seconds * 1000) + 1) <= 0) {
-        const u64 before = std::exchange(pulses, vitals_->pulses.load());
-        quiet_seconds = pulses == before ? quiet_seconds + wait_seconds : 0;
+        const u64 before = std::exchange(beats, status_->beats.load());
+        quiet_seconds = beats == before ? quiet_seconds + wait_seconds : 0;
         if (quiet_seconds < timeout_seconds) continue;
         stop();
         return unmeasured_outcome("timeout",
-                                  fmt::format("no answer in {:g} s{}", timeout_seconds, vitals_->during()));
+                                  fmt::format("no answer in {:g} s{}", timeout_seconds, status_->during()));
       }
       std::array<char, 4096> bytes{};
       const ssize_t count = read(lines_.get(), bytes.data(), bytes.size());
       if (count > 0) unread_.append(bytes.data(), count);
-      if (count == 0) return unmeasured_outcome("crashed", cause_of_death() + vitals_->during());
+      if (count == 0) return unmeasured_outcome("crashed", cause_of_death() + status_->during());
     }
     const std::size_t end = unread_.find('\n');
     Json outcome = Json::parse(unread_.substr(0, end));
@@ -130,14 +126,14 @@ class Worker {
     return outcome;
   }
 
-  // Gives it time to end by itself, so that a profiler or sanitizer can write its report.
+  // Lets the worker exit by itself, so that a profiler or sanitizer can write its report.
   void let_finish(double timeout_seconds) const {
     pollfd closed{lines_.get(), POLLIN, 0};
     if (pid_ > 0) poll(&closed, 1, static_cast<int>(std::min(timeout_seconds, 1e5) * 1000));
   }
 
  private:
-  // Returns its wait status. The signal does not change that of a process that is already ending.
+  // Kills the worker and returns its wait status. A process that is already exiting keeps its own status.
   int stop() {
     int status = 0;
     if (pid_ <= 0) return status;
@@ -151,19 +147,15 @@ class Worker {
     const int status = stop();
     if (!WIFSIGNALED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
     const int signal = WTERMSIG(status);
-    // A scheduler ends a job's processes one by one. If this one is next, the cell has not crashed, and
-    // must stay unrecorded for --resume to run it.
+    // A batch scheduler kills a job's processes one by one. If the supervisor is next, the cell did not crash
+    // and must stay unrecorded for --resume, so this waits.
     if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP)
       std::this_thread::sleep_for(std::chrono::seconds(2));
     return fmt::format("signal {} ({}{})", signal, strsignal(signal),
                        signal == SIGKILL ? ", perhaps for lack of memory" : "");
   }
 
-  struct Unmap {
-    void operator()(Vitals* vitals) const { munmap(vitals, sizeof(Vitals)); }
-  };
-
-  std::unique_ptr<Vitals, Unmap> vitals_;
+  std::shared_ptr<WorkerStatus> status_ = make_shared_across_fork<WorkerStatus>();
   Descriptor lines_;
   pid_t pid_ = 0;
   std::string unread_;
@@ -184,10 +176,10 @@ void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
   }
 }
 
-Json run_in_worker(double timeout_seconds, const std::function<Json(const Pulse&)>& job) {
+Json run_in_worker(double timeout_seconds, const std::function<Json(const Heartbeat&)>& job) {
   Json result;
   run_in_workers(
-      1, timeout_seconds, [&](std::size_t, const Pulse& pulse) { return job(pulse); },
+      1, timeout_seconds, [&](std::size_t, const Heartbeat& heartbeat) { return job(heartbeat); },
       [&](std::size_t, const Json& outcome) { result = outcome; });
   return result;
 }

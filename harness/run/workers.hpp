@@ -1,23 +1,23 @@
-// Runs jobs in a forked process, so that a crash, a hang or a poisoned CUDA context costs one job.
-// The supervisor itself never starts CUDA or OpenMP, which do not survive a fork. A worker inherits
-// the supervisor's inputs and references, and nothing that it does to them lasts.
+// Runs jobs in a forked worker process, so that a crash, a hang or a corrupted CUDA context costs only one
+// job. The parent (the supervisor) never starts CUDA or OpenMP, which do not survive a fork. A worker
+// inherits the supervisor's inputs and references copy-on-write, so it cannot damage them.
 #pragma once
 
 #include <functional>
 
-#include "harness/measure/pulse.hpp"
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
+#include "harness/measure/heartbeat.hpp"
 
 namespace tally {
 
-// In a worker: returns an outcome, which is an object with a "status". An exception becomes one.
-using Job = std::function<Json(std::size_t index, const Pulse& pulse)>;
+// Runs in a worker and returns an outcome: an object with a "status". An exception is turned into an outcome.
+using Job = std::function<Json(std::size_t index, const Heartbeat& heartbeat)>;
 
-// Calls `done` in this process for each job in order. A job times out after `timeout_seconds`
-// without a pulse. After any failure the next job gets a fresh worker.
+// Calls `done` in this process for each job, in order. A job times out after `timeout_seconds` without a
+// heartbeat. After any failure the next job gets a fresh worker.
 void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
                     const std::function<void(std::size_t index, const Json& outcome)>& done);
 
-Json run_in_worker(double timeout_seconds, const std::function<Json(const Pulse&)>& job);
+Json run_in_worker(double timeout_seconds, const std::function<Json(const Heartbeat&)>& job);
 
 }  // namespace tally

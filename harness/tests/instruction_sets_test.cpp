@@ -14,7 +14,7 @@ TEST(CpuChampions, PassOnEveryInstructionSet) {
     ASSERT_EQ(champion->backend, Backend::cpu);
     for (const AnyCase& spec : problem->cases) {
       if (spec.large) continue;
-      ReadyCase ready(*problem, spec);
+      PreparedCase ready(*problem, spec);
       for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         EXPECT_NO_THROW(verify(*problem, {champion, {}}, ready, [&](std::string_view) { ++calls; }))

@@ -1,4 +1,4 @@
-// What is decided for kinds of GPU that the tests may never meet.
+// Decisions about kinds of GPU that the tests may never run on.
 
 #include <gtest/gtest.h>
 
@@ -11,11 +11,11 @@ namespace {
 TEST(OtherGpus, AnIntegratedOneHasTheHostsMemoryHoweverLittleCudaCallsFree) {
   Description gpu;
   gpu.memory_bytes = 1 << 20;
-  EXPECT_EQ(room_on(gpu, 4096), 4096);
+  EXPECT_EQ(allocatable_bytes(gpu, 4096), 4096);
   gpu.integrated = true;
-  EXPECT_EQ(room_on(gpu, 4096), gpu.memory_bytes);
+  EXPECT_EQ(allocatable_bytes(gpu, 4096), gpu.memory_bytes);
   gpu.memory_bytes = ~u64{0};
-  EXPECT_LT(room_on(gpu, gpu.memory_bytes), gpu.memory_bytes);
+  EXPECT_LT(allocatable_bytes(gpu, gpu.memory_bytes), gpu.memory_bytes);
 }
 
 TEST(OtherGpus, NoBuildIsSuggestedThatWouldBeRefused) {

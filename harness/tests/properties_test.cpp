@@ -8,19 +8,19 @@
 #include "datasets/generators/random.hpp"
 #include "harness/feeds/staging.hpp"
 #include "harness/matrix/values.hpp"
-#include "harness/solve/division.hpp"
-#include "harness/solve/from_memory.hpp"
+#include "harness/solve/partition.hpp"
+#include "harness/solve/solve.hpp"
 #include "harness/tests/streaming.hpp"
 
 namespace tally {
 namespace {
 
-class Dice {
+class RandomDraws {
  public:
-  explicit Dice(u64 seed) : random_(seed) {}
+  explicit RandomDraws(u64 seed) : random_(seed) {}
 
   u64 below(u64 count) { return random_.below(count, draws_++); }
-  // As likely to be short as long.
+  // Roughly log-uniform, so that short lengths are as likely as long ones.
   u64 length_up_to(u64 most) { return below((most >> below(std::bit_width(most) + 1)) + 1); }
   template <class List>
   const auto& one_of(const List& list) {
@@ -32,15 +32,15 @@ class Dice {
   u64 draws_ = 0;
 };
 
-Params draw_params(const Problem& problem, Dice& dice) {
+Params draw_params(const Problem& problem, RandomDraws& random) {
   Params params;
   for (const ParamSpec& spec : problem.params) {
     if (spec.choices.empty()) {
       params[spec.name] =
           spec.lowest +
-          static_cast<i64>(dice.length_up_to(std::min<i64>(spec.highest - spec.lowest, 20'000)));
+          static_cast<i64>(random.length_up_to(std::min<i64>(spec.highest - spec.lowest, 20'000)));
     } else {
-      params[spec.name] = dice.one_of(spec.choices);
+      params[spec.name] = random.one_of(spec.choices);
     }
   }
   return params;
@@ -48,22 +48,22 @@ Params draw_params(const Problem& problem, Dice& dice) {
 
 // A dataset with any params. An input of one column is then spliced from itself and from the problem's
 // tables, and sprinkled with awkward bytes, which gives matches, near misses, runs and NaNs.
-AnyData draw_data(const Problem& problem, Dice& dice, u64 most_bytes) {
+AnyData draw_data(const Problem& problem, RandomDraws& random, u64 most_bytes) {
   AnyData data;
   for (bool made = false; !made;) {
-    const AnyDataset& dataset = dice.one_of(problem.datasets);
+    const AnyDataset& dataset = random.one_of(problem.datasets);
     try {
-      data = dataset.make(params_of(problem, dataset.name, draw_params(problem, dice)),
-                          round_up(4096 + (dice.below(most_bytes) >> dice.below(4)), problem.size_step));
+      data = dataset.make(params_of(problem, dataset.name, draw_params(problem, random)),
+                          round_up(4096 + (random.below(most_bytes) >> random.below(4)), problem.size_step));
       made = true;
     } catch (const Unavailable&) {
       continue;  // real data that is not fetched
     }
   }
   const u64 items = problem.items(data.input);
-  const u64 first = dice.length_up_to(items);
+  const u64 first = random.length_up_to(items);
   data.input =
-      problem.slice(data.input, first, first + (dice.below(2) == 0 ? dice.length_up_to(items) : items));
+      problem.slice(data.input, first, first + (random.below(2) == 0 ? random.length_up_to(items) : items));
   const Span<const std::byte> original = problem.columns(data.input).front().bytes;
   if (problem.item_bytes() == 0 || original.empty()) return data;
 
@@ -72,12 +72,13 @@ AnyData draw_data(const Problem& problem, Dice& dice, u64 most_bytes) {
   constexpr std::array<u8, 12> awkward = {0, 8, 9, 13, 14, ' ', '!', 0x7F, 0x80, 0x89, 0xA0, 0xFF};
   std::vector<Column> sources = problem.tables(data.setup);
   sources.push_back({original});
-  for (u64 edits = dice.length_up_to(64); edits > 0; --edits) {
-    const Span<const std::byte> source = dice.one_of(sources).bytes;
-    const Span<std::byte> to = bytes.slice(dice.below(bytes.size()), bytes.size());
+  for (u64 edits = random.length_up_to(64); edits > 0; --edits) {
+    const Span<const std::byte> source = random.one_of(sources).bytes;
+    const Span<std::byte> to = bytes.slice(random.below(bytes.size()), bytes.size());
     std::ranges::copy(source.slice(0, std::min<u64>(to.size(), 100)), to.begin());
-    std::ranges::fill(bytes.slice(dice.below(bytes.size()), bytes.size()).slice(0, 1 + dice.length_up_to(40)),
-                      std::byte{dice.one_of(awkward)});
+    std::ranges::fill(
+        bytes.slice(random.below(bytes.size()), bytes.size()).slice(0, 1 + random.length_up_to(40)),
+        std::byte{random.one_of(awkward)});
   }
   data.input = problem.from_bytes(bytes);
   return data;
@@ -91,9 +92,9 @@ void for_drawn_inputs(u64 rounds, u64 most_bytes, Check check) {
   for (const Problem* problem : all_problems()) {
     for (u64 round = 0; round < rounds; ++round) {
       SCOPED_TRACE(problem->name + ", seed " + std::to_string(seed) + ", round " + std::to_string(round));
-      Dice dice(seed << 16 | round);
-      const AnyData data = draw_data(*problem, dice, most_bytes);
-      check(*problem, data, problem->reference(data.setup, data.input), dice);
+      RandomDraws random(seed << 16 | round);
+      const AnyData data = draw_data(*problem, random, most_bytes);
+      check(*problem, data, problem->reference(data.setup, data.input), random);
     }
   }
 }
@@ -108,9 +109,10 @@ testing::AssertionResult agrees(const Problem& problem, const AnyResult& got, co
 }
 
 // Gives its bytes a few at a time, as a slow pipe does.
-class Trickle final : public Reader {
+class SlowPipe final : public Reader {
  public:
-  Trickle(Span<const std::byte> bytes, Dice& dice) : Reader("a pipe"), bytes_(bytes), dice_(dice) {}
+  SlowPipe(Span<const std::byte> bytes, RandomDraws& random)
+      : Reader("a pipe"), bytes_(bytes), dice_(random) {}
   std::optional<u64> size() const override { return std::nullopt; }
   u64 read(u64 offset, Span<std::byte> to) override {
     const u64 most = std::min(to.size(), 1 + dice_.length_up_to(bytes_.size()));
@@ -119,7 +121,7 @@ class Trickle final : public Reader {
 
  private:
   Span<const std::byte> bytes_;
-  Dice& dice_;
+  RandomDraws& dice_;
 };
 
 using Properties = OnEachBackend;
@@ -128,19 +130,22 @@ TALLY_ON_EACH_BACKEND(Properties);
 TEST_P(Properties, EveryVariantAgreesWithTheReference) {
   std::set<const Variant*> ran;
   for_drawn_inputs(
-      40, 300'000, [&](const Problem& problem, const AnyData& data, const AnyResult& want, Dice& dice) {
+      40, 300'000,
+      [&](const Problem& problem, const AnyData& data, const AnyResult& want, RandomDraws& random) {
         for (const Variant* variant : variants_of(problem)) {
           if (variant->backend != GetParam()) continue;
-          Entrant entrant{variant, {}, variant->threaded ? 1 + static_cast<int>(dice.below(4)) : 1};
+          VariantConfig config{variant, {}, variant->threaded ? 1 + static_cast<int>(random.below(4)) : 1};
           for (const Tunable& tunable : variant->tunables)
-            entrant.tuning[tunable.name] = dice.one_of(tunable.values);
+            config.tuning[tunable.name] = random.one_of(tunable.values);
           try {
-            Rig rig(problem, entrant, data.setup, problem.items(data.input) + dice.length_up_to(10'000));
-            Staging staging(problem, entrant.space(), {data.input});
-            rig.run(staging.place(data.input, {dice.below(64), dice.below(2) == 0}));
-            rig.check_guards();
+            VariantInstance instance(problem, config, data.setup,
+                                     problem.items(data.input) + random.length_up_to(10'000));
+            Staging staging(problem, config.space(), {data.input});
+            instance.run(staging.place(data.input, {random.below(64), random.below(2) == 0}));
+            instance.check_guards();
             staging.check_intact();
-            EXPECT_TRUE(agrees(problem, problem.collect(data.setup, rig.host_output()), want, variant->sums))
+            EXPECT_TRUE(
+                agrees(problem, problem.collect(data.setup, instance.host_output()), want, variant->sums))
                 << variant->name;
             ran.insert(variant);
           } catch (const Unavailable& error) {
@@ -152,48 +157,49 @@ TEST_P(Properties, EveryVariantAgreesWithTheReference) {
 }
 
 TEST_P(Properties, StreamingInAnyWindowsGivesTheWhole) {
-  for_drawn_inputs(20, 300'000,
-                   [&](const Problem& problem, const AnyData& data, const AnyResult& want, Dice& dice) {
-                     const Entrant champion = champion_of(problem);
-                     const u64 items = problem.items(data.input);
-                     const std::unique_ptr<Supply> supply = memory_supply(problem, data.input, 2);
-                     // Two streamers take turns, as they do in a race.
-                     std::array streamers = {
-                         Streamer(problem, champion, data.setup, *supply, 1 + items / (1 + dice.below(50))),
-                         Streamer(problem, champion, data.setup, *supply, 1 + items / (1 + dice.below(50)))};
-                     const AnyResult whole = problem.reference(data.setup, supply->fetch(0, 0));
-                     for (Reached reached; !reached.done;)
-                       streamers[dice.below(2)].advance(*supply, whole, reached,
-                                                        reached.next + 1 + dice.length_up_to(items));
-                     EXPECT_TRUE(agrees(problem, whole, want, champion.variant->sums));
-                   });
+  for_drawn_inputs(
+      20, 300'000,
+      [&](const Problem& problem, const AnyData& data, const AnyResult& want, RandomDraws& random) {
+        const VariantConfig champion = champion_of(problem);
+        const u64 items = problem.items(data.input);
+        const std::unique_ptr<InputSource> source = memory_source(problem, data.input, 2);
+        // Two streamers take turns, as they do when a search starts on one thread.
+        std::array streamers = {
+            Streamer(problem, champion, data.setup, *source, 1 + items / (1 + random.below(50))),
+            Streamer(problem, champion, data.setup, *source, 1 + items / (1 + random.below(50)))};
+        StreamState state{empty_result(problem, data)};
+        while (!state.done)
+          streamers[random.below(2)].advance(state, state.next + 1 + random.length_up_to(items));
+        EXPECT_TRUE(agrees(problem, state.merged, want, champion.variant->sums));
+      });
 }
 
 TEST_P(Properties, APipeGivesTheWholeHoweverItsBytesArrive) {
-  for_drawn_inputs(12, 5 << 20, [&](const Problem& problem, AnyData data, const AnyResult& want, Dice& dice) {
-    if (problem.item_bytes() == 0) return;
-    const Variant* const champion = champion_of(problem).variant;
-    data.reader = std::make_shared<Trickle>(problem.columns(data.input).front().bytes, dice);
-    EXPECT_TRUE(agrees(problem, solve_in_order(problem, data, {{champion}, nullptr, 2}).result, want,
-                       champion->sums));
-  });
+  for_drawn_inputs(
+      12, 5 << 20, [&](const Problem& problem, AnyData data, const AnyResult& want, RandomDraws& random) {
+        if (problem.item_bytes() == 0) return;
+        const Variant* const champion = champion_of(problem).variant;
+        data.reader = std::make_shared<SlowPipe>(problem.columns(data.input).front().bytes, random);
+        EXPECT_TRUE(agrees(problem, solve(problem, data, {{champion}, 2}).result, want, champion->sums));
+      });
 }
 
-TEST(Divisions, AnyNumberOfPiecesSentBetweenProcessesMergesToTheWhole) {
-  for_drawn_inputs(30, 20'000,
-                   [&](const Problem& problem, const AnyData& data, const AnyResult& want, Dice& dice) {
-                     const u64 count = 1 + dice.length_up_to(40);
-                     const Division division(problem, data, static_cast<int>(count));
-                     EXPECT_LE(division.pieces().size(), count);
-                     const AnyResult whole = division.start_of_merge();
-                     for (std::size_t i = 0; const Piece& piece : division.pieces()) {
-                       const AnyResult part = problem.reference(data.setup, division.data_of(i++).input);
-                       if (problem.merge(whole, problem.unpack(data.setup, problem.pack(data.setup, part)),
-                                         piece.base, piece.cut))
-                         break;
-                     }
-                     EXPECT_TRUE(agrees(problem, whole, want, Summing::float64));
-                   });
+TEST(Partitions, AnyNumberOfPiecesSentBetweenProcessesMergesToTheWhole) {
+  for_drawn_inputs(
+      30, 20'000,
+      [&](const Problem& problem, const AnyData& data, const AnyResult& want, RandomDraws& random) {
+        const u64 count = 1 + random.length_up_to(40);
+        const Partition partition(problem, data, static_cast<int>(count));
+        EXPECT_LE(partition.pieces().size(), count);
+        const AnyResult whole = empty_result(problem, data);
+        for (const Piece& piece : partition.pieces()) {
+          const AnyResult part = problem.reference(data.setup, partition.data_of(piece).input);
+          if (problem.merge(whole, problem.unpack(data.setup, problem.pack(data.setup, part)), piece.base,
+                            piece.cut))
+            break;
+        }
+        EXPECT_TRUE(agrees(problem, whole, want, Summing::float64));
+      });
 }
 
 }  // namespace

@@ -52,12 +52,12 @@ TEST_P(Streams, ALongInputGivesTheWholeOnEveryRun) {
   const AnyData data = standard_data(problem, 90 * mib + 7);
   const AnyResult whole = problem.reference(data.setup, data.input);
   const TemporaryFile file(problem.columns(data.input).front().bytes);
-  const std::array supplies = {memory_supply(problem, data.input, 3),
-                               file_supply(problem, {file.path(), "x", Reading::parallel, 3}),
-                               file_supply(problem, {file.path(), "x", Reading::mapped, 3})};
-  for (const auto& supply : supplies) {
+  const std::array sources = {memory_source(problem, data.input, 3),
+                              file_source(problem, {file.path(), "x", ReadMethod::parallel, 3}),
+                              file_source(problem, {file.path(), "x", ReadMethod::mapped, 3})};
+  for (const auto& source : sources) {
     for (const u64 window : {mib + 1, 41 * mib + 3}) {
-      Streamer streamer(problem, champion_of(problem), data.setup, *supply, window);
+      Streamer streamer(problem, champion_of(problem), data.setup, *source, window);
       for (int run = 0; run < 2; ++run) EXPECT_EQ(problem.compare(streamer.run(), whole, 0).error, 0);
     }
   }
@@ -67,15 +67,15 @@ TEST_P(Streams, AFileThatShrinksIsAnErrorAndNotAShortAnswer) {
   constexpr u64 bytes = 3 * mib + 100;
   for (const Problem* problem : problems_with_files()) {
     const AnyData data = standard_data(*problem, bytes);
-    for (const Reading reading : all_readings) {
+    for (const ReadMethod method : all_read_methods) {
       // To nothing, midway, and by less than a page, which gives a mapping no fault.
       for (const u64 left : {u64{0}, mib + 12, bytes - 4}) {
         const TemporaryFile file(problem->columns(data.input).front().bytes);
-        const auto supply = file_supply(*problem, {file.path(), "notes.txt", reading, 2});
-        Streamer streamer(*problem, champion_of(*problem), data.setup, *supply);
+        const auto source = file_source(*problem, {file.path(), "notes.txt", method, 2});
+        Streamer streamer(*problem, champion_of(*problem), data.setup, *source);
         resize(file, left);
         EXPECT_THAT([&] { streamer.run(); }, ThrowsMessage<InputError>(HasSubstr("notes.txt was cut short")))
-            << problem->name << ", reading " << static_cast<int>(reading) << ", " << left << " bytes left";
+            << problem->name << ", reading " << static_cast<int>(method) << ", " << left << " bytes left";
       }
     }
   }
@@ -83,7 +83,7 @@ TEST_P(Streams, AFileThatShrinksIsAnErrorAndNotAShortAnswer) {
 
 TEST_P(DeviceStreams, AFailureInOneThreadEndsThemAll) {
   const Block window(Space::device, 100 * mib);
-  Ring ring(4, window.bytes().size());
+  PinnedRing ring(4, window.bytes().size());
   const auto fill = [](u64 offset, Span<std::byte> part) {
     if (offset <= 9 * mib && 9 * mib < offset + part.size()) throw InputError("unreadable");
   };
@@ -95,11 +95,11 @@ TEST_P(Streams, MemoryDoesNotGrowWithTheFile) {
   const AnyData data = standard_data(problem, 0);
   const TemporaryFile file({});
   resize(file, 1200 * mib);  // zeros, which are one word
-  for (const Reading reading : {Reading::mapped, Reading::parallel}) {
+  for (const ReadMethod method : {ReadMethod::mapped, ReadMethod::parallel}) {
     std::ofstream("/proc/self/clear_refs") << 5;  // restarts the peak
     const u64 before = status_bytes("VmHWM:");
-    const auto supply = file_supply(problem, {file.path(), "x", reading, 2});
-    EXPECT_EQ(Streamer(problem, champion_of(problem), data.setup, *supply).run().as<u64>(), 1);
+    const auto source = file_source(problem, {file.path(), "x", method, 2});
+    EXPECT_EQ(Streamer(problem, champion_of(problem), data.setup, *source).run().as<u64>(), 1);
     EXPECT_LE(status_bytes("VmHWM:") - before, 256 * mib);
   }
 }
@@ -109,11 +109,11 @@ TEST_P(DeviceStreams, NoVariantStartsWithMoreThanAGibibyteOfTheDevice) {
   resize(file, u64{1} << 36);
   for (const Problem* problem : problems_with_files()) {
     const AnyData data = standard_data(*problem, 0);
-    const auto supply = file_supply(*problem, {file.path(), "x"});
+    const auto source = file_source(*problem, {file.path(), "x"});
     for (const Variant* variant : variants_of(*problem)) {
       if (variant->backend != Backend::cuda) continue;
       const u64 before = device::available_memory();
-      const Streamer streamer(*problem, {variant, standard_tuning(*variant)}, data.setup, *supply);
+      const Streamer streamer(*problem, {variant, standard_tuning(*variant)}, data.setup, *source);
       EXPECT_LE(before, device::available_memory() + most_device_bytes) << variant->name;
     }
   }
@@ -122,7 +122,7 @@ TEST_P(DeviceStreams, NoVariantStartsWithMoreThanAGibibyteOfTheDevice) {
 TEST(Files, OneThatCannotBeStreamedIsRefusedWithTheCause) {
   const Problem& binning = find_problem("linear_binning");
   const auto refuses = [&](const std::string& path, const char* cause) {
-    EXPECT_THAT([&] { file_supply(binning, {path, "x"}); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { file_source(binning, {path, "x"}); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   };
   const TemporaryFile file({});
   resize(file, 7);

@@ -12,8 +12,8 @@
 
 namespace tally {
 
-inline constexpr std::array all_readings = {Reading::chars, Reading::blocks, Reading::mapped,
-                                            Reading::parallel};
+inline constexpr std::array all_read_methods = {ReadMethod::chars, ReadMethod::blocks, ReadMethod::mapped,
+                                                ReadMethod::parallel};
 
 // A fixture whose tests run with each back end's champion.
 class OnEachBackend : public testing::TestWithParam<Backend> {
@@ -26,14 +26,14 @@ class OnEachBackend : public testing::TestWithParam<Backend> {
     }
   }
 
-  static std::optional<Entrant> find_champion(const Problem& problem) {
+  static std::optional<VariantConfig> find_champion(const Problem& problem) {
     for (const Variant* variant : select_variants(problem, {"champion"})) {
       if (variant->backend == GetParam())
-        return Entrant{variant, standard_tuning(*variant), variant->threaded ? 2 : 1};
+        return VariantConfig{variant, standard_tuning(*variant), variant->threaded ? 2 : 1};
     }
     return std::nullopt;
   }
-  static Entrant champion_of(const Problem& problem) { return find_champion(problem).value(); }
+  static VariantConfig champion_of(const Problem& problem) { return find_champion(problem).value(); }
 
   static std::vector<const Problem*> problems_with_champions() {
     std::vector<const Problem*> problems = all_problems();
@@ -47,21 +47,21 @@ class OnEachBackend : public testing::TestWithParam<Backend> {
     return problems;
   }
 
-  // Streams the input from memory, and one of one column from a file read in each way, in windows of every
-  // length.
+  // Streams the input in windows of every length: from memory and, if it has one column, from a file with
+  // each read method.
   template <class Check>
   static void for_every_split(const Problem& problem, const AnySetup& setup, const AnyInput& input,
                               Check check) {
     const TemporaryFile file(problem.columns(input).front().bytes);
-    std::vector<std::unique_ptr<Supply>> supplies;
-    supplies.push_back(memory_supply(problem, input, 2));
-    for (const Reading reading : all_readings) {
-      if (problem.item_bytes() != 0) supplies.push_back(file_supply(problem, {file.path(), "x", reading, 2}));
+    std::vector<std::unique_ptr<InputSource>> sources;
+    sources.push_back(memory_source(problem, input, 2));
+    for (const ReadMethod method : all_read_methods) {
+      if (problem.item_bytes() != 0) sources.push_back(file_source(problem, {file.path(), "x", method, 2}));
     }
-    for (std::size_t i = 0; i < supplies.size(); ++i) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
       for (u64 window = 1; window <= problem.items(input) + 1; ++window) {
         SCOPED_TRACE("supply " + std::to_string(i) + ", windows of " + std::to_string(window));
-        check(Streamer(problem, champion_of(problem), setup, *supplies[i], window).run());
+        check(Streamer(problem, champion_of(problem), setup, *sources[i], window).run());
       }
     }
   }

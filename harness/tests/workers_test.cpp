@@ -20,9 +20,9 @@ std::vector<Json> outcomes_of(std::size_t jobs, double timeout, const Job& job) 
 
 TEST(Workers, AFailureCostsOneJobAndItsWorker) {
   int calls = 0;  // each worker starts from the supervisor's 0
-  const std::vector<Json> outcomes = outcomes_of(6, 30, [&](std::size_t index, const Pulse& pulse) {
+  const std::vector<Json> outcomes = outcomes_of(6, 30, [&](std::size_t index, const Heartbeat& heartbeat) {
     ++calls;
-    pulse("the step");
+    heartbeat("the step");
     if (index == 1) throw Unavailable("not here");
     if (index == 3) std::abort();
     if (index == 4) throw Wrong("bad");
@@ -38,15 +38,15 @@ TEST(Workers, AFailureCostsOneJobAndItsWorker) {
 }
 
 TEST(Workers, AFailedAllocationSkips) {
-  const Json outcome = run_in_worker(30, [](const Pulse&) -> Json { throw std::bad_alloc(); });
+  const Json outcome = run_in_worker(30, [](const Heartbeat&) -> Json { throw std::bad_alloc(); });
   EXPECT_EQ(outcome["status"], "skipped");
   EXPECT_THAT(outcome["reason"].get<std::string>(), HasSubstr("too little host memory"));
 }
 
 TEST(Workers, TheLimitRunsFromTheLastPulse) {
-  const std::vector<Json> outcomes = outcomes_of(2, 1, [](std::size_t index, const Pulse& pulse) {
+  const std::vector<Json> outcomes = outcomes_of(2, 1, [](std::size_t index, const Heartbeat& heartbeat) {
     for (int step = 0; step < 15; ++step) {
-      if (index == 0) pulse("");
+      if (index == 0) heartbeat("");
       usleep(index == 0 ? 100'000 : 900'000);
     }
     return Json{{"status", "ok"}};

@@ -65,11 +65,14 @@ void print(std::ostream& out, const Data& data, const Result& counts, const Para
   out << fmt::format("{} bytes; values that do not occur are left out\n", total);
 }
 
-TALLY_PROBLEM(.summary = "Count how often each byte value occurs", .params = {},
-              .datasets = datasets::standard_texts<Data>(), .cases = all_cases(),
-              .options = datasets::with_text_options(
-                  {{"letters", "", "Count the letters of a text, in any alphabet and with case folded", 0}}),
-              .write = datasets::write_text<Data>, .print = print, .read_several = read);
+TALLY_PROBLEM(
+        .summary = "Count how often each byte value occurs", .params = {},
+        .datasets = datasets::standard_texts<Data>(), .cases = all_cases(),
+        .options = datasets::with_text_options(
+            {{"letters", "", "Count the letters of a text, in any alphabet and with case folded", 0}}),
+        .write = datasets::write_text<Data>, .print = print, .read_several = read,
+        // An H100 streams 52 GB/s and 16 threads 37, which saves the GPU's 0.4 s of start-up from here on.
+        .gpu_from_bytes = u64{48} << 30);
 
 }  // namespace
 }  // namespace tally::byte_histogram

@@ -62,7 +62,7 @@ TEST_P(Searches, AStreamFindsTheLongestNeedlePast32Bits) {
   const Descriptor writer(open(file.path().c_str(), O_WRONLY));
   ASSERT_EQ(pwrite(writer.get(), needle.data(), needle.size(), offset), needle.size());
   const Problem& problem = find_problem(Contract::name);
-  const auto supply = file_supply(problem, {file.path(), "x", Reading::parallel, 2});
+  const auto supply = file_source(problem, {file.path(), "x", ReadMethod::parallel, 2});
   EXPECT_EQ(Streamer(problem, champion_of(problem), setup_of(needle), *supply).run().as<Result>(), offset);
 }
 
@@ -72,19 +72,19 @@ TEST_P(Searches, AStreamStopsReadingAtAMatch) {
   const TemporaryFile file({reinterpret_cast<const std::byte*>(text.data()), text.size()});
   ASSERT_EQ(truncate(file.path().c_str(), off_t{64} << 20), 0);
   const Problem& problem = find_problem(Contract::name);
-  const auto supply = file_supply(problem, {file.path(), "x", Reading::parallel, 2});
+  const auto supply = file_source(problem, {file.path(), "x", ReadMethod::parallel, 2});
   ASSERT_EQ(truncate(file.path().c_str(), off_t{32} << 20), 0);
   EXPECT_EQ(Streamer(problem, champion_of(problem), setup_of("needle"), *supply).run().as<Result>(), 2);
 }
 
 TEST_P(Searches, TheChampionSolvesNearlyPeriodicTexts) {
   const Problem& problem = find_problem(Contract::name);
-  const Entrant champion = champion_of(problem);
+  const VariantConfig champion = champion_of(problem);
   for (u64 seed = 0; seed < 600; ++seed) {
     const Puzzle puzzle(seed, seed % 100 == 0 ? 30'000'000 : seed % 4 == 0 ? 300'000 : 3000);
     const AnyInput input = input_of(puzzle.text);
     Staging staging(problem, champion.space(), {input});
-    Rig rig(problem, champion, setup_of(puzzle.needle), puzzle.text.size());
+    VariantInstance rig(problem, champion, setup_of(puzzle.needle), puzzle.text.size());
     rig.run(staging.place(input, {seed % 521}));
     ASSERT_EQ(rig.host_output().as<Output>().offset[0], puzzle.answer()) << "seed " << seed;
   }
@@ -93,7 +93,7 @@ TEST_P(Searches, TheChampionSolvesNearlyPeriodicTexts) {
 // The needle repeats a pattern. So does the text, in runs that are too short, of another pattern, or a match.
 TEST_P(Searches, TheChampionFindsARepeatingNeedleAmongShorterRuns) {
   const Problem& problem = find_problem(Contract::name);
-  const Entrant champion = champion_of(problem);
+  const VariantConfig champion = champion_of(problem);
   int found = 0;
   for (u64 seed = 0; seed < 400; ++seed) {
     const datasets::Random random(seed);
@@ -112,7 +112,7 @@ TEST_P(Searches, TheChampionFindsARepeatingNeedleAmongShorterRuns) {
 
     const AnyInput input = input_of(text);
     Staging staging(problem, champion.space(), {input});
-    Rig rig(problem, champion, setup_of(needle), text.size());
+    VariantInstance rig(problem, champion, setup_of(needle), text.size());
     rig.run(staging.place(input, {seed % 67}));
     const u64 answer = std::string_view(text).find(needle);
     ASSERT_EQ(rig.host_output().as<Output>().offset[0], answer) << "seed " << seed;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "harness/feeds/source.hpp"
+#include "harness/feeds/prepared_input.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/tests/streaming.hpp"
 #include "variants/portfolio_value/detail/perfect_table.hpp"
@@ -143,7 +143,7 @@ TEST_P(PortfolioStreams, AStretchOfShortPortfoliosGetsAShorterWindow) {
   example.offsets.resize(singles + 2);
   for (u64 p = 0; p <= singles; ++p) example.offsets[p] = p;
   example.offsets.back() = 2 * singles;
-  const auto supply = memory_supply(problem(), AnyInput::of(example.input()), 2);
+  const auto supply = memory_source(problem(), AnyInput::of(example.input()), 2);
   const AnyResult result =
       Streamer(problem(), champion_of(problem()), AnySetup::of(example.table()), *supply).run();
   const Totals& totals = result.as<Result>().totals;
@@ -155,7 +155,7 @@ TEST_P(PortfolioStreams, AStretchOfShortPortfoliosGetsAShorterWindow) {
 TEST_P(PortfolioStreams, ScratchGrowsWithTheTableAndNotWithThePositions) {
   const auto scratch = [](i64 names, u64 capacity) {
     const AnyData data = dataset("uniform", names, 0);
-    return Rig(problem(), champion_of(problem()), data.setup, capacity).scratch_bytes();
+    return VariantInstance(problem(), champion_of(problem()), data.setup, capacity).scratch_bytes();
   };
   EXPECT_EQ(scratch(4000, 1000), scratch(4000, u64{1} << 40));
   EXPECT_GT(scratch(100'000, 1000), 2 * scratch(4000, 1000));

@@ -26,7 +26,9 @@ TALLY_PROBLEM(.summary = "Count every distinct word of a text",
                   {{"top", "K", "Print the K most frequent words; 0 for all (default 20)"},
                    {"fold-case", "", "Count a word as one in any case, by Unicode's full folding", 0},
                    {"strip-punctuation", "", "Drop punctuation from both ends of a word", 0}}),
-              .write = datasets::write_text<Data>, .print = print_words, .read_several = read);
+              .write = datasets::write_text<Data>, .print = print_words, .read_several = read,
+              // Where the times of the whole command cross, with an H100 and 16 threads.
+              .gpu_from_bytes = u64{2} << 30);
 
 }  // namespace
 }  // namespace tally::word_frequency

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "harness/feeds/source.hpp"
+#include "harness/feeds/prepared_input.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/tests/streaming.hpp"
 #include "variants/word_frequency/plain_loop.hpp"
@@ -111,9 +111,9 @@ TEST_P(WordTables, AWordIsWholeWhereverAStreamIsSplit) {
 
 TEST_P(WordTables, MemoryGrowsWithTheVocabularyAndNotWithTheText) {
   const auto scratch = [](const AnyData& data) {
-    Source source(problem(), data);
-    Rig rig(problem(), champion_of(problem()), data.setup, source.items());
-    rig.run(source.prefix(rig.entrant().space(), source.items()));
+    PreparedInput source(problem(), data);
+    VariantInstance rig(problem(), champion_of(problem()), data.setup, source.items());
+    rig.run(source.prefix(rig.config().space(), source.items()));
     return rig.scratch_bytes() + rig.output_bytes();
   };
   constexpr u64 mib = u64{1} << 20;
@@ -127,9 +127,9 @@ INSTANTIATE_TEST_SUITE_P(, DeviceWordTables, testing::Values(Backend::cuda), bac
 
 TEST_P(DeviceWordTables, OneThatCannotGrowGivesTheAmountsAndThenARightAnswer) {
   const AnyData data = dataset("unique", u64{64} << 20);
-  Source source(problem(), data);
+  PreparedInput source(problem(), data);
   const AnyInput input = source.prefix(Space::device, source.items());
-  Rig rig(problem(), champion_of(problem()), data.setup, source.items());
+  VariantInstance rig(problem(), champion_of(problem()), data.setup, source.items());
   {
     const Block nearly_all(Space::device, device::available_memory() - (u64{256} << 20));
     EXPECT_THAT([&] { rig.run(input); }, ThrowsMessage<OutOfMemory>(HasSubstr("device memory: needs")));

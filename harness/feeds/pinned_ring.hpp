@@ -1,6 +1,6 @@
-// Moves bytes to the device at close to the link's speed without pinning them: threads fill a small
-// pinned slot together while earlier slots copy. A copy for each thread's part would be simpler, but
-// then the threads queue on the driver.
+// Uploads pageable memory at close to the link's speed, through a ring of pinned staging buffers (slots). All
+// threads fill one slot together while earlier slots are being copied. One copy per thread would be simpler,
+// but the threads would then contend for the driver.
 #pragma once
 
 #include <functional>
@@ -11,19 +11,20 @@
 
 namespace tally {
 
-class Ring {
+class PinnedRing {
  public:
-  // Writes the bytes from `offset` on to `part`. Threads call it at once.
+  // Writes the input's bytes from `offset` on to `part`. Several threads call it at once.
   using Fill = std::function<void(u64 offset, Span<std::byte> part)>;
 
-  // For uploads of about `longest` bytes at most.
-  Ring(int threads, u64 longest);
+  // `longest` is the size of the largest upload, and keeps the slots small for small inputs.
+  PinnedRing(int threads, u64 longest);
 
   int threads() const { return threads_; }
 
   // Returns when the last copy is queued.
   void upload(Span<std::byte> to, const Fill& fill);
-  // Calls `uploads()`. One of the threads takes time off from them to call `job()`, or does so afterwards.
+  // Calls `uploads()`, and overlaps `job()` with it on one of the uploading threads. If the uploads are too
+  // short for that, `job()` runs after them.
   void overlap(const std::function<void()>& job, const std::function<void()>& uploads);
   // Later work on the harness's stream waits for the copies queued so far.
   void join_stream() { uploads_->join_stream(); }
@@ -37,7 +38,7 @@ class Ring {
   u64 slot_bytes_;
   Block slots_;
   u64 turns_ = 0;                               // how many times a slot has been filled
-  const std::function<void()>* job_ = nullptr;  // until it is called
+  const std::function<void()>* job_ = nullptr;  // null once it has run
   std::unique_ptr<device::Uploads> uploads_;
 };
 

@@ -1,4 +1,4 @@
-#include "harness/feeds/ring.hpp"
+#include "harness/feeds/pinned_ring.hpp"
 
 #include <algorithm>
 #include <array>
@@ -20,10 +20,10 @@ constexpr int most_threads = longest_slot / part_bytes;
 
 }  // namespace
 
-// One upload's state. Turn t fills a slot with the t-th `slot_bytes_` of it.
-class Ring::Upload {
+// The state of one upload. Turn t fills a slot with the t-th chunk of `slot_bytes_` bytes.
+class PinnedRing::Upload {
  public:
-  Upload(Ring& ring, Span<std::byte> to, const Fill& fill) : ring_(ring), to_(to), fill_(fill) {
+  Upload(PinnedRing& ring, Span<std::byte> to, const Fill& fill) : ring_(ring), to_(to), fill_(fill) {
     for (u64 turn = 0; turn < slot_count; ++turn) slots_[slot_of(turn)].state = state_of(turn, copying);
   }
 
@@ -38,17 +38,17 @@ class Ring::Upload {
           add_part(turn, first - turn * ring_.slot_bytes_, last - first);
           first = last;
         }
-        // By now the copies of the upload before have ended, for which a job may have to wait.
+        // The previous upload's copies have finished by now, so the job will not block on them.
         if (shares.thread() == 0 && stretch->first >= (slot_count - 1) * ring_.slot_bytes_) ring_.do_job();
       }
     } catch (...) {
-      failed_ = true;  // or the other threads would wait for this part for ever
+      failed_ = true;  // otherwise the other threads would wait for this part for ever
       throw;
     }
   }
 
  private:
-  // A slot goes through these in each of its turns. One thread waits for the device, on behalf of all.
+  // A slot passes through these stages in every turn. One thread waits for the device on behalf of all.
   enum Stage : std::uint8_t { copying, awaited, open, stages };
   static u64 state_of(u64 turn, Stage stage) { return turn * stages + stage; }
 
@@ -86,26 +86,26 @@ class Ring::Upload {
     slot.state = state_of(turn + slot_count, copying);
   }
 
-  Ring& ring_;
+  PinnedRing& ring_;
   Span<std::byte> to_;
   const Fill& fill_;
   std::array<Slot, slot_count> slots_;
   std::atomic<bool> failed_ = false;
 };
 
-Ring::Ring(int threads, u64 longest)
+PinnedRing::PinnedRing(int threads, u64 longest)
     : threads_(std::min(threads, most_threads)),
       slot_bytes_(std::min(longest_slot, round_up(longest + 1, 4096))),
       slots_(Space::pinned, slot_bytes_ * slot_count),
       uploads_(device::make_uploads(slot_count)) {}
 
-void Ring::upload(Span<std::byte> to, const Fill& fill) {
+void PinnedRing::upload(Span<std::byte> to, const Fill& fill) {
   Upload upload(*this, to, fill);
   share_out(to.size(), threads_, [&](Shares& shares) { upload.work(shares); }, part_bytes);
   turns_ += ceil_div(to.size(), slot_bytes_);
 }
 
-void Ring::overlap(const std::function<void()>& job, const std::function<void()>& uploads) {
+void PinnedRing::overlap(const std::function<void()>& job, const std::function<void()>& uploads) {
   job_ = &job;
   try {
     uploads();
@@ -116,7 +116,7 @@ void Ring::overlap(const std::function<void()>& job, const std::function<void()>
   do_job();
 }
 
-void Ring::do_job() {
+void PinnedRing::do_job() {
   if (job_ != nullptr) (*std::exchange(job_, nullptr))();
 }
 

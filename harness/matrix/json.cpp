@@ -1,4 +1,4 @@
-#include "harness/record/json.hpp"
+#include "harness/matrix/json.hpp"
 
 #include <istream>
 #include <vector>
@@ -8,8 +8,8 @@
 namespace tally {
 namespace {
 
-// The library's parser with a callback could make the same checks, but it takes quadratic time on a
-// list of objects.
+// A SAX handler. The library's parser could make the same checks in a callback, but then takes quadratic time
+// on a list of objects.
 class Builder final : public Json::json_sax_t {
  public:
   explicit Builder(Json& root) : next_(&root) {}
@@ -20,14 +20,14 @@ class Builder final : public Json::json_sax_t {
   bool number_unsigned(number_unsigned_t value) override { return add(value); }
   bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
   bool string(string_t& value) override { return add(std::move(value)); }
-  bool binary(binary_t& /*value*/) override { return false; }  // text has none
+  bool binary(binary_t& /*value*/) override { return false; }  // JSON text has no binary values
   bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
   bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
 
   bool key(string_t& name) override {
-    constexpr std::size_t most_keys = 1000;  // an object that keeps their order finds them one by one
+    constexpr std::size_t most_keys = 1000;  // an ordered object looks its keys up linearly
     Json& object = *open_.back();
     if (object.contains(name)) throw InputError("the key " + excerpt(name) + " stands twice in one object");
     if (object.size() == most_keys)
@@ -64,7 +64,7 @@ class Builder final : public Json::json_sax_t {
   }
 
   Json* next_;
-  std::vector<Json*> open_;  // only the last of them grows, so none moves
+  std::vector<Json*> open_;  // only the last one grows, so these pointers stay valid
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// One input, for all the cells that run on it: in host memory, and on the device or in a file once
-// asked for.
+// An input that several cells share. It is in host memory, and is copied to the device or to a file on first
+// use.
 #pragma once
 
 #include <memory>
@@ -9,15 +9,15 @@
 
 namespace tally {
 
-// Of the input, and of the tables that its setup points to.
+// Covers the input and the tables that its setup points to.
 u64 input_checksum(const Problem& problem, const AnyData& data);
 
 // Flushes an input in host memory from the caches.
 void evict_columns(const Problem& problem, const AnyInput& host);
 
-class Source {
+class PreparedInput {
  public:
-  Source(const Problem& problem, AnyData data)
+  PreparedInput(const Problem& problem, AnyData data)
       : problem_(problem), data_(std::move(data)), checksum_(input_checksum(problem, data_)) {}
 
   const Problem& problem() const { return problem_; }
@@ -25,13 +25,13 @@ class Source {
   u64 items() const { return problem_.items(data_.input); }
   u64 checksum() const { return checksum_; }
 
-  // Its first `items` items.
+  // The first `items` items, in that space.
   AnyInput prefix(Space space, u64 items);
   const Staging& on_device();
-  const TemporaryFile& in_file();  // of an input with one column
+  const TemporaryFile& in_file();  // only for an input with one column
 
-  // Throws Wrong unless the copy in that space, and the bytes around it, are as they were. Call it
-  // after each instance of a variant has run, since a later one could undo a change.
+  // Throws Wrong if the copy in that space, or the guard bytes around it, have changed. Call it after each
+  // instance of a variant has run, because a later one could undo the change.
   void check_intact(Space space) const;
 
  private:

@@ -1,4 +1,4 @@
-#include "harness/measure/trial.hpp"
+#include "harness/measure/test_input.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -11,8 +11,8 @@ namespace tally {
 
 namespace {
 
-// As many pieces as there are threads and memory for. Each has a whole result, which is taken to
-// be twice an output's size; so have the merged one and the one that it is compared with.
+// Uses as many pieces as threads and memory allow. Each piece needs a result of its own, estimated at twice
+// the output's size. Two more are needed: the merged result, and the one that is compared with it.
 u64 piece_items(const Problem& problem, const AnyData& data) {
   constexpr u64 least_items = u64{1} << 20;
   const u64 items = problem.items(data.input);
@@ -28,22 +28,23 @@ u64 piece_items(const Problem& problem, const AnyData& data) {
 
 }  // namespace
 
-Trial::Trial(const Problem& problem, const AnyData& data) try
-    : source(problem, data), want(reference_in_pieces(problem, data, piece_items(problem, data))) {
+TestInput::TestInput(const Problem& problem, const AnyData& data) try
+    : prepared(problem, data), want(reference_in_pieces(problem, data, piece_items(problem, data))) {
 } catch (const std::bad_alloc&) {
   throw host::allocation_failure();
 }
 
-Difference Trial::compare(const Rig& rig, double limit) const {
-  const Problem& problem = source.problem();
-  const bool untouched = std::ranges::all_of(problem.buffers(rig.host_output()), [](const Memory* buffer) {
-    return std::ranges::all_of(buffer->bytes(), [](std::byte byte) { return byte == poison_byte; });
-  });
-  const bool has_bytes = std::ranges::any_of(problem.buffers(rig.host_output()),
+Difference TestInput::compare(const VariantInstance& instance, double limit) const {
+  const Problem& problem = prepared.problem();
+  const bool untouched =
+      std::ranges::all_of(problem.buffers(instance.host_output()), [](const Memory* buffer) {
+        return std::ranges::all_of(buffer->bytes(), [](std::byte byte) { return byte == poison_byte; });
+      });
+  const bool has_bytes = std::ranges::any_of(problem.buffers(instance.host_output()),
                                              [](const Memory* buffer) { return !buffer->bytes().empty(); });
   if (untouched && has_bytes)
     return {std::numeric_limits<double>::infinity(), "its output was never written"};
-  return problem.compare(problem.collect(source.data().setup, rig.host_output()), want, limit);
+  return problem.compare(problem.collect(prepared.data().setup, instance.host_output()), want, limit);
 }
 
 }  // namespace tally

@@ -13,7 +13,12 @@ using Json = nlohmann::ordered_json;
 // repeated keys and absurd nesting or numbers of keys.
 Json parse_json(std::istream& in);
 
-// One line. Bytes that are not UTF-8 are replaced.
+// A string without its quotes, or any other value as JSON.
+inline std::string to_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+// On one line. Bytes that are not UTF-8 are replaced.
 inline std::string to_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -1,4 +1,4 @@
-#include "harness/feeds/source.hpp"
+#include "harness/feeds/prepared_input.hpp"
 
 #include "harness/api/checksum.hpp"
 #include "harness/machine/caches.hpp"
@@ -16,12 +16,12 @@ void evict_columns(const Problem& problem, const AnyInput& host) {
   for (const Column& column : problem.columns(host)) evict_from_host_caches(column.bytes);
 }
 
-AnyInput Source::prefix(Space space, u64 items) {
+AnyInput PreparedInput::prefix(Space space, u64 items) {
   const AnyInput host = problem_.slice(data_.input, 0, items);
   return space == Space::device ? on_device().view(host) : host;
 }
 
-const Staging& Source::on_device() {
+const Staging& PreparedInput::on_device() {
   if (!staging_) {
     staging_ = std::make_unique<Staging>(problem_, Space::device, std::vector{data_.input});
     staging_->place(data_.input);
@@ -29,12 +29,12 @@ const Staging& Source::on_device() {
   return *staging_;
 }
 
-const TemporaryFile& Source::in_file() {
+const TemporaryFile& PreparedInput::in_file() {
   if (!file_) file_ = std::make_unique<TemporaryFile>(problem_.columns(data_.input).front().bytes);
   return *file_;
 }
 
-void Source::check_intact(Space space) const {
+void PreparedInput::check_intact(Space space) const {
   if (space == Space::device) {
     if (staging_) staging_->check_intact();
   } else if (!data_.storage.guards_intact() || input_checksum(problem_, data_) != checksum_) {
