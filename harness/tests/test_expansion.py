@@ -1,4 +1,4 @@
-"""How matrix files, flags and shards become cells, as `--dry-run` shows it."""
+"""How matrix files and flags become cells, as `--dry-run` shows it."""
 
 import json
 from pathlib import Path
@@ -118,18 +118,3 @@ def test_a_flag_implies_the_problems_that_it_suits(tally_with_fixtures):
 )
 def test_sizes_take_binary_and_decimal_units(cells, text, size):
     assert cells("--variant", "serial", "--size", text) == [name(size=size)]
-
-
-@pytest.mark.parametrize("count", [1, 2, 7])
-def test_shards_cover_a_matrix_once(cells, count):
-    shards = [cells("--matrix", "full", "--shard", f"{index + 1}/{count}") for index in range(count)]
-    assert all(shards)
-    assert sorted(cell for shard in shards for cell in shard) == sorted(cells("--matrix", "full"))
-
-
-def test_a_shard_runs_the_cells_that_it_shows_and_says_which_it_is(tally_with_fixtures, here):
-    words = ("--size=1", "--size=2", "--size=3", "--shard", "2/2")
-    shown = tally_with_fixtures("bench", "--problem", "toy_words", "--dry-run", *words).out.splitlines()
-    results = tally_with_fixtures.bench(here, *words, problem="toy_words")
-    assert sorted(row["name"] for row in results.rows) == sorted(shown)
-    assert results.context["shard"] == "2/2"

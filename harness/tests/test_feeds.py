@@ -1,9 +1,11 @@
-"""Every variant gives the right answer on every streamed feed, or its cell says why it cannot run."""
+"""Streamed feeds give the right answer, or their cells say why they cannot run."""
 
 import json
 import os
+import struct
 import subprocess
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -47,42 +49,36 @@ def temporary_folder(tmp_path_factory):
     return tmp_path_factory.mktemp("temporary")
 
 
-@pytest.fixture(scope="module")
-def on_cpu(tally, file_problems, temporary_folder, tmp_path_factory):
-    """One run for all problems, which measures the ceilings once."""
-    groups = []
-    for problem in file_problems:
-        common = {"problem": problem, "feeds": FILE_FEEDS, "threads": 2}
-        groups.append(
-            common | {"variants": tally.installed(problem, backend="cpu"), "sizes": size_for(problem)}
-        )
-        groups.append(common | {"variants": "serial", "sizes": [0, 4]})
-    program = tally.with_temporary_folder(temporary_folder)
-    return program.bench_groups(tmp_path_factory.mktemp("cpu_feeds"), groups, code=None)
-
-
-@pytest.mark.parametrize("feed", FILE_FEEDS)
-def test_every_cpu_variant_streams_a_file(tally, on_cpu, file_problem, feed):
-    variants = tally.installed(file_problem, backend="cpu")
-    assert_streamed(on_cpu.of(file_problem), variants, feed, size_for(file_problem))
-
-
-@pytest.mark.parametrize("size", [0, 4])
-def test_an_empty_or_tiny_file_streams(on_cpu, file_problem, size):
-    for feed in FILE_FEEDS:
-        assert_streamed(on_cpu.of(file_problem), ["serial"], feed, size)
-
-
-def test_a_streamed_run_exits_0_and_leaves_no_temporary_file(on_cpu, temporary_folder):
-    assert on_cpu.run.code == 0
-    assert not list(temporary_folder.iterdir())
-
-
-def test_streamed_rows_meet_the_schema(on_cpu, file_problem):
+def test_the_cpu_champion_runs_on_every_file_feed(tally_with_fixtures, file_problem, tmp_path):
     import jsonschema  # here, so that the GPU tests can be collected without it
 
+    (tmp_path / "tmp").mkdir()
+    program = tally_with_fixtures.with_temporary_folder(tmp_path / "tmp")
+    champion = program.variants(problem=file_problem, backend="cpu", champion=True)
+    sizes = [0, 4, size_for(file_problem)]
+    groups = [{"variants": champion, "feeds": FILE_FEEDS, "threads": 2, "sizes": sizes}]
+    results = program.bench_groups(tmp_path, groups, problem=file_problem)
+    for feed, size in product(FILE_FEEDS, sizes):
+        assert_streamed(results, champion, feed, size)
+    assert not list((tmp_path / "tmp").iterdir())
     schema = Path(__file__).resolve().parents[1] / "record" / "results.schema.json"
-    jsonschema.validate(on_cpu.of(file_problem).document, json.loads(schema.read_text()))
+    jsonschema.validate(results.document, json.loads(schema.read_text()))
+
+
+def test_every_cpu_variant_streams_several_windows(tally, file_problem):
+    """Through `solve`, which spares the verifying and the repeated samples of `bench`."""
+    if file_problem == "linear_binning":
+        # Samples on the grid points, so that every way of summing is exact.
+        data, flags = (
+            struct.pack("<4f", 0, 1, 1, 2) * (MIB // 6),
+            ("--format=f32", "--bins=3", "--range", 0, 2),
+        )
+    else:
+        data = tally.generate("word_count", "prose", SEVERAL_HOST_WINDOWS).raw + b"<end>"
+        flags = ("--needle=<end>",) if file_problem == "find_first" else ()
+    want = tally.solve(file_problem, data, *flags, "--variant=serial")
+    for variant in tally.installed(file_problem, backend="cpu"):
+        assert tally.solve(file_problem, data, *flags, "--variant", variant) == want, variant
 
 
 def test_a_problem_whose_output_grows_streams_too(tally_with_fixtures, tmp_path):

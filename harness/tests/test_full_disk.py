@@ -117,7 +117,7 @@ def test_no_room_for_a_row(disk, words):
 def test_no_room_for_the_results_file(disk, words):
     def run_out_of_room(flag):
         with WatchedRun(disk.program, (*words, flag), disk.folder) as run:
-            assert run.halt_after_change((disk.folder / f".{RESULTS}.draft").exists)
+            assert run.halt_when(lambda _: (disk.folder / f".{RESULTS}.draft").exists())
             rows = stored(disk.folder, "toy_words")
             disk.allow(4 * PAGE, run)
             assert run.go_on() == 2

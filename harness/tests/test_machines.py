@@ -6,9 +6,9 @@ import re
 import pytest
 
 
-def test_without_a_gpu_its_cells_are_skipped_with_the_reason(tally, tmp_path):
+def test_without_a_gpu_its_cells_are_skipped_with_the_reason(tally_with_fixtures, tmp_path):
     words = ("--variant", "serial", "--variant", "shared_private", "--feed", "resident", "--feed", "copy")
-    results = tally.bench(tmp_path, *words, "--size", "4KiB")
+    results = tally_with_fixtures.bench(tmp_path, *words, "--size", "4KiB", problem="byte_histogram")
     reason = results.context["no_gpu_reason"]
     assert re.match(r"no usable GPU: \w", reason) and reason in results.run.out
     assert results.context["gpu"] is None and results.context["cuda_startup_seconds"] is None
@@ -50,15 +50,17 @@ def test_a_gpu_that_is_asked_for_must_be_there(tally, here, command, flag):
     assert not list(here.iterdir())
 
 
-def test_thread_counts_follow_the_affinity_mask(tally, tmp_path):
+def test_thread_counts_follow_the_affinity_mask(tally_with_fixtures, tmp_path):
     groups = [{"variants": "openmp", "sizes": "4KiB", "threads": ["all", 2]}]
-    results = tally.on_one_core().bench_groups(tmp_path, groups)
+    results = tally_with_fixtures.on_one_core().bench_groups(tmp_path, groups, problem="byte_histogram")
     assert results.context["cpu"]["threads"] == results.row()["threads"] == 1
     assert "2 threads were asked for, but this process may use only 1" in results.run.err
 
 
 def test_only_a_threaded_variant_gets_all_threads(tally, tmp_path):
-    results = tally.bench_groups(tmp_path, [{"variants": ["openmp", "serial"], "sizes": "1MiB"}])
+    results = tally.bench_groups(
+        tmp_path, [{"variants": ["openmp", "serial"], "sizes": "1MiB"}], problem="byte_histogram"
+    )
     assert results.row(variant="openmp")["threads"] == results.context["cpu"]["threads"]
     assert results.context["cpu"]["threads"] <= len(os.sched_getaffinity(0))
     assert results.row(variant="serial")["threads"] == 1

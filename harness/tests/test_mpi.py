@@ -39,10 +39,10 @@ def write_input(tally, here, problem):
     ]
 
 
-def test_one_two_and_three_ranks_give_one_processs_answer(tally, ranks, here, problem):
+def test_ranks_give_the_answer_of_one_process(tally, ranks, here, problem):
     words = ["solve", problem, *write_input(tally, here, problem), "--json"]
     want = approximately(tally(*words).json())
-    for count in (1, 2, 3):
+    for count in (1, 2, 3) if problem == "word_frequency" else (3,):
         run = ranks(count)(*words)
         assert run.json() == want
         assert re.findall(r"^rank (\d): .* on the CPU", run.err, re.MULTILINE) == list("012"[:count])

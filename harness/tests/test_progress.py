@@ -47,10 +47,12 @@ def test_a_failure_stays_on_the_terminal(tally_with_fixtures, here):
     assert re.search(r"\[1/1\] linear_binning/cpu_nan/\S+ wrong: .*\n", shown)
 
 
-def test_a_brief_run_shows_progress_then_short_rankings_then_why_the_gpu_is_missing(tally, tmp_path):
-    problems = ("byte_histogram", "find_first")
+def test_a_brief_run_shows_progress_then_short_rankings_then_why_the_gpu_is_missing(
+    tally_with_fixtures, tmp_path
+):
+    problems = ("byte_histogram", "toy_words")
     groups = [{"problem": name, "sizes": [64, 4096]} for name in problems]
-    results = tally.bench_groups(tmp_path, groups, "--brief", problem="find_first")
+    results = tally_with_fixtures.bench_groups(tmp_path, groups, "--brief", problem="toy_words")
     assert re.fullmatch(r"(\[\d+/\d+\] (measuring|verifying) .*\n)+", results.run.err)
     *rankings, end = results.run.out.strip().split("\n\n")
     for name, ranking in zip(problems, rankings, strict=True):

@@ -12,7 +12,7 @@ HIDDEN = ("--problem", "word_count", "--variant", "hidden_faults")
 FAULTS = {
     1: r"wrong: case small/lengths, input (\d+) of \d+ \(length 33\b.*\): there are \d+ words, want \d+",
     2: r"crashed: signal 11 .* during case small/lengths, input (\d+) of \d+ \(length 33\b",
-    3: r"timeout: no answer in 2 s during case small/lengths, input (\d+) of \d+ \(length 33\b",
+    3: r"timeout: no answer in 1 s during case small/lengths, input (\d+) of \d+ \(length 33\b",
 }
 
 
@@ -35,13 +35,13 @@ def program(tally_with_fixtures, here):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_verify_shows_the_shortest_input_though_a_longer_fails_first(program, fault):
-    out = program(
-        "verify", *HIDDEN, "--case", "small/*", "--tuning", f"fault={fault}", "--timeout", 2, code=1
-    ).out
+    timeout = 1 if "timeout" in FAULTS[fault] else 60
+    flags = ("--case", "small/*", "--tuning", f"fault={fault}", "--timeout", timeout)
+    out = program("verify", *HIDDEN, *flags, code=1).out
     found = re.search(FAULTS[fault], out)
     assert found, out
     command, again = repeated(out)
-    assert command.endswith(f"--tuning fault={fault} --case small/lengths:{found[1]} --timeout 2")
+    assert command.endswith(f"--tuning fault={fault} --case small/lengths:{found[1]} --timeout {timeout}")
     assert again == out
 
 

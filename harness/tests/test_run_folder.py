@@ -228,21 +228,16 @@ def test_resume_refuses_another_binary(program, here, killed):
         ({"gpu": {"model": "Abacus"}}, ["another GPU", "Abacus"]),
         ({"gpu": {"driver": "1.0"}}, ["another driver", "1.0"]),
         ({"shard": "1/2"}, ["another shard", "1/2"]),
+        ({"cpu": {"threads": 9999}}, ["another number of threads", "9999"]),
     ],
-    ids=["cpu", "gpu", "driver", "shard"],
+    ids=["cpu", "gpu", "driver", "shard", "threads"],
 )
 def test_resume_refuses_another_machine_or_shard(program, journal, killed, change, saying):
     first, rest = journal.read_text().split("\n", 1)
-    journal.write_text(json.dumps({"context": json.loads(first)["context"] | change}) + "\n" + rest)
+    context = json.loads(first)["context"]
+    context |= change | {"cpu": context["cpu"] | change.get("cpu", {})}
+    journal.write_text(json.dumps({"context": context}) + "\n" + rest)
     program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", *saying])
-
-
-def test_resume_refuses_another_number_of_threads(program, journal, killed):
-    first, rest = journal.read_text().split("\n", 1)
-    header = json.loads(first)
-    header["context"]["cpu"]["threads"] += 1
-    journal.write_text(json.dumps(header) + "\n" + rest)
-    program.rejects(*BENCH, *CELLS, "--resume", saying=["cannot resume", "another number of threads"])
 
 
 def test_resume_refuses_an_input_file_that_has_changed(program, bench, here):
@@ -268,12 +263,10 @@ def test_resume_refuses_a_file_that_is_no_run(program, here, text):
         ('"ceilings": {', '"ceilings": 1, "lost": {'),
     ],
 )
-def test_resume_refuses_a_damaged_run_before_it_times_the_rest(tally, here, old, new):
-    words = ("--variant", "serial", "--size", 64, "--budget", 0.1)
-    path = tally.bench(here, *words, problem="word_count").path
+def test_resume_refuses_a_damaged_run_before_it_times_the_rest(program, bench, old, new):
+    path = bench("--size", 64).path
     path.write_text(path.read_text().replace(old, new))
-    resume = ("bench", "--problem", "word_count", "--out", here, "--resume", "--size", 128)
-    tally.rejects(*resume, *words, saying=["cannot resume"])
+    program.rejects(*BENCH, "--resume", "--size", 64, "--size", 128, saying=["cannot resume"])
 
 
 def test_a_second_run_on_a_busy_folder_is_refused_and_the_first_finishes(program, journal, here):

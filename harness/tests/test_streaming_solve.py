@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import threading
-import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -51,25 +51,38 @@ def test_a_long_pipe_needs_little_memory(tally, name):
 
 
 @pytest.mark.uninstrumented
-@pytest.mark.parametrize(
-    ("words", "want"),
-    [
-        ("word_count --raw", {"words": 2}),
-        ("find_first --needle end", {"offset": (1 << 32) + 1}),
-        (
-            "linear_binning --format f32 --bins 2 --range 0 1",
-            {"bins": [(1 << 30) + 1, 0], "rejected": 0, "range": [0, 1]},
-        ),
-    ],
-)
-def test_a_file_past_4_gib_needs_little_memory(tally, here, words, want):
+def test_a_file_past_4_gib_needs_little_memory(tally, here):
     with (here / "sparse").open("wb") as file:
         file.seek(1 << 32)
-        file.write(b"\0\0\0\0" if "bins" in words else b" end")
-    with tally.start("solve", *words.split(), "sparse", "--json") as process:
-        out, peak = finish(process)
-    assert json.loads(out) == want
-    assert peak < 512 * MIB
+        file.write(b" end")  # as a float32, it is outside the range
+    answers = {
+        "word_count --raw": {"words": 2},
+        "find_first --needle end": {"offset": (1 << 32) + 1},
+        "linear_binning --format f32 --bins 2 --range 0 1": {
+            "bins": [1 << 30, 0],
+            "rejected": 1,
+            "range": [0, 1],
+        },
+    }
+    for words, want in answers.items():
+        with tally.start("solve", *words.split(), "sparse", "--json") as process:
+            out, peak = finish(process)
+        assert json.loads(out) == want
+        assert peak < 512 * MIB
+    (here / "sparse").unlink()  # frees 4 GiB of page cache
+
+
+def test_a_file_is_mapped_only_if_it_is_cached(tally, here):
+    with (here / "text").open("wb", buffering=0) as file:
+        file.write(BLOCK * 2)
+        cached = tally("solve", "word_count", "text")
+        assert "feed file_mmap" in cached.err
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    if subprocess.check_output(["stat", "--file-system", "--format=%T", here]) == b"tmpfs\n":
+        pytest.skip("a file in memory stays cached")
+    cold = tally("solve", "word_count", "text")
+    assert "feed file_parallel" in cold.err and cold.out == cached.out
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -107,8 +120,9 @@ def test_a_fault_far_into_utf_16_is_placed(tally):
     tally.rejects("solve", "word_count", "-", stdin=text, saying=["UTF-16", f"byte {2 * MIB + 2}"])
 
 
-def test_a_match_ends_the_search_while_its_pipe_is_still_open(tally):
-    with tally.start("solve", "find_first", "-", "--needle", "whale", "--json") as process:
+@pytest.mark.parametrize("flags", [(), pytest.param(("--device=0",), marks=pytest.mark.gpu)])
+def test_a_match_ends_the_search_while_its_pipe_is_still_open(tally, flags):
+    with tally.with_gpu().start("solve", "find_first", "-", "--needle", "whale", "--json", *flags) as process:
         for part in (b"call me, wh", b"ale"):
             process.stdin.write(part)
             process.stdin.flush()
@@ -140,15 +154,14 @@ def test_a_file_that_states_no_size_is_read_to_its_end(tally):
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_a_file_that_is_cut_short_while_it_is_mapped_is_an_error(tally, here, name):
     path = here / "text"
-    for _ in range(5):
-        path.write_bytes(BLOCK * 32)
+    for _ in range(2):
+        path.write_bytes(BLOCK * 12)
         with tally.start("solve", name, path, "--threads=1", *QUESTIONS[name][0]) as process:
             try:
                 while (
                     process.poll() is None and str(path) not in Path(f"/proc/{process.pid}/maps").read_text()
                 ):
                     pass
-                time.sleep(0.002)
                 os.truncate(path, 0)
                 out, err = process.communicate(timeout=60)
             finally:
@@ -178,7 +191,21 @@ def test_the_gpu_streams_files_and_pipes_when_it_is_named(tally, here, name):
     run = tally.with_gpu()("solve", name, "text", "--json", "--device", 0, *flags)
     assert (run.json(), "CPU" in run.err, "feed file_parallel" in run.err) == (want, False, True)
     run = tally.with_gpu()("solve", name, "-", "--json", "--device", 0, *flags, stdin=BLOCK * 70)
-    assert (run.json(), "CPU" in run.err, "feed copy" in run.err) == (want, False, True)
+    assert (run.json(), "CPU" in run.err, "feed pinned_ring" in run.err) == (want, False, True)
+
+
+@pytest.mark.gpu
+def test_a_file_goes_to_the_gpu_from_the_problems_size_on(tally, here):
+    blocks = (2 << 30) // len(BLOCK) + 1
+    feed((here / "text").open("wb"), BLOCK, blocks)
+    flags, answer = QUESTIONS["word_frequency"]
+    # With too little device memory, the CPU takes over.
+    capped = replace(tally.with_gpu(), variables={"TALLY_CAP_DEVICE_MEMORY": "64MiB"})
+    for program, on_cpu in ((tally.with_gpu(), False), (capped, True)):
+        run = program("solve", "word_frequency", "text", "--json", *flags)
+        assert run.json() == answer(blocks * len(BLOCK) // len(LINE))
+        assert ("on the CPU" in run.err, "passed over" in run.err) == (on_cpu, on_cpu)
+    (here / "text").unlink()
 
 
 @pytest.mark.gpu

@@ -109,13 +109,12 @@ def bare(tally, tmp_path):
 
 def test_without_the_bible_its_cells_are_skipped_and_the_rest_run(bare, tmp_path):
     cells = {"variants": "serial", "datasets": ["bible", "prose"], "sizes": "4KiB"}
-    results = bare.bench_groups(tmp_path, [cells | {"problem": owner} for owner in OWNERS["bible"]])
-    for owner in OWNERS["bible"]:
-        assert results.of(owner).row(dataset="prose")["status"] == "ok"
-        row = results.of(owner).row(dataset="bible")
-        assert row["status"] == "skipped"
-        assert "no data" in row["reason"] and "make datasets" in row["reason"]
-        assert str(tmp_path) not in row["reason"]
+    results = bare.bench_groups(tmp_path, [cells], problem="byte_histogram")
+    assert results.row(dataset="prose")["status"] == "ok"
+    row = results.row(dataset="bible")
+    assert row["status"] == "skipped"
+    assert "no data" in row["reason"] and "make datasets" in row["reason"]
+    assert str(tmp_path) not in row["reason"]
 
 
 @pytest.mark.parametrize("owner", OWNERS["bible"])

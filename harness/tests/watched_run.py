@@ -14,6 +14,9 @@ from pathlib import Path
 
 PATIENCE_SECONDS = 300
 JOURNAL = ".journal.jsonl"
+# With this variable, toy_words' hash_map suspends its process group once, on an input of that size.
+SUSPENDING_SIZE = 12345
+SUSPEND = {"TALLY_TEST_SUSPEND_AT_SIZE": str(SUSPENDING_SIZE)}
 
 
 def contents(folder):
@@ -48,19 +51,19 @@ def wait_for(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.001)
+        time.sleep(0.002)
     return result
 
 
 class WatchedRun:
-    """The kernel stops the main process after each change that it makes to the folder, in the very call."""
+    """The main process stops after each change to the folder (by dnotify) and each fork (by hooks.cpp)."""
 
     def __init__(self, program, words, folder):
-        self._old_workers = set()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._watch = os.open(folder, os.O_RDONLY)
         gate = ("sh", "-c", 'read -r go; exec "$@"', "sh")
-        gated = replace(program, launcher=(*gate, *program.launcher))
+        variables = program.variables | SUSPEND | {"TALLY_TEST_STOP_AFTER_FORK": "1"}
+        gated = replace(program, launcher=(*gate, *program.launcher), variables=variables)
         self.process = gated.start(
             *words, stdout=subprocess.DEVNULL, stderr=self._log, start_new_session=True
         )
@@ -95,43 +98,17 @@ class WatchedRun:
                     found |= {pid} if state_of(pid) not in "ZX" else set()
         return found
 
-    def halt_after_change(self, wanted):
-        """Leaves it stopped after the first change to the folder that makes `wanted()` true."""
-        return self._halt(wanted, lambda: False)
-
-    def halt_with_worker(self, wanted, seconds):
-        """Leaves it stopped while `wanted()`, `seconds` into the life of a worker that then goes on."""
-
-        def working():
-            with contextlib.suppress(FileNotFoundError):  # the folder changes under a run that goes on
-                return wanted() and self.workers() - self._old_workers
-
-        def interrupt():
-            if not working():
-                return False
-            time.sleep(seconds)
-            os.kill(self.pid, signal.SIGSTOP)
-            return True
-
-        return self._halt(working, interrupt)
-
-    def go_on(self):
-        """Lets it run to its end, and returns the exit code."""
-        fcntl.fcntl(self._watch, fcntl.F_NOTIFY, 0)
-        self.process.send_signal(signal.SIGCONT)
-        return self.process.wait(PATIENCE_SECONDS)
-
-    def _halt(self, wanted, interrupt):
-        """False if the run ended first."""
-        flags = os.WSTOPPED | os.WEXITED | os.WNOWAIT
-
-        def event():
-            return os.waitid(os.P_PID, self.pid, flags | (0 if interrupt() else os.WNOHANG))
-
-        while wait_for(event).si_code == os.CLD_STOPPED:
-            if wanted():
+    def halt_when(self, wanted):
+        """Leaves it stopped at the first stop at which `wanted(self)` holds. False if it ended first."""
+        flags = os.WSTOPPED | os.WEXITED | os.WNOWAIT | os.WNOHANG
+        while wait_for(lambda: os.waitid(os.P_PID, self.pid, flags)).si_code == os.CLD_STOPPED:
+            if wanted(self):
                 return True
-            self._old_workers |= self.workers()
             os.kill(self.pid, signal.SIGCONT)
         self.process.wait()
         return False
+
+    def go_on(self):
+        """Lets it run to its end, and returns the exit code."""
+        self.halt_when(lambda _: False)
+        return self.process.returncode

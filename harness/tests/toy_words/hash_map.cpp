@@ -1,7 +1,10 @@
 // A hash map, copied out to a list that grows.
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
 #include <unordered_map>
+#include <utility>
 
 #include "harness/tests/toy_words/contract.hpp"
 
@@ -32,9 +35,17 @@ namespace {
 
 struct HashMap {
   HashMap(const Contract::Setup&, u64, Resources&) {}
-  void operator()(Contract::Input input, Contract::Output& output, Stream) const {
+  void operator()(Contract::Input input, Contract::Output& output, Stream) {
+    // Tests use this to suspend a run in the middle of a cell, as Ctrl-Z would.
+    if (suspend_at_ != nullptr && suspend_at_ == std::to_string(input.text.size()) &&
+        !std::exchange(suspended_, true))
+      kill(0, SIGSTOP);
     count_words({input.text.data(), input.text.size()}, output);
   }
+
+ private:
+  const char* suspend_at_ = std::getenv("TALLY_TEST_SUSPEND_AT_SIZE");
+  bool suspended_ = false;
 };
 
 TALLY_VARIANT(HashMap, .summary = "A hash map", .role = Role::champion, .reproducible = true);
