@@ -28,25 +28,27 @@ static __global__ void __launch_bounds__(block_threads)
                 u64* rejected) {
   // table[k] counts the samples in [k, k + 1), and fractions[k] is the weight they pass on to bin k + 1.
   extern __shared__ int table[];
-  unsigned* const fractions = reinterpret_cast<unsigned*>(table + table_bins + 1);
-  for (unsigned i = threadIdx.x; i < 2 * table_bins + 1; i += block_threads) table[i] = 0;
+  unsigned* const fractions = reinterpret_cast<unsigned*>(table + table_bins);
+  for (unsigned i = threadIdx.x; i < 2 * table_bins; i += block_threads) table[i] = 0;
   __syncthreads();
 
   unsigned off_grid = 0;
+  const float table_top = table_bins - 1;
   const auto add = [&](float sample) {
     const u64 fixed = __float2ull_rn(sample * one);
     const unsigned bin = fixed / one, fraction = fixed % one;
-    if (!(sample >= 0 && sample <= top)) {  // NaN fails both comparisons
-      ++off_grid;
-    } else if (bin >= table_bins) {
-      atomicAdd(&sums[bin], u64{one - fraction});
-      if (fraction != 0) atomicAdd(&sums[bin + 1], u64{fraction});
-    } else {
+    // Floats from +0 up are ordered as their bits are. Negative ones and NaN have larger bits.
+    if (__float_as_uint(sample) <= __float_as_uint(table_top)) {
       atomicAdd(&table[bin], 1);
       if (atomicAdd(&fractions[bin], fraction) > ~fraction) {  // it wrapped: carry 2^32 / one whole samples
         atomicAdd(&table[bin], -256);
         atomicAdd(&table[bin + 1], 256);
       }
+    } else if (sample >= 0 && sample <= top) {
+      atomicAdd(&sums[bin], u64{one - fraction});
+      if (fraction != 0) atomicAdd(&sums[bin + 1], u64{fraction});
+    } else {
+      ++off_grid;
     }
   };
 
@@ -65,10 +67,9 @@ static __global__ void __launch_bounds__(block_threads)
   if (thread < count - 4 * vectors) add(samples[thread < head ? thread : thread + 4 * vectors]);
   __syncthreads();
 
-  for (unsigned k = threadIdx.x; k <= table_bins; k += block_threads) {
-    const u64 weight =
-        u64(table[k]) * one - (k < table_bins ? fractions[k] : 0) + (k > 0 ? fractions[k - 1] : 0);
-    if (weight != 0) atomicAdd(&sums[k], weight);  // always zero past the last bin
+  for (unsigned k = threadIdx.x; k < table_bins; k += block_threads) {
+    const u64 weight = u64(table[k]) * one - fractions[k] + (k > 0 ? fractions[k - 1] : 0);
+    if (weight != 0) atomicAdd(&sums[k], weight);
   }
   if (off_grid != 0) atomicAdd(rejected, u64{off_grid});
 }
@@ -88,7 +89,7 @@ inline cudaError_t linear_binning(const float* samples, size_t count, unsigned b
   RETURN_IF_FAILED(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device));
   RETURN_IF_FAILED(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   RETURN_IF_FAILED(cudaFuncSetAttribute(add_samples, cudaFuncAttributeMaxDynamicSharedMemorySize, room));
-  const unsigned table_bins = std::min<unsigned>(bins, room / 8 - 1), shared = 8 * table_bins + 4;
+  const unsigned table_bins = std::min<unsigned>(bins, room / 8), shared = 8 * table_bins;
   RETURN_IF_FAILED(
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, add_samples, block_threads, shared));
   // Fill the device, but give a block enough samples to repay its merge, and too few to overflow a count.

@@ -22,6 +22,7 @@ namespace portfolios {
 
 using u64 = unsigned long long;
 constexpr unsigned block_threads = 256;
+constexpr unsigned loads = 4;  // positions in flight per thread: more hide more latency, but take registers
 constexpr unsigned no_row = ~0U;
 
 struct alignas(16) Quote {
@@ -117,16 +118,23 @@ __global__ void sum_portfolios(Table<Words> table, Batch batch, u64 share, Total
     const u64 from = batch.offsets[p], to = batch.offsets[p + 1];
     const u64 stop = min(to, end) - batch.first_position;
     Total sum = {};
-    for (u64 i = max(from, begin) - batch.first_position + lane; i < stop; i += 32) {
+    for (u64 i = max(from, begin) - batch.first_position + lane; i < stop; i += 32 * loads) {
       // Streaming loads (__ldcs) leave the cache first, so the positions do not evict the table.
-      u64 name[Words];
-      for (int w = 0; w < Words; ++w) name[w] = __ldcs(&batch.names[i * Words + w]);
-      const double weight = __ldcs(&batch.weights[i]);
-      const unsigned row = table.find_row(name);
-      const Quote quote = row == no_row ? Quote{} : table.quotes[row];
-      sum.value += weight * quote.price;
-      sum.change += weight * quote.change;
-      sum.missing += row == no_row;
+      u64 names[loads][Words];
+      double weights[loads];
+      for (unsigned j = 0; j < loads; ++j) {
+        const u64 at = min(i + 32 * j, stop - 1);
+        for (int w = 0; w < Words; ++w) names[j][w] = __ldcs(&batch.names[at * Words + w]);
+        weights[j] = __ldcs(&batch.weights[at]);
+      }
+#pragma unroll
+      for (unsigned j = 0; j < loads && i + 32 * j < stop; ++j) {
+        const unsigned row = table.find_row(names[j]);
+        const Quote quote = row == no_row ? Quote{} : table.quotes[row];
+        sum.value += weights[j] * quote.price;
+        sum.change += weights[j] * quote.change;
+        sum.missing += row == no_row;
+      }
     }
     for (int distance = 16; distance > 0; distance /= 2) {
       sum.value += __shfl_xor_sync(~0U, sum.value, distance);
