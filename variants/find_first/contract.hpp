@@ -17,7 +17,7 @@ struct Output {
 };
 using Result = u64;
 
-// The offsets at which a match would fit.
+// The number of offsets at which a match would fit.
 TALLY_HOST_DEVICE constexpr u64 count_starts(Bytes text, Bytes needle) {
   return text.size() < needle.size() ? 0 : text.size() - needle.size() + 1;
 }

@@ -1,4 +1,4 @@
-// Hyperscan, or its fork Vectorscan, with the needle compiled as one literal. Compiling is set-up.
+// A library peer: Hyperscan, or its fork Vectorscan, with the needle as one literal. Compiling it is untimed.
 
 #include "variants/find_first/contract.hpp"
 
@@ -21,7 +21,7 @@ class Hyperscan {
   Hyperscan(const Setup& setup, u64 /*capacity*/, Resources&) : needle_(setup.needle) {
     if (hs_valid_platform() != HS_SUCCESS) throw Unavailable("Hyperscan does not support this CPU");
     if (needle_.empty()) throw Refusal("Hyperscan takes no empty literal");
-    // Escaped, since the compiler of plain literals takes a first byte of 0 for an empty one.
+    // Escape it as a regex, since the literal compiler takes a leading zero byte for an empty literal.
     std::string pattern;
     for (const u8 byte : needle_) {
       constexpr const char* digits = "0123456789abcdef";
@@ -41,15 +41,15 @@ class Hyperscan {
   }
 
   void operator()(Input input, Output& output, Stream) const {
-    constexpr u64 most_starts = u64{1} << 31;  // a block's length has 32 bits
+    constexpr u64 max_starts = u64{1} << 31;  // a block's length has 32 bits
     const auto stop_at_first = [](unsigned, unsigned long long, unsigned long long to, unsigned, void* end) {
       *static_cast<u64*>(end) = to;
       return 1;
     };
     output.offset[0] = not_found;
-    for (u64 first = 0; first < count_starts(input.text, needle_); first += most_starts) {
+    for (u64 first = 0; first < count_starts(input.text, needle_); first += max_starts) {
       const std::string_view block =
-          as_chars(text_for_starts(input.text, needle_, first, first + most_starts));
+          as_chars(text_for_starts(input.text, needle_, first, first + max_starts));
       u64 end = not_found;
       check(hs_scan(database_.get(), block.data(), block.size(), 0, scratch_.get(), stop_at_first, &end),
             "hs_scan");

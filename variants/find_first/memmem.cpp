@@ -1,4 +1,4 @@
-// The C library's way.
+// A library peer: the C library's memmem, on one thread. It takes linear time in glibc and musl.
 
 #include <cstring>
 

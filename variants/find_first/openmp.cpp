@@ -1,4 +1,5 @@
-// Each thread runs the plain loop over stretches of the text, until one of them finds a match.
+// The naive search with OpenMP and early exit. Each thread runs the plain loop over ranges of the text, until
+// one finds a match. Periodic text still costs up to a needle's length at every offset.
 
 #include "variants/find_first/detail/threaded.hpp"
 #include "variants/find_first/plain_loop.hpp"
@@ -12,14 +13,14 @@ class OpenMp {
       : needle_(setup.needle), threads_(resources.threads()) {}
 
   void operator()(Input input, Output& output, Stream) const {
-    const auto in_stretch = [&](u64 first, u64 last, const std::atomic<u64>& lowest) {
-      constexpr u64 step = 4096;  // between looks at what the other threads have found
+    const auto search_range = [&](u64 first, u64 last, const std::atomic<u64>& lowest) {
+      constexpr u64 step = 4096;  // offsets between checks for another thread's match
       u64 found = not_found;
       for (; first < std::min(last, lowest.load()) && found == not_found; first += step)
         found = try_each_start(input.text, needle_, first, std::min(first + step, last));
       return found;
     };
-    output.offset[0] = search_on_threads(count_starts(input.text, needle_), threads_, in_stretch);
+    output.offset[0] = search_on_threads(count_starts(input.text, needle_), threads_, search_range);
   }
 
  private:
@@ -27,8 +28,8 @@ class OpenMp {
   int threads_;
 };
 
-TALLY_VARIANT(OpenMp, .summary = "The plain loop on every thread, which all stop at a match",
-              .reproducible = true, .threaded = true);
+TALLY_VARIANT(OpenMp, .summary = "The plain loop on every thread, with early exit", .reproducible = true,
+              .threaded = true);
 
 }  // namespace
 }  // namespace tally::find_first

@@ -1,9 +1,9 @@
-// Vectors test a few of the needle's bytes, the probes, at 64 offsets at once, and only an offset that
-// passes them all is compared in full. The probes are the bytes that are rarest in the needle itself.
+// A SIMD prefilter on rare bytes. Vectors test a few of the needle's rarest bytes, the probes, at 64 offsets
+// at once, and only an offset that passes them all is compared in full.
 //
-// Where comparisons cost too much, the byte at which they fail becomes a probe too, and the stretch starts
-// again, from the first place that keeps up the needle's period. After three such lessons it goes to memmem,
-// which in glibc and musl takes linear time.
+// If comparing costs too much, the byte at which it last failed becomes a probe too, and the search restarts
+// at the first place that has the needle's period. After three such retries it falls back on memmem, which
+// takes linear time in glibc and musl.
 
 #include <algorithm>
 #include <array>
@@ -27,25 +27,25 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<u8, line_bytes>;
 
-// Compares the offsets that pass the filter, for as long as its credit lasts.
-class Examiner {
+// Compares the offsets that pass the filter, until its budget of steps runs out.
+class Verifier {
  public:
-  Examiner(Bytes text, Bytes needle, const std::atomic<u64>& lowest)
+  Verifier(Bytes text, Bytes needle, const std::atomic<u64>& lowest)
       : text_(text), needle_(needle), lowest_(lowest) {}
 
   u64 found() const { return found_; }
   bool gave_up() const { return gave_up_; }
-  // No offset from here on is worth a look.
+  // No offset from here on needs testing.
   u64 limit() const { return gave_up_ ? 0 : std::min(found_, lowest_.load(std::memory_order_relaxed)); }
 
-  // Where in the needle the comparison failed at which it gave up.
+  // The offset in the needle at which the last comparison failed.
   u32 last_difference() const {
     return std::mismatch(needle_.begin(), needle_.end(), &text_[last_start_]).first - needle_.begin();
   }
 
   // Bit i of `passed` stands for the offset first + i. The filter has seen `lines` lines so far.
-  HWY_NOINLINE void examine(u64 first, u64 passed, u64 lines) {
-    const u64 credit = 256 + needle_.size() / 8 + lines * steps_a_line;
+  HWY_NOINLINE void verify(u64 first, u64 passed, u64 lines) {
+    const u64 budget = 256 + needle_.size() / 8 + lines * steps_per_line;
     for (; passed != 0; passed &= passed - 1) {
       const u64 start = first + hwy::Num0BitsBelowLS1Bit_Nonzero64(passed);
       if (start >= limit()) return;
@@ -53,14 +53,14 @@ class Examiner {
         found_ = start;
       } else {
         last_start_ = start;
-        gave_up_ = steps_ > credit;
+        gave_up_ = steps_ > budget;
       }
     }
   }
 
  private:
-  // Steps of comparison that a line earns. Past about this many, memmem is the quicker.
-  static constexpr u64 steps_a_line = 2;
+  // The budget grows by this much per line. Past about this rate, memmem is quicker.
+  static constexpr u64 steps_per_line = 2;
 
   bool matches(u64 start) {
     constexpr u64 step = 32;
@@ -83,7 +83,7 @@ class Examiner {
 // Filters `lines` lines of offsets from `first` on, after `seen` others.
 template <std::size_t... Probe>
 void filter(Bytes text, Bytes needle, const Probes& probes, u64 first, u64 lines, u64 seen,
-            Examiner& examiner) {
+            Verifier& verifier) {
   const Tag tag;
   const std::array<const u8*, sizeof...(Probe)> shifted = {(text.data() + probes.offsets[Probe])...};
   const std::array<u8, sizeof...(Probe)> wanted = {needle[probes.offsets[Probe]]...};
@@ -98,28 +98,28 @@ void filter(Bytes text, Bytes needle, const Probes& probes, u64 first, u64 lines
       if (HWY_LIKELY(hn::AllFalse(tag, passed))) continue;
       u64 bits = 0;
       hn::StoreMaskBits(tag, passed, reinterpret_cast<u8*>(&bits));
-      examiner.examine(line + i, bits, seen);
+      verifier.verify(line + i, bits, seen);
     }
   };
-  for_each_line(std::ranges::max(shifted), first, lines, visit, [&] { return examiner.limit(); });
+  for_each_line(std::ranges::max(shifted), first, lines, visit, [&] { return verifier.limit(); });
 }
 
 // The first match that starts in [first, last), unless that is past `lowest`.
 u64 search(Bytes text, Bytes needle, Probes probes, u64 period, u64 first, u64 last,
            const std::atomic<u64>& lowest) {
-  for (u32 lessons = 0; last - first >= line_bytes; ++lessons) {
+  for (u32 retries = 0; last - first >= line_bytes; ++retries) {
     const u64 lines = (last - first) / line_bytes;
-    Examiner examiner(text, needle, lowest);
-    const auto run = probes.all ? filter<0, 1, 2, 3, 4, 5> : filter<0, 1, 2>;
-    // Whole lines, and then one that ends with the stretch.
-    run(text, needle, probes, first, lines, 0, examiner);
-    run(text, needle, probes, last - line_bytes, 1, lines, examiner);
-    if (!examiner.gave_up()) return examiner.found();
+    Verifier verifier(text, needle, lowest);
+    const auto run = probes.use_all ? filter<0, 1, 2, 3, 4, 5> : filter<0, 1, 2>;
+    // Whole lines, and then an overlapping one that ends at `last`.
+    run(text, needle, probes, first, lines, 0, verifier);
+    run(text, needle, probes, last - line_bytes, 1, lines, verifier);
+    if (!verifier.gave_up()) return verifier.found();
     first += skip_broken_periods(text_for_starts(text, needle, first, last), period, needle.size());
     if (first >= last) return not_found;
-    if (Probes::few + lessons == probes.offsets.size()) break;
-    probes.offsets[Probes::few + lessons] = examiner.last_difference();
-    probes.all = true;
+    if (Probes::usual_count + retries == probes.offsets.size()) break;
+    probes.offsets[Probes::usual_count + retries] = verifier.last_difference();
+    probes.use_all = true;
   }
   const Bytes part = text_for_starts(text, needle, first, last);
   const void* const match = memmem(part.data(), part.size(), needle.data(), needle.size());
@@ -146,11 +146,11 @@ class ProbeFilter {
   }
 
   void operator()(Input input, Output& output, Stream) const {
-    const auto in_stretch = [&](u64 first, u64 last, const std::atomic<u64>& lowest) {
+    const auto search_range = [&](u64 first, u64 last, const std::atomic<u64>& lowest) {
       return HWY_DYNAMIC_DISPATCH(search)(input.text, needle_, probes_, period_, first, last, lowest);
     };
     output.offset[0] =
-        needle_.empty() ? 0 : search_on_threads(count_starts(input.text, needle_), threads_, in_stretch);
+        needle_.empty() ? 0 : search_on_threads(count_starts(input.text, needle_), threads_, search_range);
   }
 
  private:

@@ -1,4 +1,5 @@
-// The plain loop on one core: at each offset, compare bytes until one differs.
+// The naive search on one core: at each offset, compare bytes until one differs. At worst that costs
+// text x needle comparisons.
 
 #include "variants/find_first/plain_loop.hpp"
 

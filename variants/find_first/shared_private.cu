@@ -1,5 +1,6 @@
-// A block copies a tile of the text and the start of the needle to shared memory, and compares there, a
-// thread an offset. It takes its own minimum in shared memory, and reports at most once.
+// Tiling in shared memory. A block stages a tile of the text and the start of the needle, and compares them
+// with one thread per offset. It keeps a private minimum, so it makes at most one global atomic. The cost is
+// a shared-memory load per offset, and two barriers per tile.
 
 #include "variants/find_first/detail/kernels.cuh"
 
@@ -13,11 +14,11 @@ __global__ void search_tiles(Bytes text, Bytes needle, u64 starts, u64* lowest) 
   constexpr u32 none = ~0U;
   __shared__ uint4 staged[(tile_starts + staged_needle) / chunk_bytes];
   __shared__ u8 head[staged_needle];
-  __shared__ u32 ours;
+  __shared__ u32 block_lowest;
   const u8* const tile = reinterpret_cast<const u8*>(staged);
   const u32 head_size = min(static_cast<u32>(needle.size()), staged_needle);
   for (const u32 i : block_stride(head_size)) head[i] = needle[i];
-  if (threadIdx.x == 0) ours = none;
+  if (threadIdx.x == 0) block_lowest = none;
 
   const i64 step = i64{tile_starts} * gridDim.x;
   for (i64 first = first_row(text) + i64{tile_starts} * blockIdx.x; first < static_cast<i64>(starts);
@@ -29,16 +30,16 @@ __global__ void search_tiles(Bytes text, Bytes needle, u64 starts, u64* lowest) 
     const u8 first_byte = head[0];
     for (const u32 i : block_stride(tile_starts)) {
       if (tile[i] != first_byte) continue;
-      const auto start = static_cast<u64>(first + i);  // huge before the text
+      const auto start = static_cast<u64>(first + i);  // wraps if negative
       if (matches_at({tile, sizeof staged}, {head, head_size}, i, 1) && start < starts &&
           matches_at(text, needle, start, head_size)) {
-        atomicMin(&ours, i);
+        atomicMin(&block_lowest, i);
         break;
       }
     }
     __syncthreads();
-    if (ours == none) continue;
-    if (threadIdx.x == 0) atomic_min(lowest, first + ours);
+    if (block_lowest == none) continue;
+    if (threadIdx.x == 0) atomic_min(lowest, first + block_lowest);
     return;
   }
 }

@@ -1,4 +1,5 @@
-// The C++ library's way. In libstdc++ it is memchr for the needle's first byte, then a comparison.
+// A library peer: std::string_view::find. In libstdc++ it calls memchr for the needle's first byte and then
+// compares, so it is slow where that byte is common.
 
 #include <string_view>
 

@@ -1,32 +1,32 @@
-// Every thread walks a share of the text alone, as a CPU thread would, with its last four bytes in a
-// register to hold against the needle's first four. It keeps its own first match, and a second kernel
-// takes the lowest. Nothing is atomic, but no thread hears of another's match, and loads do not coalesce.
+// One contiguous share per thread, as on a CPU. A thread keeps its last four bytes in a register, to compare
+// with the needle's first four, and records its own first match. A min-reduction follows. It needs no
+// atomics, but has no early exit, and its loads do not coalesce.
 
 #include "variants/find_first/detail/kernels.cuh"
 
 namespace tally::find_first {
 namespace {
 
-constexpr u64 least_share = 128;
+constexpr u64 min_share = 128;
 
 __global__ void walk_shares(Bytes text, Bytes needle, u64 starts, u64* found_by_warp) {
-  const u32 known = min(static_cast<u32>(needle.size()), 4U);
+  const u32 prefix_bytes = min(static_cast<u32>(needle.size()), 4U);
   u32 wanted = 0;
-  for (u32 i = 0; i < known; ++i) wanted = wanted << 8 | needle[i];
-  const u32 mask = ~0U >> (32 - 8 * known);
+  for (u32 i = 0; i < prefix_bytes; ++i) wanted = wanted << 8 | needle[i];
+  const u32 mask = ~0U >> (32 - 8 * prefix_bytes);
 
-  const u64 share = round_up(ceil_div(starts, whole_grid().threads()), least_share);
+  const u64 share = round_up(ceil_div(starts, whole_grid().threads()), min_share);
   const u64 first = min(thread_index() * share, starts);
   const u64 last = min(first + share, starts);
   u64 mine = not_found;
   u32 window = 0;
   u32 seen = 0;
-  walk(text.slice(first, last + known - 1), [&](u32 byte) {
+  walk(text.slice(first, last + prefix_bytes - 1), [&](u32 byte) {
     window = window << 8 | byte;
     ++seen;
-    if ((window & mask) == wanted && seen >= known && mine == not_found &&
-        matches_at(text, needle, first + seen - known, known)) {
-      mine = first + seen - known;
+    if ((window & mask) == wanted && seen >= prefix_bytes && mine == not_found &&
+        matches_at(text, needle, first + seen - prefix_bytes, prefix_bytes)) {
+      mine = first + seen - prefix_bytes;
     }
   });
   mine = warp_min(mine);
@@ -34,7 +34,7 @@ __global__ void walk_shares(Bytes text, Bytes needle, u64 starts, u64* found_by_
 }
 
 // One block of 1024 threads.
-__global__ void take_lowest(Span<const u64> found, u64* lowest) {
+__global__ void reduce_min(Span<const u64> found, u64* lowest) {
   __shared__ u64 by_warp[warp_lanes];
   u64 mine = not_found;
   for (const u64 i : grid_stride(found.size())) mine = min(mine, found[i]);
@@ -55,9 +55,9 @@ class ThreadPrivate {
   void operator()(Input input, Output& output, Stream stream) const {
     const u64 starts = begin_search(input.text, needle_.span(), output, stream);
     if (starts == 0) return;
-    const Grid grid = residency_.grid_for(starts, residency_.threads * least_share);
+    const Grid grid = residency_.grid_for(starts, residency_.threads * min_share);
     launch(walk_shares, grid, stream, input.text, needle_.span(), starts, found_.data());
-    launch(take_lowest, {1, warp_lanes * warp_lanes}, stream, found_.span().slice(0, warps_in(grid.blocks.x)),
+    launch(reduce_min, {1, warp_lanes * warp_lanes}, stream, found_.span().slice(0, warps_in(grid.blocks.x)),
            output.offset.data());
   }
 
@@ -69,7 +69,7 @@ class ThreadPrivate {
   Buffer<u64> found_;
 };
 
-TALLY_VARIANT(ThreadPrivate, .summary = "Every thread walks a share of its own, then a reduction",
+TALLY_VARIANT(ThreadPrivate, .summary = "One contiguous share per thread, then a reduction",
               .reproducible = true, .tunables = {block_size(256)});
 
 }  // namespace

@@ -1,5 +1,5 @@
-// The library's way: thrust::find_if over the offsets, with the plain comparison as its test. Thrust
-// searches a million offsets at a time and waits for each answer, which is how it stops early.
+// The library peer: thrust::find_if over the offsets, with the naive comparison as its predicate. To exit
+// early, Thrust searches a million offsets at a time, and synchronises after each.
 
 #include <thrust/execution_policy.h>
 #include <thrust/find.h>
@@ -21,15 +21,15 @@ struct MatchesAt {
 struct Workspace {
   using value_type = char;
 
-  Buffer<char> room;
-  bool lent = false;
+  Buffer<char> storage;
+  bool in_use = false;
 
   char* allocate(std::ptrdiff_t bytes) {
-    if (std::exchange(lent, true)) throw std::logic_error("Thrust asked for two temporaries at once");
-    if (static_cast<u64>(bytes) > room.size()) room.resize(bytes);
-    return room.data();
+    if (std::exchange(in_use, true)) throw std::logic_error("Thrust asked for two temporaries at once");
+    if (static_cast<u64>(bytes) > storage.size()) storage.resize(bytes);
+    return storage.data();
   }
-  void deallocate(char* /*block*/, std::size_t /*bytes*/) { lent = false; }
+  void deallocate(char* /*block*/, std::size_t /*bytes*/) { in_use = false; }
 };
 
 class ThrustFind {

@@ -1,6 +1,6 @@
-// Each block sums its samples into a float array in shared memory and stores it. A second kernel
-// adds the arrays in pairs, the pairs in pairs, and so on. No global atomic is used, and the output
-// needs no clearing. The tree's levels run in registers and shuffles, not as a launch each.
+// Privatization with a tree reduction. Each block sums its samples into a float array in shared memory, and
+// stores it. A second kernel adds the arrays pairwise, in registers and shuffles. It needs no global atomics
+// and no clearing of the output, but one scratch array per block.
 
 #include "variants/linear_binning/detail/block_array.cuh"
 
@@ -8,7 +8,7 @@ namespace tally::linear_binning {
 namespace {
 
 constexpr u32 leaves_per_thread = 32;
-constexpr u32 most_arrays = leaves_per_thread * warp_lanes;
+constexpr u32 max_arrays = leaves_per_thread * warp_lanes;
 
 __global__ void bin_and_store(Span<const float> samples, Setup setup, float* arrays, u64* rejected_by_block) {
   let_next_kernel_start();
@@ -31,7 +31,7 @@ __device__ float pairwise(u32 first, const Leaf& leaf) {
   }
 }
 
-// A block of 32 warps merges 32 bins: lanes go across bins to load, and across arrays to finish.
+// A block of 32 warps merges 32 bins: each lane loads one bin, and after a transpose each warp sums one.
 __global__ void __launch_bounds__(warp_lanes* warp_lanes)
     merge_tree(const float* arrays, Span<const u64> rejected_by_block, Sums sums) {
   __shared__ float subtrees[warp_lanes][warp_lanes + 1];
@@ -78,7 +78,7 @@ class BlockTree {
  private:
   Grid grid_for(u64 samples) const {
     Grid grid = block_array_grid(residency_, setup_, samples);
-    grid.blocks.x = std::min(grid.blocks.x, most_arrays);
+    grid.blocks.x = std::min(grid.blocks.x, max_arrays);
     return grid;
   }
 
@@ -88,7 +88,7 @@ class BlockTree {
   Buffer<float> arrays_;
 };
 
-TALLY_VARIANT(BlockTree, .summary = "An array a block in shared memory, merged by a pairwise tree",
+TALLY_VARIANT(BlockTree, .summary = "One array per block in shared memory, merged by a pairwise tree",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 4 bytes each",
               .tunables = {block_size(512)});
 

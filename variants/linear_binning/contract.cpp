@@ -25,7 +25,7 @@ bool Contract::merge(Result& whole, const Result& part, u64 /*base*/, Cut) {
   return false;
 }
 
-// Shares no code with any variant, so that a slip in a common helper cannot agree with itself.
+// Shares no code with any variant, so that a bug in a common helper cannot hide.
 Result Contract::reference(const Setup& setup, Input host) {
   Result result{std::vector<double>(setup.bins), 0, std::vector<u64>(setup.bins)};
   for (const double sample : host.samples) {

@@ -1,6 +1,6 @@
-// A block keeps, for each bin, how many samples fell in [k, k + 1) and the float sum of their
-// fractions, and turns those into weights at the end. A sample still makes two shared atomics, but
-// the count's is a native integer one, so only one compare-and-swap loop is left.
+// Privatization with counts and fractions. Each block counts the samples in [k, k + 1) and sums their
+// fractions as floats, and turns both into weights at the end. A sample still costs two shared atomics, but
+// the count's is native, so only one is a compare-and-swap loop.
 
 #include "variants/linear_binning/detail/block_array.cuh"
 
@@ -49,7 +49,7 @@ class CountFraction {
   Residency residency_;
 };
 
-TALLY_VARIANT(CountFraction, .summary = "A count and a float sum of fractions a bin, in shared memory",
+TALLY_VARIANT(CountFraction, .summary = "A count and a float sum of fractions per bin, in shared memory",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 8 bytes each",
               .tunables = {block_size(512)});
 

@@ -1,5 +1,5 @@
-// The library's way. CUB's histogram takes no weights, so this is its recipe for a weighted one:
-// radix sort by bin, then reduce by key. It gets the same short sort keys as `sort_scan`.
+// The library peer. CUB's histogram takes no weights, so this is the usual recipe for a weighted one: radix
+// sort by bin, then reduce by key. The sort is most of the cost, and uses the same short keys as `sort_scan`.
 
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/functional>
@@ -9,7 +9,7 @@
 namespace tally::linear_binning {
 namespace {
 
-// What the reduction leaves: the bins that have samples, ascending, and the sum of each.
+// The reduction's result: the bins that have samples, ascending, and the sum of each.
 struct Runs {
   u32* bins;
   u64* sums;
@@ -32,7 +32,7 @@ class CubSortReduce {
         bins_(resources.buffer<u32>(setup.bins + 1)),
         sums_(resources.buffer<u64>(setup.bins + 1)),
         count_(resources.buffer<u32>(1)) {
-    workspace_ = resources.buffer<std::byte>(reduce(sorter_.longest(), nullptr));
+    workspace_ = resources.buffer<std::byte>(reduce(sorter_.largest_batch(), nullptr));
   }
 
   void operator()(Input input, Output& output, Stream stream) const {
@@ -43,7 +43,7 @@ class CubSortReduce {
   }
 
  private:
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports its size.
   std::size_t reduce(SortedKeys sorted, Stream stream) const {
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceReduce::ReduceByKey(workspace_.data(), bytes, sorted.bins(), bins_.data(),

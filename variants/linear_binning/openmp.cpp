@@ -1,5 +1,5 @@
-// Each thread runs the plain loop over its share of the samples, into an array of its own. Then
-// the threads share out the bins and add the arrays up. Nothing is atomic.
+// Privatization with OpenMP. Each thread runs the plain loop over its share of the samples, into its own
+// array, so it needs no atomics. The cost is the merge, for which the threads divide up the bins.
 
 #include <omp.h>
 
@@ -16,9 +16,9 @@ class OpenMp {
   void operator()(Input input, Output& output, Stream) const {
     const Span<double> bins = output.bins.span();
     u64 rejected = 0;
-#pragma omp parallel num_threads(tables_.team_for(input.samples.size())) reduction(+ : rejected)
+#pragma omp parallel num_threads(tables_.threads_for(input.samples.size())) reduction(+ : rejected)
     {
-      const int threads = std::min(omp_get_num_threads(), tables_.count_for(input.samples.size()));
+      const int threads = std::min(omp_get_num_threads(), tables_.tables_for(input.samples.size()));
       const int me = omp_get_thread_num();
       const u64 share = ceil_div(input.samples.size(), threads);
       if (me < threads) {
@@ -42,7 +42,7 @@ class OpenMp {
   PrivateTables<double> tables_;
 };
 
-TALLY_VARIANT(OpenMp, .summary = "A private array a thread, then a merge", .sums = Summing::float64,
+TALLY_VARIANT(OpenMp, .summary = "One private array per thread, then a merge", .sums = Summing::float64,
               .reproducible = true, .threaded = true);
 
 }  // namespace

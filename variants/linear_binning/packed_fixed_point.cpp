@@ -1,6 +1,6 @@
-// One integer addition a sample. A bin's count and its sum of fixed-point fractions share a 64-bit
-// word, so a sample touches one word and not two doubles. Vectors turn a batch of samples into bins
-// and fractions, which leaves the scalar loop nothing but that addition. Each thread has a table.
+// Privatization in fixed point, with SWAR: a bin's count and its sum of fractions share a 64-bit word, so a
+// sample costs one integer addition instead of two to doubles. SIMD code splits a batch of samples into bins
+// and fractions, which leaves only that addition to the scalar loop. Each thread has its own table.
 
 #include <omp.h>
 
@@ -28,16 +28,16 @@ constexpr u64 batch = 128;
 constexpr u64 line_samples = 16;
 // Far enough to cover a trip to memory, near enough to stay in L1 beside the table.
 constexpr u64 prefetch_samples = 512;
-// A table much longer than L1 holds is worth prefetching a batch's words from.
+// Above this many bins the table is much larger than L1, so a batch's words are prefetched.
 constexpr u32 bins_in_l1 = 16384;
 
-struct alignas(64) Located {
+struct alignas(64) SplitBatch {
   std::array<std::int32_t, batch> bins;
   std::array<std::int32_t, batch> fractions;
 };
 
 // Returns whether the whole batch is in one bin.
-HWY_INLINE bool locate(const float* samples, const Setup setup, Located& located) {
+HWY_INLINE bool split_batch(const float* samples, const Setup setup, SplitBatch& split) {
   const hn::CappedTag<float, line_samples> floats;
   const hn::RebindToSigned<decltype(floats)> ints;
   const auto top = hn::Set(floats, setup.top());
@@ -50,8 +50,8 @@ HWY_INLINE bool locate(const float* samples, const Setup setup, Located& located
         hn::IfThenElse(hn::And(hn::Ge(loaded, hn::Zero(floats)), hn::Le(loaded, top)), loaded, rejected);
     const auto bins = hn::ConvertTo(ints, x);
     const auto fractions = hn::Sub(x, hn::ConvertTo(floats, bins));
-    hn::Store(bins, ints, &located.bins[i]);
-    hn::Store(hn::NearestInt(hn::Mul(fractions, hn::Set(floats, fixed_one))), ints, &located.fractions[i]);
+    hn::Store(bins, ints, &split.bins[i]);
+    hn::Store(hn::NearestInt(hn::Mul(fractions, hn::Set(floats, fixed_one))), ints, &split.fractions[i]);
     bits_in_any = hn::Or(bits_in_any, bins);
     bits_in_all = hn::And(bits_in_all, bins);
   }
@@ -60,46 +60,46 @@ HWY_INLINE bool locate(const float* samples, const Setup setup, Located& located
 }
 
 // Bins are loaded ahead of the additions, for the reason given in plain_loop.hpp.
-HWY_INLINE void add_line(const PackedTable table, const Located& located, u64 first) {
+HWY_INLINE void add_line(const PackedTable table, const SplitBatch& split, u64 first) {
 #pragma GCC unroll 2
   for (u64 start = first; start < first + line_samples; start += 8) {
     std::array<u32, 8> bins{};
 #pragma GCC unroll 8
-    for (u64 i = 0; i < bins.size(); ++i) bins[i] = located.bins[start + i];
+    for (u64 i = 0; i < bins.size(); ++i) bins[i] = split.bins[start + i];
     std::atomic_signal_fence(std::memory_order_seq_cst);
 #pragma GCC unroll 8
     for (u64 i = 0; i < bins.size(); ++i)
-      table.add(bins[i], one_sample | static_cast<u32>(located.fractions[start + i]));
+      table.add(bins[i], one_sample | static_cast<u32>(split.fractions[start + i]));
   }
 }
 
 void add_samples(Span<const float> samples, const Setup setup, const PackedTable table) {
-  Located located;
+  SplitBatch split;
   u64 done = 0;
   for (; done + batch <= samples.size(); done += batch) {
     const float* const ahead = samples.data() + done + prefetch_samples;
-    if (locate(samples.data() + done, setup, located)) {
+    if (split_batch(samples.data() + done, setup, split)) {
       // Additions to one word would wait for each other, so add the batch up first.
       u32 sum = 0;
-      for (const u32 fraction : located.fractions) sum += fraction;
-      table.add(located.bins[0], batch * one_sample | sum);
+      for (const u32 fraction : split.fractions) sum += fraction;
+      table.add(split.bins[0], batch * one_sample | sum);
       for (u64 i = 0; i < batch; i += line_samples) __builtin_prefetch(ahead + i);
       continue;
     }
     if (setup.bins > bins_in_l1) {
-      for (const u32 bin : located.bins) __builtin_prefetch(&table.words[bin], 1);
+      for (const u32 bin : split.bins) __builtin_prefetch(&table.words[bin], 1);
     }
     for (u64 i = 0; i < batch; i += line_samples) {
       __builtin_prefetch(ahead + i);
-      add_line(table, located, i);
+      add_line(table, split, i);
     }
   }
   if (done == samples.size()) return;
   std::array<float, batch> last{};
   std::copy(samples.begin() + done, samples.end(), last.begin());
-  locate(last.data(), setup, located);
+  split_batch(last.data(), setup, split);
   for (u64 i = 0; i < samples.size() - done; ++i) {
-    table.add(located.bins[i], one_sample | static_cast<u32>(located.fractions[i]));
+    table.add(split.bins[i], one_sample | static_cast<u32>(split.fractions[i]));
   }
 }
 
@@ -118,33 +118,32 @@ class PackedFixedPoint {
   PackedFixedPoint(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
         tables_(setup.bins + 1, capacity, resources),
-        spills_(resources.buffer<Totals>(setup.bins + 1)) {}
+        spills_(resources.buffer<Spill>(setup.bins + 1)) {}
 
   void operator()(Input input, Output& output, Stream) const {
     const u64 count = input.samples.size();
-    const int tables = tables_.count_for(count);
-    // Threads take pieces as they come free. Several each even out slow cores, and long ones keep
-    // the prefetchers running.
+    const int tables = tables_.tables_for(count);
+    // Dynamic scheduling: several pieces per thread balance slow cores, and long pieces suit the prefetchers.
     const u64 piece = std::clamp<u64>(round_up(count / tables / 4, 1024), 1024, u64{1} << 18);
-    // A short input fills no word, and then the spills are neither cleared nor read.
-    const Span<Totals> spills = count > count_of(~u64{0}) ? spills_.span() : Span<Totals>();
+    // A short input cannot overflow a word, so the spills are neither cleared nor read.
+    const Span<Spill> spills = count > count_of(~u64{0}) ? spills_.span() : Span<Spill>();
     const auto add = [&](Span<const float> samples, Span<u64> words) {
       HWY_DYNAMIC_DISPATCH(add_samples)(samples, setup_, {words.data(), spills.data()});
     };
     if (tables == 1) {  // OpenMP's barriers cost a system call even with nobody to wait for
       std::ranges::fill(tables_[0], 0);
-      std::ranges::fill(spills, Totals{});
+      std::ranges::fill(spills, Spill{});
       add(input.samples, tables_[0]);
       for (u64 first = 0; first <= setup_.bins; first += merge_step) merge(first, 1, spills, output);
       return;
     }
     std::atomic<u64> taken = 0;
-#pragma omp parallel num_threads(tables_.team_for(count))
+#pragma omp parallel num_threads(tables_.threads_for(count))
     {
       const int threads = std::min(omp_get_num_threads(), tables);
       if (!spills.empty()) {
 #pragma omp for
-        for (Totals& spill : spills) spill = {};
+        for (Spill& spill : spills) spill = {};
       }
       if (const int me = omp_get_thread_num(); me < threads) {
         std::ranges::fill(tables_[me], 0);
@@ -159,8 +158,8 @@ class PackedFixedPoint {
   }
 
  private:
-  // Adds up the tables for some entries from `first` on, and writes their part of the output.
-  void merge(u64 first, int threads, Span<const Totals> spills, Output& output) const {
+  // Adds up the tables for `merge_step` entries from `first` on, and writes their part of the output.
+  void merge(u64 first, int threads, Span<const Spill> spills, Output& output) const {
     // Entry 0 is the bin below the first, whose fractions a weight needs.
     std::array<u64, merge_step + 1> counts{};
     std::array<u64, merge_step + 1> fractions{};
@@ -185,11 +184,11 @@ class PackedFixedPoint {
 
   Setup setup_;
   PrivateTables<u64> tables_;
-  Buffer<Totals> spills_;
+  Buffer<Spill> spills_;
 };
 
 TALLY_VARIANT(PackedFixedPoint,
-              .summary = "Highway vectors locate samples; one packed integer add each; OpenMP",
+              .summary = "SIMD splits the samples; one packed integer addition each; OpenMP",
               .role = Role::champion, .reproducible = true, .threaded = true);
 
 }  // namespace

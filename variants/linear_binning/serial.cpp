@@ -1,4 +1,4 @@
-// The plain loop on one core, adding doubles straight to the output.
+// The baseline: one loop on one core, which adds two doubles to the output per sample.
 
 #include "variants/linear_binning/detail/plain_loop.hpp"
 

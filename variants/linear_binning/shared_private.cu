@@ -1,5 +1,6 @@
-// Each block sums its samples into a float array in shared memory, and then adds that array to the
-// output with atomics. Global memory sees an atomic for each bin and block, not two a sample.
+// Privatization. Each block sums its samples into a float array in shared memory, and then adds that array to
+// the output. That takes one global atomic per bin and block instead of two per sample, but the shared float
+// atomics are compare-and-swap loops, which slow down when samples share a bin.
 
 #include "variants/linear_binning/detail/block_array.cuh"
 
@@ -34,7 +35,7 @@ class SharedPrivate {
   Residency residency_;
 };
 
-TALLY_VARIANT(SharedPrivate, .summary = "An array a block in shared memory, merged by atomics",
+TALLY_VARIANT(SharedPrivate, .summary = "One array per block in shared memory, merged by atomics",
               .sums = Summing::float32, .refuses = "More bins than fit in shared memory at 4 bytes each",
               .tunables = {block_size(512)});
 

@@ -1,6 +1,6 @@
-// Sort the samples by bin, so that each bin is one run. A segmented scan of the fractions leaves a
-// bin's sum at the end of its run, and the run's length is its count. There are no atomics, so the
-// data's shape hardly matters, but every sample crosses device memory about ten times.
+// Radix sort and segmented scan. Sorting makes each bin one run, whose length is its count, and a scan of the
+// fractions leaves their sum at the run's end. There are no atomics, so the distribution hardly matters, but
+// every sample crosses device memory about ten times.
 
 #include <cub/device/device_scan.cuh>
 
@@ -21,8 +21,8 @@ struct SameBin {
 class SortScan {
  public:
   SortScan(const Setup& setup, u64 capacity, Resources& resources)
-      : sorter_(setup, capacity, resources), scanned_(resources.buffer<u64>(sorter_.longest().count)) {
-    workspace_ = resources.buffer<std::byte>(scan(sorter_.longest(), nullptr));
+      : sorter_(setup, capacity, resources), scanned_(resources.buffer<u64>(sorter_.largest_batch().count)) {
+    workspace_ = resources.buffer<std::byte>(scan(sorter_.largest_batch(), nullptr));
   }
 
   void operator()(Input input, Output& output, Stream stream) const {
@@ -33,7 +33,7 @@ class SortScan {
   }
 
  private:
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports its size.
   std::size_t scan(SortedKeys sorted, Stream stream) const {
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceScan::InclusiveSumByKey(workspace_.data(), bytes, sorted.bins(), sorted.fractions(),

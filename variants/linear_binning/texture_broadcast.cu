@@ -1,6 +1,6 @@
-// A thread owns a bin and looks at every sample, which the texture cache hands to a whole warp at
-// once. Threads never meet, so the data's shape does not matter, but the work is bins x samples.
-// A few thousand bins cannot fill a GPU, so the samples are cut into slices with a grid of bins each.
+// Gather instead of scatter. Each thread owns a bin and reads every sample, which the texture cache
+// broadcasts to the whole warp. There is no contention, but the work is bins x samples. A few thousand
+// threads cannot fill a GPU, so the samples are cut into slices, each with its own set of threads.
 
 #include "harness/api/cuda/texture.cuh"
 #include "variants/linear_binning/detail/kernels.cuh"
@@ -84,12 +84,12 @@ class TextureBroadcast {
   void add(View::Piece piece, Span<const float> head, Span<const float> tail, Sums sums,
            Stream stream) const {
     constexpr u64 waves = 8;  // enough that the last, part-filled one costs little
-    constexpr u64 least_texels = 16;
-    const u64 across = ceil_div(setup_.bins, residency_.threads);
+    constexpr u64 min_texels = 16;
+    const u64 blocks_per_slice = ceil_div(setup_.bins, residency_.threads);
     const u64 slices =
-        std::clamp<u64>(piece.texels / least_texels, 1, ceil_div(waves * residency_.blocks, across));
-    launch(gather_bins, {dim3(across, slices), residency_.threads}, stream, piece.texture, piece.texels, head,
-           tail, setup_, sums);
+        std::clamp<u64>(piece.texels / min_texels, 1, ceil_div(waves * residency_.blocks, blocks_per_slice));
+    launch(gather_bins, {dim3(blocks_per_slice, slices), residency_.threads}, stream, piece.texture,
+           piece.texels, head, tail, setup_, sums);
   }
 
   Setup setup_;
@@ -97,7 +97,7 @@ class TextureBroadcast {
   View view_;
 };
 
-TALLY_VARIANT(TextureBroadcast, .summary = "A thread a bin; all threads read every sample through a texture",
+TALLY_VARIANT(TextureBroadcast, .summary = "One thread per bin, which reads every sample through a texture",
               .sums = Summing::float32, .tunables = {block_size(128)});
 
 }  // namespace

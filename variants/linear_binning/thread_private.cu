@@ -1,24 +1,24 @@
-// Every thread that bins has a whole array of its own, so adding needs no atomics; a reduction
-// follows. The arrays are the cost. Shared memory holds few, 14 of 4001 bins on an H100, so only that
-// many threads of a block bin and the rest help to clear and reduce. That still beats giving all of
-// them arrays in device memory, where each sample costs a random trip; only long grids go there.
+// Privatization per thread: each thread that bins has its own array, so it needs no atomics, and a reduction
+// follows. The cost is memory. An H100's shared memory holds 14 arrays of 4001 bins, so only 14 threads per
+// block bin, and the rest help to clear and reduce. That still beats arrays in device memory, where every
+// sample is a random access, so only long grids use those.
 
 #include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 namespace {
 
-constexpr u64 most_scratch_bytes = u64{1} << 30;
-constexpr u32 fewest_shared_arrays = 2;
+constexpr u64 max_scratch_bytes = u64{1} << 30;
+constexpr u32 min_shared_arrays = 2;
 constexpr u32 run_vectors = 4;  // binning a run takes about as long as loading the next from L2
-constexpr u32 runs_ahead = 6;   // and this many cover a trip to device memory
+constexpr u32 runs_ahead = 6;   // prefetching this far hides the latency of device memory
 constexpr u32 run_samples = 4 * run_vectors;
 
-// With room for the zero that the top point adds above itself.
+// Includes one extra float, because a sample on the top point adds zero to the bin above it.
 TALLY_HOST_DEVICE u64 array_floats(Setup setup) { return round_up(setup.bins + 1, 4); }
 
-// Thread `me` of `threads` takes runs of samples in turn. Returns its rejected count.
-__device__ u64 bin_alone(Span<const float> samples, Setup setup, u64 me, u64 threads, float* mine) {
+// Thread `me` of `threads` takes runs of samples in a grid-stride loop. Returns its rejected count.
+__device__ u64 bin_into_array(Span<const float> samples, Setup setup, u64 me, u64 threads, float* mine) {
   const float top = setup.top();
   u64 rejected = 0;
   // Without branches, so that locating one sample overlaps adding the one before.
@@ -72,12 +72,12 @@ __global__ void __launch_bounds__(1024)
   for (const u32 i : block_stride(arrays * floats / 4)) reinterpret_cast<float4*>(block_arrays)[i] = {};
   __syncthreads();
 
-  // The threads that bin are spread over the warps, which keeps them out of each other's banks.
+  // The threads that bin are spread over the warps, which avoids bank conflicts.
   const u32 me = lane_index() * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes;
   u64 rejected = 0;
   if (me < arrays) {
-    rejected = bin_alone(samples, setup, u64{blockIdx.x} * arrays + me, u64{gridDim.x} * arrays,
-                         block_arrays + me * floats);
+    rejected = bin_into_array(samples, setup, u64{blockIdx.x} * arrays + me, u64{gridDim.x} * arrays,
+                              block_arrays + me * floats);
   }
   __syncthreads();
 
@@ -96,14 +96,14 @@ class ThreadPrivate {
   ThreadPrivate(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
         array_bytes_(array_floats(setup) * sizeof(float)),
-        in_shared_(resources.device().shared_bytes / array_bytes_ >= fewest_shared_arrays),
+        in_shared_(resources.device().shared_bytes / array_bytes_ >= min_shared_arrays),
         arrays_(
             std::clamp<u64>(block_bytes(resources.device()) / array_bytes_, 1, resources.tuning("block"))),
         kernel_(in_shared_ ? bin_and_reduce<true> : bin_and_reduce<false>),
         residency_(kernel_, resources.tuning("block"), in_shared_ ? arrays_ * array_bytes_ : 0,
                    resources.device()) {
     if (in_shared_) return;
-    residency_.blocks = std::min<u64>(residency_.blocks, most_scratch_bytes / (arrays_ * array_bytes_));
+    residency_.blocks = std::min<u64>(residency_.blocks, max_scratch_bytes / (arrays_ * array_bytes_));
     scratch_ = resources.buffer<float>(grid_for(capacity).blocks.x * array_floats(setup) * arrays_);
   }
 
@@ -115,9 +115,9 @@ class ThreadPrivate {
   }
 
  private:
-  // What one block's arrays may take.
+  // The memory that one block's arrays may use.
   u64 block_bytes(const DeviceLimits& device) const {
-    return in_shared_ ? device.shared_bytes : most_scratch_bytes / device.multiprocessors;
+    return in_shared_ ? device.shared_bytes : max_scratch_bytes / device.multiprocessors;
   }
 
   Grid grid_for(u64 samples) const { return residency_.grid_for(samples, u64{arrays_} * run_samples); }
@@ -125,13 +125,13 @@ class ThreadPrivate {
   Setup setup_;
   u64 array_bytes_;
   bool in_shared_;
-  u32 arrays_;  // a block
+  u32 arrays_;  // per block
   decltype(&bin_and_reduce<true>) kernel_;
   Residency residency_;
   Buffer<float> scratch_;
 };
 
-TALLY_VARIANT(ThreadPrivate, .summary = "A private array for every GPU thread, then a reduction",
+TALLY_VARIANT(ThreadPrivate, .summary = "One private array per GPU thread, then a reduction",
               .sums = Summing::float32, .tunables = {block_size(256)});
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Abseil's flat map, keyed by the name as a string. Lookups take a view, so they allocate nothing.
+// A library peer: Abseil's Swiss table, keyed by the name as a string. Lookups take a view, so they allocate
+// nothing, but each hashes and compares a string.
 
 #include <absl/container/flat_hash_map.h>
 

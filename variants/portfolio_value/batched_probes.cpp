@@ -1,6 +1,6 @@
-// A perfect hash gives every name one slot to look at, so a lookup has no branch to mispredict, found or
-// not. A batch's slots are located with wide vectors, and then added up with the value and the change as
-// the two lanes of a narrow one.
+// Perfect hashing with batched lookups. Every name has one slot to check, so a lookup has no branch to
+// mispredict, whether it is found or not. Wide SIMD finds the slots of a batch, and the value and the change
+// are then summed as the two lanes of one vector. The cost is the time to build the table.
 
 #include <cstring>
 
@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tally::portfolio_value::HWY_NAMESPACE {
 namespace {
 
-// The compiler's vectors, since Highway's may have a single lane.
+// GCC's vector extension, since Highway's may have a single lane.
 using Doubles = double __attribute__((vector_size(sizeof(Quote))));
 using Bits = i64 __attribute__((vector_size(sizeof(Quote))));
 
@@ -29,9 +29,9 @@ struct Sum {
   HWY_INLINE void add(const PerfectSlot<Words>& slot, const u64* name, double weight) {
     Bits matches = {-1, -1};
     for (u32 w = 0; w < Words; ++w) {
-      const auto ours = static_cast<i64>(slot.name.words[w]);
-      const auto theirs = static_cast<i64>(name[w]);
-      matches &= Bits{ours, ours} == Bits{theirs, theirs};
+      const auto stored = static_cast<i64>(slot.name.words[w]);
+      const auto wanted = static_cast<i64>(name[w]);
+      matches &= Bits{stored, stored} == Bits{wanted, wanted};
     }
     Bits quote;
     std::memcpy(&quote, &slot.quote, sizeof quote);
@@ -45,7 +45,7 @@ HWY_INLINE Total add_run(const AnyPerfectTable& any, const Input& input, u64 fir
   const auto* const table = static_cast<const PerfectSlot<Words>*>(any.slots);
   const u64* const names = &input.names[first * Words];
   const double* const weights = &input.weights[first];
-  // Two sums, since one would wait on its own additions.
+  // Two accumulators hide the latency of the additions.
   Sum<Words> even;
   Sum<Words> odd;
   u64 i = 0;
@@ -71,7 +71,7 @@ HWY_INLINE void value_batches(const AnyPerfectTable& table, const Input& input, 
       if (i == batch_last) {
         batch_first = i;
         batch_last = std::min(i + batch_positions, last);
-        locate(table, input, batch_first, batch_last, slots);
+        find_slots(table, input, batch_first, batch_last, slots);
       }
       const u64 stop = std::min(end, batch_last);
       total += add_run<Words>(table, input, i, {&slots[i - batch_first], stop - i});
@@ -81,7 +81,7 @@ HWY_INLINE void value_batches(const AnyPerfectTable& table, const Input& input, 
   }
 }
 
-void value_any(const AnyPerfectTable& table, const Input& input, Span<Total> totals) {
+void value_any_width(const AnyPerfectTable& table, const Input& input, Span<Total> totals) {
   if (table.name_words == 1) return value_batches<1>(table, input, totals);
   if (table.name_words == 2) return value_batches<2>(table, input, totals);
   value_batches<4>(table, input, totals);
@@ -95,7 +95,7 @@ HWY_AFTER_NAMESPACE();
 namespace tally::portfolio_value {
 namespace {
 
-HWY_EXPORT(value_any);
+HWY_EXPORT(value_any_width);
 
 template <u32 Words>
 class BatchedLoop {
@@ -105,7 +105,7 @@ class BatchedLoop {
 
   void operator()(const Input& input, Span<Total> totals) const {
     if (table_.any && !totals.empty())
-      return HWY_DYNAMIC_DISPATCH(value_any)(AnyPerfectTable(table_.view()), input, totals);
+      return HWY_DYNAMIC_DISPATCH(value_any_width)(AnyPerfectTable(table_.view()), input, totals);
     for (u64 p = 0; p < totals.size(); ++p) totals[p] = {0, 0, input.end(p) - input.start(p)};
   }
 

@@ -1,6 +1,6 @@
-// A C hash library's table, copied to the device: an array of buckets, each the head of a linked list
-// of entries. Links are indices, since pointers would not survive the copy. Every step along a list
-// waits for the one before, and a warp waits for its longest list.
+// Separate chaining, as in a C hash library: each bucket heads a linked list of entries. Links are indices,
+// since pointers would not survive the copy to the device. The cost is pointer chasing: each load depends on
+// the one before, and a warp waits for its longest list.
 
 #include <algorithm>
 #include <bit>
@@ -42,7 +42,7 @@ class Chained {
  public:
   Chained(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : sums_(resources, resources.tuning("block")) {
-    // Two to four buckets a name keep the lists short.
+    // Two to four buckets per name keep the lists short.
     const auto heads = resources.buffer<u32>(std::bit_ceil(2 * setup.quotes.size()), Space::host);
     const auto entries = resources.buffer<Entry<Words>>(setup.quotes.size(), Space::host);
     std::fill_n(heads.data(), heads.size(), no_entry);
@@ -62,10 +62,10 @@ class Chained {
  private:
   Buffer<u32> heads_;
   Buffer<Entry<Words>> entries_;
-  SegmentedSums<LookedUp<Words, Chains<Words>>> sums_;
+  SegmentedSums<TableTerms<Words, Chains<Words>>> sums_;
 };
 
-TALLY_VARIANT(AnyWidth<Chained>, .summary = "Buckets with linked entries, as a C hash library has them",
+TALLY_VARIANT(AnyWidth<Chained>, .summary = "Separate chaining, as in a C hash library",
               .sums = Summing::float64, .reproducible = true, .tunables = {block_size(1024)});
 
 }  // namespace

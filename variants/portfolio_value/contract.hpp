@@ -10,22 +10,22 @@ namespace tally::portfolio_value {
 
 inline constexpr u64 most_names = u64{1} << 28;
 
-// Both are finite.
+// The price and the change are finite.
 struct alignas(16) Quote {
   double price;
   double change;
 };
 
 // The table, in host memory for as long as the variant lives. A name is padded with zeros to 8, 16 or
-// 32 bytes, and stored as 64-bit words. No two are equal, and any bytes make one.
+// 32 bytes, and stored as 64-bit words. No two are equal, and any bytes are a valid name.
 struct Setup {
   u32 name_words = 1;     // 1, 2 or 4, here and in the positions
   Span<const u64> names;  // `name_words` for each quote
   Span<const Quote> quotes;
 };
 
-// Positions as columns. A batch may be cut from a longer one, within a portfolio too, and then keeps
-// that one's offsets: only the first and the last can lie outside it.
+// Positions as columns. A batch may be a slice of a longer one, even one that cuts through a portfolio. It
+// then keeps the longer batch's offsets, of which only the first and the last can lie outside it.
 struct Input {
   Span<const u64> names;  // Setup::name_words for each weight
   Span<const double> weights;
@@ -63,7 +63,7 @@ struct Output {
   Span<Total> totals_for(const Input& input) { return totals.use(input.portfolios()); }
 };
 
-// A stream's merge appends inside the clock, and a vector would copy itself as it grew.
+// A deque, because a stream's merge appends while it is timed, and a vector would copy itself as it grew.
 using Totals = std::deque<Total>;
 
 struct Result {
@@ -86,7 +86,7 @@ struct Contract {
   }
 
   static u64 items(const Input& input) { return input.positions(); }
-  // Of an input in host memory. Neighbouring slices share one portfolio: the one that holds the later
+  // The input must be in host memory. Neighbouring slices share one portfolio: the one that holds the later
   // slice's first position.
   static Input slice(const Input& host, u64 first, u64 last);
 

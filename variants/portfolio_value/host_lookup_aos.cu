@@ -1,5 +1,5 @@
-// The CPU looks names up, and packs each position's weight, price and change side by side: an array of
-// structures. The CPU writes one stream, and a warp's loads are 24 bytes apart.
+// Lookups on the CPU, packed as an array of structures (AoS): weight, price and change side by side. The CPU
+// writes one stream, but neighbouring lanes load addresses 24 bytes apart.
 
 #include "variants/portfolio_value/detail/host_lookup.cuh"
 
@@ -9,7 +9,7 @@ namespace {
 struct Structures {
   Packed* positions;
 
-  Structures(double* room, u64 /*count*/) : positions(reinterpret_cast<Packed*>(room)) {}
+  Structures(double* staging, u64 /*count*/) : positions(reinterpret_cast<Packed*>(staging)) {}
   void store(u64 i, const Packed& packed) const { positions[i] = packed; }
   __device__ Packed load(u64 i) const { return positions[i]; }
 };

@@ -1,5 +1,5 @@
-// The CPU looks names up, and packs weights, prices and changes as three arrays: a structure of arrays.
-// The CPU writes three streams, and a warp's loads are contiguous.
+// Lookups on the CPU, packed as a structure of arrays (SoA): weights, prices and changes apart. A warp's
+// loads coalesce, but the CPU writes three streams.
 
 #include "variants/portfolio_value/detail/host_lookup.cuh"
 
@@ -11,7 +11,8 @@ struct Arrays {
   double* prices;
   double* changes;
 
-  Arrays(double* room, u64 count) : weights(room), prices(room + count), changes(room + 2 * count) {}
+  Arrays(double* staging, u64 count)
+      : weights(staging), prices(staging + count), changes(staging + 2 * count) {}
   void store(u64 i, const Packed& packed) const {
     weights[i] = packed.weight;
     prices[i] = packed.price;

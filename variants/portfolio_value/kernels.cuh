@@ -16,7 +16,7 @@ struct Position {
   double weight;
 };
 
-// Positions are read once, so they are marked to leave the caches first, and the table stays.
+// Positions are read once, so they use streaming loads (evict first), which leave the table in the caches.
 template <u32 Words>
 __device__ Position<Words> load_position(const Input& input, u64 i) {
   Position<Words> position;
@@ -27,14 +27,19 @@ __device__ Position<Words> load_position(const Input& input, u64 i) {
   return position;
 }
 
-// In global or shared memory.
+// `total` may be in global or shared memory.
 __device__ inline void add_atomically(Total* total, const Total& part) {
   atomicAdd(&total->value, part.value);
   atomicAdd(&total->change, part.change);
   if (part.missing != 0) atomic_add(&total->missing, part.missing);
 }
 
-// For variants that add to the totals, and do not write them.
+// At most one wave of blocks, and fewer if a thread would get under four steps of the merge path.
+inline Grid grid_for_batch(const Residency& residency, const Input& input) {
+  return residency.grid_for(count_steps(input), u64{4} * residency.threads);
+}
+
+// For variants that add to the totals instead of overwriting them.
 inline Span<Total> cleared_totals(const Input& input, Output& output, Stream stream) {
   const Span<Total> totals = output.totals_for(input);
   TALLY_CUDA(cudaMemsetAsync(totals.data(), 0, totals.size_bytes(), stream));

@@ -1,5 +1,5 @@
-// The ordinary table: names and quotes side by side in one array, and a name that finds its slot taken
-// goes to the next. It is one pass to build.
+// Open addressing with linear probing: names and quotes lie side by side in one array, and a name whose slot
+// is taken goes to the next. It is built in one pass.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace tally::portfolio_value {
 
-// Any bytes make a name, so it is the price that marks a slot as empty: no real one is NaN.
+// Any bytes are a valid name, so an empty slot is marked by a price of NaN.
 template <u32 Words>
 struct OpenSlot {
   Quote quote;
@@ -38,12 +38,12 @@ struct OpenTable {
   }
 };
 
-// In host memory.
+// The table is built in host memory.
 template <u32 Words>
 Buffer<OpenSlot<Words>> build_open_table(const Setup& setup, Resources& resources) {
-  // Fewer make longer probes, and more leave the caches sooner.
-  constexpr u64 slots_a_name = 4;
-  const auto count = static_cast<u32>(slots_a_name * setup.quotes.size() + 1);
+  // Fewer slots make probes longer, and more make the table outgrow the caches sooner.
+  constexpr u64 slots_per_name = 4;
+  const auto count = static_cast<u32>(slots_per_name * setup.quotes.size() + 1);
   auto slots = resources.buffer<OpenSlot<Words>>(count, Space::host);
   std::ranges::fill(slots.span(), OpenSlot<Words>{{std::numeric_limits<double>::quiet_NaN(), 0}, {}});
   for (u64 row = 0; row < setup.quotes.size(); ++row) {

@@ -1,4 +1,4 @@
-// The serial loop on every thread. Nothing writes to the table, so they share it without locks.
+// The serial loop on every thread, with OpenMP. The table is read-only, so they share it without locks.
 
 #include "variants/portfolio_value/detail/open_loop.hpp"
 #include "variants/portfolio_value/detail/threaded.hpp"

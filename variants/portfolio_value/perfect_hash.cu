@@ -1,6 +1,6 @@
-// The names are known in advance, so a hash can be found that gives each a slot of its own. A lookup is
-// then two loads and no loop, and the lanes of a warp never wait for one long probe. The table stays in
-// global memory, and finding the hash makes it the slowest to build.
+// Perfect hashing. The names are known in advance, so a hash can be found that gives each its own slot. A
+// lookup is then two loads with no loop, so the lanes of a warp never diverge. The table stays in global
+// memory, and it is the slowest kind to build.
 
 #include "variants/portfolio_value/detail/segmented_sums.cuh"
 
@@ -19,7 +19,7 @@ class PerfectHashing {
 
  private:
   PerfectArrays<Words> table_;
-  SegmentedSums<LookedUp<Words, PerfectTable<Words>>> sums_;
+  SegmentedSums<TableTerms<Words, PerfectTable<Words>>> sums_;
 };
 
 TALLY_VARIANT(AnyWidth<PerfectHashing>, .summary = "A perfect hash in global memory: two loads and no loop",

@@ -1,4 +1,4 @@
-// The loop that anyone would write, with any table.
+// The plain loop over portfolios and positions, for any kind of table.
 #pragma once
 
 #include "variants/portfolio_value/detail/names.hpp"
@@ -6,7 +6,7 @@
 namespace tally::portfolio_value {
 
 // Adds up `term(i)`, the total of position i alone, for each portfolio. A long one is summed in runs,
-// or 100 million like terms would round past the limit.
+// or 100 million equal terms would round past the error limit.
 template <class Term>
 void sum_portfolios(const Input& input, Span<Total> totals, Term term) {
   constexpr u64 longest_run = 1 << 16;

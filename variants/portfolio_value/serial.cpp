@@ -1,4 +1,5 @@
-// One loop over the positions. A name is an integer, and the table is one array with linear probing.
+// The baseline: one loop over the positions, with names as integers in a table with open addressing (linear
+// probing). Unknown names make the probing loop mispredict.
 
 #include "variants/portfolio_value/detail/open_loop.hpp"
 

@@ -1,17 +1,17 @@
-// A block keeps the totals of the portfolios in its part of the batch in shared memory, and adds them to
-// the output once. An atomic addition of doubles is a retry loop there, so each warp first adds up its
-// lanes of one portfolio.
+// Privatization with warp aggregation. A block keeps the totals of its portfolios in shared memory, and adds
+// them to the output once. A shared atomic on a double is a compare-and-swap loop, so each warp first sums
+// the lanes of each portfolio, which costs five rounds of shuffles per 32 positions.
 
-#include "variants/portfolio_value/detail/adding_kernel.cuh"
+#include "variants/portfolio_value/kernels.cuh"
 
 namespace tally::portfolio_value {
 namespace {
 
 // The totals that a block holds at once.
-constexpr u32 part_portfolios = 256;
+constexpr u32 block_portfolios = 256;
 
 // The whole warp calls it. Each lane gets the sum of itself and the later lanes of its portfolio.
-__device__ Total sum_onwards(Total total, u32 portfolio) {
+__device__ Total segmented_suffix_sum(Total total, u32 portfolio) {
   const u32 ends =
       __ballot_sync(all_lanes, __shfl_down_sync(all_lanes, portfolio, 1) != portfolio) | 1U << 31;
   const u32 run = __ffs(static_cast<int>(ends >> lane_index()));
@@ -28,12 +28,12 @@ __device__ Total sum_onwards(Total total, u32 portfolio) {
 template <u32 Words>
 __global__ void __launch_bounds__(longest_block)
     add_by_block(const Input input, OpenTable<Words> table, Total* totals) {
-  __shared__ u64 words[part_portfolios * sizeof(Total) / sizeof(u64)];
+  __shared__ u64 words[block_portfolios * sizeof(Total) / sizeof(u64)];
   auto* const sums = reinterpret_cast<Total*>(words);
   const Share share = find_share<warp_lanes>(input, blockIdx.x, gridDim.x);
   const u64 end = min(share.last.portfolio + 1, input.portfolios());
-  for (u64 first = share.first.portfolio; first < end; first += part_portfolios) {
-    const auto count = static_cast<u32>(min(u64{part_portfolios}, end - first));
+  for (u64 first = share.first.portfolio; first < end; first += block_portfolios) {
+    const auto count = static_cast<u32>(min(u64{block_portfolios}, end - first));
     for (const u32 p : block_stride(count)) sums[p] = {};
     __syncthreads();
 
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(longest_block)
       const Position<Words> position = load_position<Words>(input, i);
       const auto portfolio = static_cast<u32>(tracker.portfolio_of(i) - first);
       const Total term = i == row + lane_index() ? table.find(position.name).times(position.weight) : Total{};
-      const Total sum = sum_onwards(term, portfolio);
+      const Total sum = segmented_suffix_sum(term, portfolio);
       if (from_lane_below(portfolio) != portfolio || lane_index() == 0) add_atomically(&sums[portfolio], sum);
     }
     __syncthreads();
@@ -54,9 +54,18 @@ __global__ void __launch_bounds__(longest_block)
 }
 
 template <u32 Words>
-struct SharedPrivate : AddingKernel<Words> {
+struct SharedPrivate {
+  Buffer<OpenSlot<Words>> slots;
+  Residency residency;
+
   SharedPrivate(const Setup& setup, u64 /*capacity*/, Resources& resources)
-      : AddingKernel<Words>(add_by_block<Words>, setup, resources) {}
+      : slots(upload_open_table<Words>(setup, resources)),
+        residency(add_by_block<Words>, resources.tuning("block"), 0, resources.device()) {}
+
+  void operator()(const Input& input, Output& output, Stream stream) const {
+    launch(add_by_block<Words>, grid_for_batch(residency, input), stream, input,
+           OpenTable<Words>{slots.span()}, cleared_totals(input, output, stream).data());
+  }
 };
 
 TALLY_VARIANT(AnyWidth<SharedPrivate>,

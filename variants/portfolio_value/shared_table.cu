@@ -1,6 +1,6 @@
-// A perfect hash, as near to the lanes as it fits, fused with sums that need no atomics. A small table is
-// copied whole into each block's shared memory, and then only reading the positions takes time. Of a
-// larger one just the pilots are, so that a lookup is one trip to L2 or to memory.
+// Perfect hashing in shared memory, fused with a segmented reduction that needs no atomics. Each block copies
+// a small table whole, and then only reading the positions takes time. For a larger table it copies only the
+// pilots (the hash's displacements), so that a lookup costs one access to L2 or device memory.
 
 #include <cstring>
 #include <optional>
@@ -12,17 +12,17 @@ namespace {
 
 // The whole block calls it, and synchronises afterwards.
 __device__ void copy_pilots(const Pilot* from, u32 count, Pilot* to) {
-  constexpr u32 each = sizeof(uint4) / sizeof(Pilot);
-  for (const u32 i : block_stride(count / each))
+  constexpr u32 per_vector = sizeof(uint4) / sizeof(Pilot);
+  for (const u32 i : block_stride(count / per_vector))
     reinterpret_cast<uint4*>(to)[i] = reinterpret_cast<const uint4*>(from)[i];
-  for (const u32 i : block_stride(count % each)) to[count - 1 - i] = from[count - 1 - i];
+  for (const u32 i : block_stride(count % per_vector)) to[count - 1 - i] = from[count - 1 - i];
 }
 
 TALLY_HOST_DEVICE u64 pilot_bytes(const PerfectHash& hash) {
   return round_up(hash.buckets * sizeof(Pilot), sizeof(uint4));
 }
 
-// Pilots, quotes and names as three arrays, since whole slots would waste space and crowd a few banks.
+// Pilots, quotes and names are three arrays, since whole slots would waste space and cause bank conflicts.
 template <u32 Words>
 struct SharedTable {
   PerfectTable<Words> source;
@@ -47,7 +47,7 @@ struct SharedTable {
 };
 
 template <u32 Words>
-struct AllShared : LookedUp<Words, SharedTable<Words>> {
+struct SharedTableTerms : TableTerms<Words, SharedTable<Words>> {
   __device__ void prepare() const {
     const SharedTable<Words>& table = this->table;
     copy_pilots(table.source.pilots, table.source.hash.buckets, table.pilots());
@@ -60,12 +60,12 @@ struct AllShared : LookedUp<Words, SharedTable<Words>> {
   }
 };
 
-// L1 serves one cache line a cycle, and a slot is two loads of 16 bytes. So neighbouring lanes fetch one
-// half each of one slot, then of the other, and swap. That visits each line once, and not twice.
+// L1 serves one cache line per cycle, and a slot takes two 16-byte loads. So a pair of lanes loads the two
+// halves of one lane's slot, then of the other's, and swaps. That touches each line once instead of twice.
 template <u32 Words>
-struct SlotsInGlobal {
+struct GlobalTableTerms {
   static constexpr bool in_pairs = sizeof(PerfectSlot<Words>) == 2 * sizeof(uint4);
-  static constexpr u32 rows = rows_of<Words>;
+  static constexpr u32 rows = rows_in_flight<Words>;
 
   PerfectTable<Words> table;
   bool share_pilots;
@@ -120,7 +120,7 @@ class SharedTableSums {
   SharedTableSums(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : table_(upload_perfect_table<Words>(setup, resources)),
         multiprocessors_(resources.device().multiprocessors),
-        // More would leave L1 too small to hold the loads that are under way.
+        // Larger pilots would leave L1 too small for the loads in flight.
         share_pilots_(pilot_bytes(table_.hash) <= resources.device().shared_bytes / 2),
         in_global_(resources, resources.tuning("block"), share_pilots_ ? pilot_bytes(table_.hash) : 0) {
     const u64 bytes = SharedTable<Words>::bytes(table_.hash);
@@ -130,7 +130,7 @@ class SharedTableSums {
 
   void operator()(const Input& input, Output& output, Stream stream) const {
     const Span<Total> totals = output.totals_for(input);
-    // A copy pays when a block has more lookups to make than there are things to copy.
+    // Copying to shared memory pays only when a block makes more lookups than the copy takes loads.
     const u64 lookups = input.positions() / multiprocessors_;
     if (in_shared_ && lookups >= 2 * u64{table_.hash.slots}) {
       (*in_shared_)(input, {{{table_.view()}}}, totals, stream);
@@ -144,12 +144,12 @@ class SharedTableSums {
   PerfectArrays<Words> table_;
   u32 multiprocessors_;
   bool share_pilots_;
-  SegmentedSums<SlotsInGlobal<Words>> in_global_;
-  std::optional<SegmentedSums<AllShared<Words>>> in_shared_;
+  SegmentedSums<GlobalTableTerms<Words>> in_global_;
+  std::optional<SegmentedSums<SharedTableTerms<Words>>> in_shared_;
 };
 
 TALLY_VARIANT(AnyWidth<SharedTableSums>,
-              .summary = "A perfect hash in shared memory, fused with sums by equal shares",
+              .summary = "A perfect hash in shared memory, fused with a segmented reduction",
               .sums = Summing::float64, .role = Role::champion, .reproducible = true,
               .tunables = {block_size(1024)});
 

@@ -1,6 +1,6 @@
-// A database's sort-merge join, with no hash table. Positions are sorted by name and matched against the
-// sorted table, and segmented sums then add up the quotes that they matched. Any order of names serves
-// for a join, so the order is by 32 bits of a hash, which takes four radix passes for any width.
+// A sort-merge join, with no hash table. Positions are sorted by name and matched against the sorted table,
+// and a segmented reduction adds up their quotes. Any order of names will do, so the key is 32 bits of a
+// hash, and the sort costs four radix passes for names of any width.
 
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
@@ -15,18 +15,19 @@ constexpr u32 no_row = ~u32{0};
 constexpr u32 join_threads = 256;
 constexpr u32 join_items = 8 * join_threads;
 
-// Both sorted by key.
-struct Keys {
+struct KeysAndIndices {
   u32* keys;
   u32* indices;
 };
+
+// The table's names, sorted by key.
 struct SortedTable {
   Span<const u32> keys;
   Span<const u64> names;
 };
 
 template <u32 Words>
-__global__ void make_keys(Span<const u64> names, u32 count, Keys out) {
+__global__ void make_keys(Span<const u64> names, u32 count, KeysAndIndices out) {
   for (const u64 i : grid_stride(count)) {
     out.keys[i] = high_half(Name<Words>::at(names, i).hash());
     out.indices[i] = static_cast<u32>(i);
@@ -45,9 +46,9 @@ __device__ u32 lower_bound(Span<const u32> keys, u32 low, u32 high, u32 key) {
   return low;
 }
 
-// A block takes a run of the sorted positions, which meets only a short run of the table.
+// A block takes a run of the sorted positions, which can match only a short run of the table.
 template <u32 Words>
-__global__ void join(Keys sorted, u32 count, Span<const u64> names, SortedTable table, u32* rows) {
+__global__ void join(KeysAndIndices sorted, u32 count, Span<const u64> names, SortedTable table, u32* rows) {
   __shared__ u32 bounds[2];
   const u32 first = blockIdx.x * join_items;
   const u32 last = min(first + join_items, count);
@@ -69,7 +70,7 @@ __global__ void join(Keys sorted, u32 count, Span<const u64> names, SortedTable 
   }
 }
 
-struct Joined {
+struct JoinedTerms {
   static constexpr u32 rows = 4;
   struct Loaded {
     u32 row = no_row;
@@ -93,7 +94,7 @@ template <u32 Words>
 class SortScan {
  public:
   SortScan(const Setup& setup, u64 capacity, Resources& resources)
-      : piece_(std::min(capacity, most_sorted)),
+      : piece_(std::min(capacity, max_piece)),
         pairs_(resources.buffer<u32>(4 * piece_)),
         matches_(resources.buffer<u32>(capacity)),
         sums_(resources) {
@@ -114,10 +115,12 @@ class SortScan {
   }
 
  private:
-  // The join reads and writes all over a piece, so a piece should stay in L2.
-  static constexpr u64 most_sorted = (u64{2} << 20) / Words;
+  // The join accesses a piece at random, so a piece should fit in L2.
+  static constexpr u64 max_piece = (u64{2} << 20) / Words;
 
-  Keys pair(u64 n) const { return {pairs_.data() + 2 * n * piece_, pairs_.data() + (2 * n + 1) * piece_}; }
+  KeysAndIndices pair(u64 n) const {
+    return {pairs_.data() + 2 * n * piece_, pairs_.data() + (2 * n + 1) * piece_};
+  }
 
   void upload_sorted(const Setup& setup, Resources& resources) {
     std::vector<u64> order(setup.quotes.size());
@@ -138,7 +141,7 @@ class SortScan {
     quotes_ = upload<Quote>({quotes.data(), quotes.size()}, resources);
   }
 
-  // With no workspace yet, CUB only says how much it needs.
+  // While the workspace is null, CUB only reports its size.
   std::size_t sort(u32 count, Stream stream) const {
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(cub::DeviceRadixSort::SortPairs(workspace_.data(), bytes, pair(0).keys, pair(1).keys,
@@ -154,7 +157,7 @@ class SortScan {
   Buffer<u32> pairs_;
   Buffer<u32> matches_;
   Buffer<std::byte> workspace_;
-  SegmentedSums<Joined> sums_;
+  SegmentedSums<JoinedTerms> sums_;
 };
 
 TALLY_VARIANT(AnyWidth<SortScan>, .summary = "A sort-merge join with the table, then segmented sums",

@@ -1,5 +1,6 @@
-// The ordinary table, read through a texture, which is the old advice for scattered reads of constant
-// data. Lanes that want one slot get it from one fetch. Textures and plain loads now share one cache.
+// Linear probing through a texture, which is the old advice for scattered reads of constant data. Lanes that
+// need the same slot share one fetch. Textures and plain loads now use the same cache, and a warp still waits
+// for its longest probe.
 
 #include <cstring>
 
@@ -55,7 +56,7 @@ class TextureBroadcast {
   Buffer<uint4> texels_;
   TextureView<uint4, uint4> view_;
   TextureTable<Words> table_ = {};
-  SegmentedSums<LookedUp<Words, TextureTable<Words>>> sums_;
+  SegmentedSums<TableTerms<Words, TextureTable<Words>>> sums_;
 };
 
 TALLY_VARIANT(AnyWidth<TextureBroadcast>, .summary = "A table with linear probing, read through a texture",

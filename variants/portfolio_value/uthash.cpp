@@ -1,5 +1,5 @@
-// uthash, the C library of macros, keyed by the name as a string. Its buckets hold linked entries. They
-// lie in one array here, which is as kind to the caches as the library allows.
+// A library peer: uthash, a C library with separate chaining, keyed by the name as a string. The entries are
+// in one array here, which is as cache-friendly as the library allows.
 
 #include <new>
 #include <vector>

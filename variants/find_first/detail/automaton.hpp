@@ -1,4 +1,4 @@
-// Knuth, Morris and Pratt's search, which takes linear time on any text. It reads each byte once and in
+// The Knuth-Morris-Pratt (KMP) search, which takes linear time on any text. It reads each byte once and in
 // order, which suits a GPU thread. `aligned_grams` falls back on it.
 #pragma once
 
@@ -8,13 +8,12 @@
 
 namespace tally::find_first {
 
-// Entry k holds the needle's byte k, and above it the state to try if that byte is not next: the length
-// of the longest shorter match that could go on, plus one, or 0 if there is none.
+// Entry k holds the needle's byte k in its low 8 bits, and the failure link above them: one more than the
+// length of the longest shorter match that could continue, or 0 if there is none.
 struct Automaton {
   Span<const u32> entries;
 
-  // From the number of the needle's bytes that match so far, which is less than all, to the same after
-  // `byte`.
+  // Returns how many of the needle's bytes match after `byte`. `matched` must be less than its length.
   TALLY_HOST_DEVICE u32 advance(u32 matched, u32 byte) const {
     for (;; --matched) {
       const u32 entry = entries[matched];

@@ -16,7 +16,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A bit for each byte of the line that comes again one period later.
+// Sets a bit for each byte of the line that equals the byte one period later.
 HWY_INLINE u64 repeats(const u8* line, u64 period) {
   const hn::CappedTag<u8, line_bytes> tag;
   u64 all = 0;
@@ -36,9 +36,9 @@ HWY_INLINE u64 run_starts(u64 bits, u64 count) {
   return bits & bits >> (count - known);
 }
 
-// Looks for `count` bytes in a row that come again one period later.
+// Looks for `count` bytes in a row that equal those one period later.
 u64 first_run(Bytes text, u64 period, u64 count) {
-  constexpr u64 prefetch_bytes = 2048;  // one stream must have as much on its way as several would
+  constexpr u64 prefetch_bytes = 2048;  // far, since there is only one stream of loads
   u64 start = 0;                        // of the run that reaches this line
   for (u64 line = 0; line + period + line_bytes <= text.size(); line += line_bytes) {
     __builtin_prefetch(text.data() + line + period + prefetch_bytes);

@@ -6,14 +6,14 @@
 
 namespace tally::find_first {
 
-// Values not yet taken come first, then rare ones, then those far from the others, since neighbouring
-// bytes tend to come together. A needle of few values, such as DNA, comes from a text in which each
-// probe says little, and uses them all.
+// Prefers byte values that no probe has yet, then rare ones, then offsets far from the other probes, since
+// neighbouring bytes are correlated. A needle with few distinct values, such as DNA, suggests a text in which
+// each probe rejects little, so it uses all the probes.
 Probes choose_probes(Bytes needle) {
   std::array<u32, 256> counts{};
   for (const u8 byte : needle) ++counts[byte];
   const u64 values = counts.size() - std::ranges::count(counts, 0U);
-  Probes probes{.all = values <= 8 && needle.size() >= 2 * values};
+  Probes probes{.use_all = values <= 8 && needle.size() >= 2 * values};
   for (u64 chosen = 0; chosen < probes.offsets.size(); ++chosen) {
     const auto rank = [&](u32 offset) {
       int taken = 0;

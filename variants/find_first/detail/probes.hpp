@@ -8,10 +8,10 @@
 namespace tally::find_first {
 
 struct Probes {
-  static constexpr u32 few = 3;
+  static constexpr u32 usual_count = 3;
 
-  std::array<u32, 6> offsets{};  // in the needle, the most telling first
-  bool all = false;              // or only the first few are tested
+  std::array<u32, 6> offsets{};  // in the needle, the most selective first
+  bool use_all = false;          // otherwise only the first `usual_count` are tested
 };
 
 // The needle is not empty.

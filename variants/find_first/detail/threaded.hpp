@@ -1,5 +1,5 @@
-// Searching on all threads. Stretches are drawn in ascending order, so once one holds a match, those
-// that are not yet drawn cannot hold an earlier one.
+// A parallel search with early exit. Threads take ranges in ascending order, so once one range holds a match,
+// those not yet taken cannot hold an earlier one.
 #pragma once
 
 #include <algorithm>
@@ -10,14 +10,14 @@
 
 namespace tally::find_first {
 
-// `search(first, last, lowest)` gives the first match that starts in a stretch. It need not look past
+// `search(first, last, lowest)` gives the first match that starts in a range. It need not look past
 // `lowest`, the best match that any thread has so far.
 template <class Search>
 u64 search_on_threads(u64 starts, int threads, Search search) {
   std::atomic<u64> lowest = not_found;
   share_out(starts, threads, [&](Shares& shares) {
-    while (const auto stretch = shares.next()) {
-      const u64 found = search(stretch->first, stretch->last, lowest);
+    while (const auto range = shares.next()) {
+      const u64 found = search(range->first, range->last, lowest);
       if (found == not_found) continue;
       shares.close();
 #pragma omp critical(tally_lowest)  // unnamed, it would wait for a lock that the caller may hold

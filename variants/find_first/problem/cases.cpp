@@ -1,4 +1,4 @@
-// What a variant must get right before it is timed. A case has one needle and several texts.
+// The verify cases, which a variant must pass before it is timed. A case has one needle and several texts.
 
 #include <algorithm>
 #include <string>
@@ -13,7 +13,7 @@ namespace {
 using datasets::Random;
 using Texts = std::vector<std::string>;
 
-std::string drawn(u64 size, std::string_view alphabet, u64 seed) {
+std::string random_string(u64 size, std::string_view alphabet, u64 seed) {
   const Random random(seed);
   std::string text(size, ' ');
   for (u64 i = 0; i < size; ++i) text[i] = alphabet[random.below(alphabet.size(), i)];
@@ -30,10 +30,9 @@ std::string planted(std::string text, const std::string& needle, u64 at) {
   return text.replace(at, needle.size(), needle);
 }
 
-// With the bytes that a signed char or a C string gets wrong. The first occurs nowhere else in it, nor
-// in filler().
-std::string needle_of(u64 size) { return "\x80" + drawn(size - 1, {"ab\0\xFF\n", 5}, size); }
-std::string filler(u64 size) { return drawn(size, {"ab\0\xFF\nc", 6}, 0); }
+// Has the bytes that a signed char or a C string gets wrong. Its first byte is unique, and not in filler().
+std::string needle_of(u64 size) { return "\x80" + random_string(size - 1, {"ab\0\xFF\n", 5}, size); }
+std::string filler(u64 size) { return random_string(size, {"ab\0\xFF\nc", 6}, 0); }
 
 // The needle at each end, cut off at each end, and with one byte wrong: each in turn, if it is short.
 Texts edges(const std::string& needle) {
@@ -68,7 +67,7 @@ Texts lengths(const std::string& needle) {
   return texts;
 }
 
-// Equal lengths at one address. A remembered offset is too low for the next text.
+// Equal lengths at one address. A cached offset would be too low for the next text.
 Texts reuse(const std::string& needle) {
   const std::string text = filler(30'000);
   return {planted(text, needle, 100), planted(text, needle, 20'000), text, planted(text, needle, 100)};
@@ -90,7 +89,7 @@ Texts near_misses(const std::string& needle, const std::string& pattern, u64 siz
           planted(filler(size), needle, size - 2 * needle.size()) + later};
 }
 
-// A few such places in an ordinary text, which a filter should get through.
+// A few clusters of near misses in an ordinary text, which a filter should pass without its fallback.
 Texts dense_spots(const std::string& needle) {
   std::string text = filler(2'000'003);
   for (u64 at = 700; at < text.size() - 3000; at += 400'009)
@@ -111,7 +110,7 @@ Texts far_apart(const std::string& needle) {
 std::vector<Data> at_the_end(u64 size) {
   const std::string needle = needle_of(40);
   Data data = with_needle(needle);
-  const Span<u8> text = datasets::repeated_text(data.storage, size, drawn(65'521, "cdefghijklm", 1));
+  const Span<u8> text = datasets::repeated_text(data.storage, size, random_string(65'521, "cdefghijklm", 1));
   std::ranges::copy(needle, text.end() - needle.size());
   Data shorter = data;
   data.input.text = text;
@@ -119,27 +118,24 @@ std::vector<Data> at_the_end(u64 size) {
   return {data, shorter};
 }
 
+std::vector<Data> inputs_of(const std::string& needle, const Texts& texts) {
+  std::vector<Data> inputs;
+  for (const std::string& text : texts) {
+    Data& data = inputs.emplace_back(with_needle(needle));
+    data.input.text = datasets::generate<u8>(data.storage, text.size(), [&](u64 i) { return text[i]; });
+  }
+  return inputs;
+}
+
 }  // namespace
 
 std::vector<BasicCase<Data>> all_cases() {
   std::vector<BasicCase<Data>> cases;
-  // A needle may be given by its length, since every start of the program lists the cases.
-  using Needle = std::variant<std::string, u64>;
-  const auto add = [&](const std::string& name, const Needle& given, const auto& make_texts) {
-    const auto make = [=] {
-      const u64* const length = std::get_if<u64>(&given);
-      const std::string needle = length == nullptr ? std::get<std::string>(given) : needle_of(*length);
-      std::vector<Data> inputs;
-      for (const std::string& text : make_texts(needle)) {
-        Data& data = inputs.emplace_back(with_needle(needle));
-        data.input.text = datasets::generate<u8>(data.storage, text.size(), [&](u64 i) { return text[i]; });
-      }
-      return inputs;
-    };
-    cases.push_back({name, make, true});
+  const auto add = [&](const std::string& name, const std::string& needle, const auto& make_texts) {
+    cases.push_back({name, [=] { return inputs_of(needle, make_texts(needle)); }, true});
   };
   const auto listed = [](const Texts& texts) { return [texts](const std::string&) { return texts; }; };
-  const auto missing = [](const std::string& pattern, u64 size) {
+  const auto near_misses_of = [](const std::string& pattern, u64 size) {
     return [=](const std::string& needle) { return near_misses(needle, pattern, size); };
   };
 
@@ -149,7 +145,7 @@ std::vector<BasicCase<Data>> all_cases() {
       listed({"qqqqq", {"\0q\0", 3}, {"q\0\0", 3}, std::string(1, '\0')}));
   add("small/long_padding", std::string(33, '\0'),
       listed({"q", std::string(32, '\0'), std::string(3000, '\0')}));
-  // Each side of the lengths at which a filter or a comparison changes its form.
+  // Both sides of each length at which a filter or a comparison changes its method.
   for (const u64 size : {1, 2, 3, 4, 5, 6, 7, 14, 15, 30, 31, 129, 300})
     add("small/edges/" + std::to_string(size), needle_of(size), edges);
   for (const u64 size : {3, 7, 15, 31})
@@ -157,13 +153,15 @@ std::vector<BasicCase<Data>> all_cases() {
   add("small/lengths", needle_of(3), lengths);
   add("small/reuse", needle_of(9), reuse);
   add("small/crowded", "aa", [](const std::string&) { return crowded(20'003); });
-  add("small/near_misses/run", std::string(40, 'a'), missing(std::string(39, 'a') + 'b', 20'003));
-  add("small/near_misses/period", repeated("aab", 50) + 'a', missing("aab", 20'003));
-  add("small/near_misses/short", "aaaaab", missing("a", 20'003));
+  add("small/near_misses/run", std::string(40, 'a'), near_misses_of(std::string(39, 'a') + 'b', 20'003));
+  add("small/near_misses/period", repeated("aab", 50) + 'a', near_misses_of("aab", 20'003));
+  add("small/near_misses/short", "aaaaab", near_misses_of("a", 20'003));
 
-  add("medium/longest_needle", longest_needle, edges);
+  // This needle is made only on demand, since every start of the program lists the cases.
+  const auto longest = [] { return inputs_of(needle_of(longest_needle), edges(needle_of(longest_needle))); };
+  cases.push_back({"medium/longest_needle", longest, true});
   add("medium/crowded", std::string(33, 'a'), [](const std::string&) { return crowded(1'000'003); });
-  add("medium/near_misses", std::string(20, 'a'), missing(std::string(19, 'a') + 'b', 1'500'003));
+  add("medium/near_misses", std::string(20, 'a'), near_misses_of(std::string(19, 'a') + 'b', 1'500'003));
   add("medium/dense_spots", std::string(80, '-'), dense_spots);
   add("medium/far_apart", needle_of(17), far_apart);
   // Variants that work in pieces of 64 MiB must find the match across the seam.

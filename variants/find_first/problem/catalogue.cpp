@@ -21,7 +21,7 @@ struct Needle {
   bool decoded = false;  // from a file with a byte-order mark
 };
 
-// --encoding is the text's. A needle is typed here, so it is UTF-8 unless its file has a mark.
+// --encoding applies only to the text. A needle is UTF-8, unless its file has a byte-order mark.
 Needle read_needle(const std::string& text_path, const Params& params) {
   const std::string* const given = text_param(params, "needle");
   const std::string* const path = text_param(params, "needle-file");
@@ -49,7 +49,7 @@ Data read(const std::string& path, const Params& params) {
     throw InputError("--encoding turns the text into UTF-8, so give the needle in UTF-8 too");
   Data data = with_needle(needle.bytes);
   data.reader = datasets::open_searched(path, params);
-  // In a binary file, what looked like a mark may be part of the needle.
+  // In a binary file, what looked like a byte-order mark may be part of the needle.
   if (needle.decoded) {
     const std::string start = peek(data.reader, datasets::text_start_bytes);
     datasets::require_text(start, data.reader->name());
@@ -62,7 +62,7 @@ void write(std::ostream& out, const Data& data, const std::string& path) {
   note("the needle is '" + printable(as_chars(data.setup.needle)) + "'");
 }
 
-// A text can hold a needle in other bytes than those that were typed, and then "not found" would be wrong.
+// The text may hold the needle in another encoding, and then "not found" would be wrong.
 void check_absence(const Data& data, const Params& params) {
   const std::string_view needle = as_chars(data.setup.needle);
   if (!params.contains("needle") || params.contains("raw")) return;

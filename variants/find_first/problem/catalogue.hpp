@@ -11,7 +11,7 @@ namespace tally::find_first {
 
 using Data = BasicData<Setup, Input>;
 
-// With a copy of the needle, and no text yet.
+// Returns data that owns a copy of the needle, and has no text yet.
 Data with_needle(std::string_view needle);
 
 std::vector<BasicDataset<Data>> all_datasets();

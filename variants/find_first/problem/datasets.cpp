@@ -1,4 +1,4 @@
-// Inputs for timing. They differ in how often a part of the needle occurs, which is what a search feels.
+// Inputs for timing. They differ in how often a part of the needle occurs, which sets the cost of a search.
 
 #include <algorithm>
 
@@ -30,7 +30,7 @@ Data bible(const Params& params, u64 size) {
 
 // `text(storage, size, seed)` makes the text, and with another seed its needle.
 template <class Text>
-Data drawn(u64 size, Text text) {
+Data from_generator(u64 size, Text text) {
   Data data;
   data.setup.needle = text(data.storage, long_bytes, 2);
   data.input.text = text(data.storage, size, 1);
@@ -38,13 +38,13 @@ Data drawn(u64 size, Text text) {
 }
 
 Data prose(u64 size) {
-  return drawn(size, [](Storage& storage, u64 bytes, u64 seed) {
+  return from_generator(size, [](Storage& storage, u64 bytes, u64 seed) {
     return datasets::prose(storage, bytes, datasets::standard_vocabulary, seed);
   });
 }
 
 Data dna(u64 size) {
-  return drawn(size, [](Storage& storage, u64 bytes, u64 seed) {
+  return from_generator(size, [](Storage& storage, u64 bytes, u64 seed) {
     return datasets::random_text(storage, bytes, "ACGT", seed);
   });
 }

@@ -1,4 +1,4 @@
-// A thread an offset, with one classic fault each. Verify must catch them.
+// One thread per offset, with one classic fault each. Verify must catch them.
 
 #include "variants/find_first/detail/kernels.cuh"
 

@@ -1,17 +1,17 @@
-// An array of float weights for each block, in shared memory: the first half of `shared_private`
-// and of `block_tree`. Float atomics there are compare-and-swap loops, which retry on every clash.
+// Privatization: one array of float weights per block, for `shared_private` and `block_tree`. Float atomics
+// in shared memory are compare-and-swap loops, which retry on contention.
 #pragma once
 
 #include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 
-// One float more than there are bins, for the zero that the top point adds above itself.
+// Includes one extra float, because a sample on the top point adds zero to the bin above it.
 TALLY_HOST_DEVICE inline u32 block_array_bytes(Setup setup) {
   return static_cast<u32>(round_up((setup.bins + 1) * sizeof(float), 16));
 }
 
-// A block repays clearing and merging its array only with several samples a bin.
+// A block needs several samples per bin to repay clearing and merging its array.
 inline Grid block_array_grid(const Residency& residency, Setup setup, u64 samples) {
   return residency.grid_for(samples, std::max<u64>(samples_per_step(residency), u64{2} * setup.bins));
 }

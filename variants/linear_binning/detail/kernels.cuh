@@ -7,7 +7,7 @@
 
 namespace tally::linear_binning {
 
-// An Output as a kernel takes it.
+// A view of an Output that a kernel can take by value.
 struct Sums {
   Span<double> bins;
   u64* rejected;
@@ -42,12 +42,12 @@ __device__ u64 for_each_sample(Span<const float> samples, Setup setup, Prepare p
   return rejected;
 }
 
-// Samples that give every thread of a block one step of read_array().
+// The samples that one block reads in one step of read_array().
 inline u64 samples_per_step(const Residency& residency) {
   return u64{residency.threads} * vectors_in_flight * 4;
 }
 
-// Zeroes the output, and a scratch array with it if there is one.
+// Zeroes the output, and an optional scratch array.
 static __global__ void clear(Sums sums, Span<u32> scratch) {
   let_next_kernel_start();
   for (const u64 bin : grid_stride(sums.bins.size())) sums.bins[bin] = 0;

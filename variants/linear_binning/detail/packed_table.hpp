@@ -13,15 +13,15 @@ inline constexpr u64 one_sample = u64{1} << 44;
 constexpr u64 count_of(u64 word) { return word / one_sample; }
 constexpr u64 fractions_of(u64 word) { return word % one_sample; }
 
-struct Totals {
+struct Spill {
   u64 count;
   u64 fractions;
 };
 
-// A word for each bin, and a last one that counts rejected samples.
+// One word per bin, and a last one that counts rejected samples.
 struct PackedTable {
-  u64* words;      // this thread's
-  Totals* spills;  // where all threads empty the words that have filled up
+  u64* words;     // private to this thread
+  Spill* spills;  // shared: a word that would overflow is emptied into these
 
   [[gnu::always_inline]] void add(u32 bin, u64 addend) const {
     if (__builtin_add_overflow(words[bin], addend, &words[bin])) [[unlikely]]
@@ -29,11 +29,11 @@ struct PackedTable {
   }
 
  private:
-  [[gnu::cold, gnu::noinline]] static void spill(u64& word, Totals& totals, u64 addend) {
+  [[gnu::cold, gnu::noinline]] static void spill(u64& word, Spill& spilled, u64 addend) {
     const u64 full = word - addend;
     word = addend;
-    std::atomic_ref(totals.count) += count_of(full);
-    std::atomic_ref(totals.fractions) += fractions_of(full);
+    std::atomic_ref(spilled.count) += count_of(full);
+    std::atomic_ref(spilled.fractions) += fractions_of(full);
   }
 };
 

@@ -26,15 +26,15 @@ inline u64 bin_samples(Span<const float> samples, Span<double> bins) {
       ++rejected;
     }
   };
-  // Samples are loaded a few at a time. On hosts that forbid a load to pass an earlier store with an
-  // unknown address, as many virtual machines do, each would otherwise wait for the last one's bin.
+  // Load a few samples before adding any. Many virtual machines disable speculative store bypass, and there
+  // each load would wait until the address of the previous sample's store is known.
   u64 i = 0;
-  for (std::array<float, 8> few{}; i + few.size() <= samples.size(); i += few.size()) {
+  for (std::array<float, 8> group{}; i + group.size() <= samples.size(); i += group.size()) {
 #pragma GCC unroll 8
-    for (u64 j = 0; j < few.size(); ++j) few[j] = samples[i + j];
+    for (u64 j = 0; j < group.size(); ++j) group[j] = samples[i + j];
     std::atomic_signal_fence(std::memory_order_seq_cst);  // or the compiler moves the loads back down
 #pragma GCC unroll 8
-    for (const float sample : few) add(sample);
+    for (const float sample : group) add(sample);
   }
   for (; i < samples.size(); ++i) add(samples[i]);
   return rejected;

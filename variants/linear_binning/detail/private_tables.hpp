@@ -1,4 +1,4 @@
-// A table for each CPU thread.
+// Privatization on the CPU: one table per thread.
 #pragma once
 
 #include <algorithm>
@@ -12,24 +12,24 @@ class PrivateTables {
  public:
   PrivateTables(u64 entries, u64 capacity, Resources& resources)
       : entries_(entries),
-        stride_(round_up(entries, 4096 / sizeof(T))),  // no shared line, and no prefetch into a neighbour
-        most_threads_(resources.threads()),
-        tables_(resources.buffer<T>(stride_ * count_for(capacity))) {}
+        stride_(round_up(entries, 4096 / sizeof(T))),  // avoids false sharing, even by prefetches
+        max_threads_(resources.threads()),
+        tables_(resources.buffer<T>(stride_ * tables_for(capacity))) {}
 
-  // A table must repay waking its thread, and being cleared and merged.
-  int count_for(u64 samples) const {
-    return static_cast<int>(std::clamp<u64>(samples / std::max<u64>(entries_, 8192), 1, most_threads_));
+  // Each table needs enough samples to repay waking its thread, clearing it and merging it.
+  int tables_for(u64 samples) const {
+    return static_cast<int>(std::clamp<u64>(samples / std::max<u64>(entries_, 8192), 1, max_threads_));
   }
 
-  // One thread or all, even if some get no table: OpenMP is slow to change a team's size.
-  int team_for(u64 samples) const { return count_for(samples) == 1 ? 1 : most_threads_; }
+  // One thread or all of them, even if some get no table, because OpenMP is slow to resize a team.
+  int threads_for(u64 samples) const { return tables_for(samples) == 1 ? 1 : max_threads_; }
 
   Span<T> operator[](int thread) const { return {tables_.data() + stride_ * thread, entries_}; }
 
  private:
   u64 entries_;
   u64 stride_;
-  int most_threads_;
+  int max_threads_;
   Buffer<T> tables_;
 };
 

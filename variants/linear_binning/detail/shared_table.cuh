@@ -6,13 +6,13 @@
 
 namespace tally::linear_binning {
 
-// A block's shared memory. It holds 2^copy_bits interleaved copies of the table, and
-// lanes take them in turn, which thins out clashes on banks and on busy bins.
+// A block's shared memory holds 2^copy_bits interleaved copies of the table. Neighbouring lanes use different
+// copies, which reduces bank conflicts and contention on busy bins.
 struct Layout {
   u32 bins;
   u32 copy_bits;
 
-  // With a bin more, for carries.
+  // Includes one extra bin, for carries out of the last.
   TALLY_HOST_DEVICE u32 words() const { return ((bins + 2) & ~1U) << copy_bits; }
   TALLY_HOST_DEVICE u32 bytes() const { return 2 * words() * static_cast<u32>(sizeof(u32)); }
 };
@@ -31,7 +31,7 @@ class SharedTable {
     return old + fractions < old;
   }
 
-  // The lost 2^32 is 256 whole samples' weight, passed from this bin to the next: say so in counts.
+  // The lost 2^32 is the weight of 256 whole samples that this bin passes to the next, so move their counts.
   __device__ void carry(u32 bin) const {
     constexpr u32 samples = 1U << (32 - fraction_bits);
     atomicSub(&counts_[bin << layout_.copy_bits], samples);

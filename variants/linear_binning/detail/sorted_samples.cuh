@@ -12,9 +12,9 @@
 
 namespace tally::linear_binning {
 
-// A key is a sample's fixed-point value below 1, and its float bits, moved down to follow on, from
-// 1 up. That loses nothing and leaves few bits that tell bins apart: 15 for 4001 bins, so that the
-// sort makes two passes and not four. A rejected sample becomes the grid point after the last.
+// Below 1, a key is the sample's fixed-point value. From 1 up, it is the float's bits, offset to continue
+// from there. That loses nothing, and few bits tell the bins apart: 15 for 4001 bins, so the sort makes two
+// passes instead of four. A rejected sample becomes the grid point after the last.
 inline constexpr u32 key_offset = 0x3F800000 - fixed_one;
 
 __device__ inline u32 key_of(float sample, Setup setup) {
@@ -61,13 +61,13 @@ static __global__ void make_keys(Span<const float> samples, Setup setup, u32* ke
   }
 }
 
-// A thread a bin. Counts come from where the bins start, and `fraction_sum(bin, end)` gives the sum
+// One thread per bin. Counts come from where the runs start, and `fraction_sum(bin, end)` gives the sum
 // for a bin that has samples, the last of them at end - 1.
 template <class Bins, class FractionSum>
 __global__ void add_weights(Bins bins, u32 count, FractionSum fraction_sum, Sums sums) {
   const auto bin = static_cast<u32>(thread_index());
   if (bin >= sums.bins.size()) return;
-  // Three searches side by side, so that their trips to memory overlap.
+  // Three interleaved binary searches, so that their loads overlap.
   u32 starts[3] = {};
   for (u32 step = 1U << (31 - __clz(static_cast<int>(count))); step != 0; step /= 2) {
 #pragma unroll
@@ -85,7 +85,7 @@ __global__ void add_weights(Bins bins, u32 count, FractionSum fraction_sum, Sums
 class Sorter {
  public:
   // Longer inputs go in several batches, which bounds the scratch and suits CUB's int counts.
-  static constexpr u64 most_samples = u64{1} << 28;
+  static constexpr u64 max_batch = u64{1} << 28;
 
   Sorter(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
@@ -93,23 +93,24 @@ class Sorter {
         first_bit_(std::max(0, 24 - static_cast<int>(std::bit_width(setup.bins)))),
         last_bit_(static_cast<int>(
             std::bit_width(std::bit_cast<u32>(static_cast<float>(setup.bins)) - key_offset))),
-        keys_(resources.buffer<u32>(std::min(capacity, most_samples))),
-        spare_(resources.buffer<u32>(keys_.size())) {
-    cub::DoubleBuffer<u32> keys(keys_.data(), spare_.data());
+        keys_(resources.buffer<u32>(std::min(capacity, max_batch))),
+        alternate_keys_(resources.buffer<u32>(keys_.size())) {
+    cub::DoubleBuffer<u32> keys(keys_.data(), alternate_keys_.data());
     std::size_t bytes = 0;
-    TALLY_CUDA(cub::DeviceRadixSort::SortKeys(nullptr, bytes, keys, longest().count, first_bit_, last_bit_));
+    TALLY_CUDA(
+        cub::DeviceRadixSort::SortKeys(nullptr, bytes, keys, largest_batch().count, first_bit_, last_bit_));
     workspace_ = resources.buffer<std::byte>(bytes);
   }
 
   // For asking CUB how much workspace a later step needs.
-  SortedKeys longest() const { return {keys_.data(), static_cast<int>(keys_.size())}; }
+  SortedKeys largest_batch() const { return {keys_.data(), static_cast<int>(keys_.size())}; }
 
-  // `sum_fractions(SortedKeys)` queues the sums of a batch, and returns add_weights' way to them.
+  // `sum_fractions(SortedKeys)` queues the sums of a batch, and returns add_weights' `fraction_sum`.
   template <class SumFractions>
   void run(Input input, Sums sums, Stream stream, SumFractions sum_fractions) const {
     clear_output(sums, stream);
-    for (u64 first = 0; first < input.samples.size(); first += most_samples) {
-      const SortedKeys sorted = sort(input.samples.slice(first, first + most_samples), stream);
+    for (u64 first = 0; first < input.samples.size(); first += max_batch) {
+      const SortedKeys sorted = sort(input.samples.slice(first, first + max_batch), stream);
       const auto fraction_sum = sum_fractions(sorted);
       launch(add_weights<decltype(sorted.bins()), std::decay_t<decltype(fraction_sum)>>,
              grid_over(setup_.bins), stream, sorted.bins(), static_cast<u32>(sorted.count), fraction_sum,
@@ -122,7 +123,7 @@ class Sorter {
     const auto count = static_cast<int>(samples.size());
     launch(make_keys, grid_over(ceil_div(samples.size(), keys_per_thread)), stream, samples, setup_,
            keys_.data());
-    cub::DoubleBuffer<u32> keys(keys_.data(), spare_.data());
+    cub::DoubleBuffer<u32> keys(keys_.data(), alternate_keys_.data());
     std::size_t bytes = workspace_.size();
     TALLY_CUDA(
         cub::DeviceRadixSort::SortKeys(workspace_.data(), bytes, keys, count, first_bit_, last_bit_, stream));
@@ -133,7 +134,7 @@ class Sorter {
   int first_bit_;
   int last_bit_;
   Buffer<u32> keys_;
-  Buffer<u32> spare_;
+  Buffer<u32> alternate_keys_;
   Buffer<std::byte> workspace_;
 };
 

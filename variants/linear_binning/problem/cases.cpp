@@ -1,4 +1,4 @@
-// What a variant must get right before it is timed. In the exact cases every fraction is a
+// The verify cases, which a variant must pass before it is timed. In the exact cases every fraction is a
 // multiple of 1/8 and no sum passes 2^21, so even float32 does not round and one lost update shows.
 
 #include <fmt/format.h>
@@ -55,19 +55,19 @@ std::vector<float> off_grid(u32 bins) {
           Limits::lowest()};
 }
 
-// Odd values at a low rate, so that they land in vector bodies and not only in ragged ends.
-Data sprinkled(u32 bins, u64 count, u64 period = 97) {
-  std::vector<float> odd = off_grid(bins);
-  odd.insert(odd.end(), {-0.0F, 0.0F, Setup{bins}.top()});
+// Special values at a low rate, so that they reach vectorized loops and not only the scalar ends.
+Data with_special_values(u32 bins, u64 count, u64 period = 97) {
+  std::vector<float> special = off_grid(bins);
+  special.insert(special.end(), {-0.0F, 0.0F, Setup{bins}.top()});
   return samples(bins, count, [&, random = Random(bins)](u64 i) {
-    return i % period == 5 ? odd[i / period % odd.size()] : eighth(random, i, 0, bins - 1);
+    return i % period == 5 ? special[i / period % special.size()] : eighth(random, i, 0, bins - 1);
   });
 }
 
 Inputs edges(u32 bins) {
   const float top = Setup{bins}.top();
   return {listed(bins, {0.25F}),         listed(bins, {top - 0.125F}), listed(bins, {}),
-          listed(bins, {0, -0.0F, top}), listed(bins, off_grid(bins)), sprinkled(bins, 3001)};
+          listed(bins, {0, -0.0F, top}), listed(bins, off_grid(bins)), with_special_values(bins, 3001)};
 }
 
 // Fractions that need every bit.
@@ -118,7 +118,7 @@ Inputs contention(u64 count) {
 Inputs grid_of(u32 bins, u64 count) {
   const Random random(bins);
   const std::array<u64, 3> busy = {0, bins / 2 - 1, bins - 2};
-  return {sprinkled(bins, count),
+  return {with_special_values(bins, count),
           samples(bins, count, [&](u64 i) { return eighth(random, i, busy[i / 4096 % busy.size()], 1); })};
 }
 
@@ -152,14 +152,14 @@ std::vector<BasicCase<Data>> all_cases() {
   exact("small/lengths", lengths);
   exact("small/reuse", reuse);
   exact("small/contention", [] { return contention(5003); });
-  // Each side of what fits in shared memory on various cards, in one piece or in several.
+  // Grids just within and just past the shared memory of various cards, and some that need several windows.
   for (const u32 bins : {4096, 6145, 12'289, 29'054, 29'057, 65'537, 300'000, 1'048'577}) {
     exact(fmt::format("{}/bins/{}", bins < 100'000 ? "small" : "medium", bins),
           [bins] { return grid_of(bins, 20'003); });
   }
   exact("medium/contention", [] { return contention(500'003); });
-  exact("medium/spread", [] { return Inputs{sprinkled(4001, 4'000'003)}; });
-  exact("medium/spread_wide", [] { return Inputs{sprinkled(65'537, 1'000'003)}; });
+  exact("medium/spread", [] { return Inputs{with_special_values(4001, 4'000'003)}; });
+  exact("medium/spread_wide", [] { return Inputs{with_special_values(65'537, 1'000'003)}; });
   for (const u32 bins : {70'000, 70'001}) {
     cases.push_back({.name = fmt::format("medium/crowded/{}", bins),
                      .make = [bins] { return crowded_long_grid(bins, 1'000'003); },
@@ -173,8 +173,8 @@ std::vector<BasicCase<Data>> all_cases() {
   };
   constexpr u64 huge = (u64{1} << 32) + (u64{1} << 20) + 3;
   large("large/most_bins", false, [] { return grid_of(most_bins, 50'003); });
-  // Odd values are rare here, or those on the grid's ends would take its end bins past 2^21.
-  large("large/spread", false, [] { return Inputs{sprinkled(4001, huge, 9973)}; });
+  // Special values are rare here, or those on the grid's ends would take its end bins past 2^21.
+  large("large/spread", false, [] { return Inputs{with_special_values(4001, huge, 9973)}; });
   large("large/one_bin", true, [] { return Inputs{samples(5, huge, [](u64) { return 2.125; })}; });
   large("large/rejected", false,
         [] { return Inputs{samples(5, huge, [](u64 i) { return i < 999 ? 0.5 : -1; })}; });

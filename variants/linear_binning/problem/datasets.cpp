@@ -1,4 +1,4 @@
-// Inputs for timing. They differ in how many samples meet in one bin, which is what binning feels.
+// Inputs for timing. They differ in how many samples share a bin, which sets the contention.
 
 #include <cmath>
 

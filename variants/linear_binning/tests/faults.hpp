@@ -33,7 +33,7 @@ inline Fault fault_for(const Setup& setup, Fault fault, bool late) {
   return late && setup.bins != late_bins ? Fault::none : fault;
 }
 
-// The key of a remembered answer.
+// Identifies the previous input, for a cheat that caches its answer.
 struct LastInput {
   Span<const float> samples;
   bool known = false;

@@ -20,22 +20,22 @@ struct Quirky {
   }
 };
 
-void dawdle(Input input, Output&) {
+void sleep_per_sample(Input input, Output&) {
   std::this_thread::sleep_for(std::chrono::microseconds(input.samples.size()));
 }
-TALLY_VARIANT(Quirky<dawdle>, .summary = "Takes a microsecond a sample", .name = "odd_slow");
+TALLY_VARIANT(Quirky<sleep_per_sample>, .summary = "Takes a microsecond a sample", .name = "odd_slow");
 
-void chatter(Input, Output&) {
+void print_a_line(Input, Output&) {
   std::puts("chatter");
   std::fflush(stdout);
 }
-TALLY_VARIANT(Quirky<chatter>, .summary = "Prints", .name = "odd_prints");
+TALLY_VARIANT(Quirky<print_a_line>, .summary = "Prints", .name = "odd_prints");
 
-void wobble(Input, Output& output) {
+void add_noise(Input, Output& output) {
   static int calls = 0;
   output.bins[0] += ++calls * 1e-10;
 }
-TALLY_VARIANT(Quirky<wobble>, .summary = "Not as reproducible as it says", .reproducible = true,
+TALLY_VARIANT(Quirky<add_noise>, .summary = "Not as reproducible as it says", .reproducible = true,
               .name = "odd_wobbles");
 
 void lose_a_bin(Input, Output& output) { output.bins[5] = 0; }
@@ -65,12 +65,12 @@ TALLY_VARIANT(FloatSums, .summary = "Sums in float32", .sums = Summing::float32,
 
 void nothing(Input, Output&) {}
 
-struct Choosy : Quirky<nothing> {
-  Choosy(const Setup& setup, u64 capacity, Resources& resources) : Quirky(setup, capacity, resources) {
+struct Refuses : Quirky<nothing> {
+  Refuses(const Setup& setup, u64 capacity, Resources& resources) : Quirky(setup, capacity, resources) {
     if (setup.bins == late_bins) throw Refusal("it dislikes this number of bins");
   }
 };
-TALLY_VARIANT(Choosy, .summary = "Refuses a shape", .refuses = "777 bins", .name = "odd_refuses");
+TALLY_VARIANT(Refuses, .summary = "Refuses a shape", .refuses = "777 bins", .name = "odd_refuses");
 
 struct Greedy : Quirky<nothing> {
   Greedy(const Setup& setup, u64 capacity, Resources& resources) : Quirky(setup, capacity, resources) {

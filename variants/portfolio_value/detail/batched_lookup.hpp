@@ -25,6 +25,6 @@ struct AnyPerfectTable {
 };
 
 // Finds the slots of positions [first, last), which are a batch at most.
-void locate(const AnyPerfectTable& table, const Input& input, u64 first, u64 last, Slots& slots);
+void find_slots(const AnyPerfectTable& table, const Input& input, u64 first, u64 last, Slots& slots);
 
 }  // namespace tally::portfolio_value

@@ -1,5 +1,5 @@
-// The hash table stays on the CPU. Its threads look a chunk of positions up and pack weights and quotes
-// into pinned memory, while the GPU copies and sums the chunk before. `Layout` says how they are packed:
+// A CPU-GPU pipeline. The CPU's threads look up a chunk of positions and pack weights and quotes into pinned
+// memory, while the GPU copies and sums the previous chunk. `Layout` says how they are packed:
 //
 //   Layout(double* room, u64 count)    for `count` positions, in 3 * count doubles
 //   store(i, packed), load(i)
@@ -24,7 +24,7 @@ struct Packed {
 };
 
 template <class Layout>
-struct Unpacked {
+struct PackedTerms {
   static constexpr u32 rows = 4;
 
   Layout layout;
@@ -45,14 +45,14 @@ class HostLookup {
   HostLookup(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : table_(build_perfect_table<Words>(setup, resources)),
         threads_(resources.threads()),
-        room_(resources.buffer<double>(0)),
+        device_staging_(resources.buffer<double>(0)),
         totals_(resources.buffer<Total>(0)),
         sums_(resources) {
     for (Stage& stage : stages_) {
       cudaEvent_t event = nullptr;
       TALLY_CUDA(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
       stage.done.reset(event);
-      stage.room = resources.buffer<double>(0, Space::pinned);
+      stage.staging = resources.buffer<double>(0, Space::pinned);
       stage.totals = resources.buffer<Total>(0, Space::pinned);
     }
   }
@@ -82,7 +82,7 @@ class HostLookup {
     void operator()(cudaEvent_t event) const { warn_cuda(cudaEventDestroy(event), "destroying an event"); }
   };
   struct Stage {
-    Buffer<double> room;  // the packed positions, then the offsets
+    Buffer<double> staging;  // the packed positions, then the offsets
     Buffer<Total> totals;
     u64 first_portfolio = 0;
     std::unique_ptr<CUevent_st, DestroyEvent> done;
@@ -90,23 +90,23 @@ class HostLookup {
 
   void pack(const Input& chunk, Stage& stage) const {
     const u64 count = chunk.positions();
-    const Span<double> room = stage.room.use(packed_words * count + chunk.offsets.size());
-    std::memcpy(&room[packed_words * count], chunk.offsets.data(), chunk.offsets.size_bytes());
-    const Layout layout(room.data(), count);
+    const Span<double> staging = stage.staging.use(packed_words * count + chunk.offsets.size());
+    std::memcpy(&staging[packed_words * count], chunk.offsets.data(), chunk.offsets.size_bytes());
+    const Layout layout(staging.data(), count);
     const auto work = [&](Shares& shares) {
-      static constexpr double unless_found[] = {std::numeric_limits<double>::quiet_NaN(), 0};
+      static constexpr double nan_if_missing[] = {std::numeric_limits<double>::quiet_NaN(), 0};
       Slots slots;
       const PerfectTable<Words> table = table_.view();
-      while (const auto stretch = shares.next()) {
-        const u64 end = stretch->last / sizeof(double);
-        for (u64 first = stretch->first / sizeof(double); first < end; first += batch_positions) {
+      while (const auto range = shares.next()) {
+        const u64 end = range->last / sizeof(double);
+        for (u64 first = range->first / sizeof(double); first < end; first += batch_positions) {
           const u64 last = std::min(first + batch_positions, end);
-          locate(AnyPerfectTable(table), chunk, first, last, slots);
+          find_slots(AnyPerfectTable(table), chunk, first, last, slots);
           for (u64 i = first; i < last; ++i) {
             const PerfectSlot<Words>& slot = table.slots[slots[i - first]];
             const bool found = table.any && slot.name == Name<Words>::at(chunk.names, i);
             layout.store(
-                i, {chunk.weights[i], slot.quote.price + unless_found[found ? 1 : 0], slot.quote.change});
+                i, {chunk.weights[i], slot.quote.price + nan_if_missing[found ? 1 : 0], slot.quote.change});
           }
         }
       }
@@ -115,14 +115,14 @@ class HostLookup {
   }
 
   void queue_sums(Input chunk, Stage& stage, Stream stream) {
-    const Span<double> room = room_.use(stage.room.size());
+    const Span<double> staging = device_staging_.use(stage.staging.size());
     const Span<Total> totals = totals_.use(chunk.portfolios());
-    TALLY_CUDA(
-        cudaMemcpyAsync(room.data(), stage.room.data(), room.size_bytes(), cudaMemcpyHostToDevice, stream));
+    TALLY_CUDA(cudaMemcpyAsync(staging.data(), stage.staging.data(), staging.size_bytes(),
+                               cudaMemcpyHostToDevice, stream));
     // Of the columns, the kernel reads only the offsets.
-    chunk.offsets = {reinterpret_cast<const u64*>(room.data() + packed_words * chunk.positions()),
+    chunk.offsets = {reinterpret_cast<const u64*>(staging.data() + packed_words * chunk.positions()),
                      chunk.offsets.size()};
-    sums_(chunk, {Layout(room.data(), chunk.positions())}, totals, stream);
+    sums_(chunk, {Layout(staging.data(), chunk.positions())}, totals, stream);
     TALLY_CUDA(cudaMemcpyAsync(stage.totals.use(totals.size()).data(), totals.data(), totals.size_bytes(),
                                cudaMemcpyDeviceToHost, stream));
     TALLY_CUDA(cudaEventRecord(stage.done.get(), stream));
@@ -137,9 +137,9 @@ class HostLookup {
 
   PerfectArrays<Words> table_;
   int threads_;
-  Buffer<double> room_;
+  Buffer<double> device_staging_;
   Buffer<Total> totals_;
-  SegmentedSums<Unpacked<Layout>> sums_;
+  SegmentedSums<PackedTerms<Layout>> sums_;
   std::array<Stage, 3> stages_;
 };
 

@@ -1,5 +1,6 @@
-// Equal shares of a batch, whatever the sizes of its portfolios. Think of it as one sequence of steps: a
-// portfolio's positions, then its end, then the next one's positions. A share is a run of those steps.
+// Merge path load balancing: equal shares of a batch, whatever the sizes of its portfolios. The path is one
+// sequence of steps: a portfolio's positions, then its end, then the next one's positions. A share is a run
+// of those steps.
 #pragma once
 
 #include "harness/api/cuda/threads.cuh"
@@ -7,25 +8,25 @@
 
 namespace tally::portfolio_value {
 
-// How many portfolios have ended, and how many positions have passed.
-struct Cursor {
+// A point on the path: how many portfolios have ended, and how many positions have passed.
+struct PathPoint {
   u64 portfolio;
   u64 position;
 };
 
 // The portfolios [first.portfolio, last.portfolio) end in it, and last.portfolio goes on after it.
 struct Share {
-  Cursor first;
-  Cursor last;
+  PathPoint first;
+  PathPoint last;
 };
 
 TALLY_HOST_DEVICE inline u64 count_steps(const Input& input) {
   return input.positions() + input.portfolios();
 }
 
-// A search by `Lanes` threads together: one alone, or a whole warp, which needs a fifth of the rounds.
+// The point after `steps` steps. One lane makes a binary search, and a whole warp a 33-way search.
 template <u32 Lanes>
-__device__ Cursor cursor_after(const Input& input, u64 steps) {
+__device__ PathPoint search_path(const Input& input, u64 steps) {
   u64 low = 0;
   u64 high = input.portfolios();
   while (low < high) {
@@ -44,8 +45,8 @@ template <u32 Lanes>
 __device__ Share find_share(const Input& input, u64 index, u64 count) {
   const u64 steps = count_steps(input);
   const u64 each = ceil_div(steps, count);
-  return {cursor_after<Lanes>(input, min(steps, index * each)),
-          cursor_after<Lanes>(input, min(steps, (index + 1) * each))};
+  return {search_path<Lanes>(input, min(steps, index * each)),
+          search_path<Lanes>(input, min(steps, (index + 1) * each))};
 }
 
 // The whole warp calls it.
@@ -53,7 +54,7 @@ __device__ inline Share share_of_warp(const Input& input) {
   return find_share<warp_lanes>(input, thread_index() / warp_lanes, u64{gridDim.x} * blockDim.x / warp_lanes);
 }
 
-// Follows one thread's positions, which only ascend, to their portfolios.
+// Finds the portfolio of each of a thread's positions, which must come in ascending order.
 class PortfolioTracker {
  public:
   __device__ PortfolioTracker(const Input& input, u64 first_portfolio)

@@ -1,3 +1,4 @@
+// The loop of `serial` and `openmp`: the plain loop, with linear probing.
 #pragma once
 
 #include "variants/portfolio_value/open_table.hpp"
@@ -5,7 +6,6 @@
 
 namespace tally::portfolio_value {
 
-// The plain loop on the ordinary table.
 template <u32 Words>
 class OpenLoop {
  public:

@@ -1,6 +1,6 @@
-// One warp's sums over its share of a batch, a row of 32 positions at a time. Each lane keeps its own
-// sum until a portfolio ends, so only an end costs shuffles. No sum needs an atomic, and the order of
-// the additions is fixed.
+// One warp's segmented reduction over its share of a batch, one row of 32 positions at a time. Each lane
+// keeps its own sum until a portfolio ends, so only an end costs shuffles. It uses no atomics, and the order
+// of the additions is fixed.
 #pragma once
 
 #include "variants/portfolio_value/detail/merge_path.cuh"
@@ -26,7 +26,7 @@ class RunningSums {
     load_window();
   }
 
-  // Each lane gives the term of position `first` + its index, and writes the totals that end by the last.
+  // Lane i passes the term of position `first` + i. Writes the totals of the portfolios that end in this row.
   __device__ void add_row(u32 first, Term term) {
     if (next_end_ <= first + warp_lanes) {
       if (first + lane_index() < next_end_) add(term);
@@ -79,8 +79,8 @@ class RunningSums {
     }
   }
 
-  // For portfolios that lie wholly in this row, from position `start` on: a lane each, which collects
-  // its terms from the others. Returns where they end.
+  // Writes the portfolios that lie wholly in this row, from position `start` on. One lane takes each, and
+  // collects its terms by shuffles. Returns where the last ends.
   __device__ u32 write_short_totals(u32 first, u32 start, const Term& term) {
     const bool mine = lane_index() >= done_ && my_end_ <= first + warp_lanes;
     const u32 end_below = from_lane_below(my_end_);
@@ -105,7 +105,7 @@ class RunningSums {
   u64 window_;
   u32 left_;  // portfolios that end in the share, from the window on
   u32 my_end_ = 0;
-  u32 done_ = 0;  // portfolios of the window
+  u32 done_ = 0;  // portfolios of the window that are written
   u32 next_end_ = 0;
   Term sum_;
 };

@@ -1,8 +1,8 @@
-// Sums by portfolio, fused with any way of finding the positions' quotes. Every warp takes an equal
-// share of the batch and writes the totals that end there. A second, tiny kernel adds what each warp
-// had left over. `Terms` says how to get a position's term:
+// A segmented reduction by portfolio, fused with any kind of lookup. Every warp takes an equal share of the
+// batch (merge path) and writes the totals that end there. A second, tiny kernel adds each warp's carry-out.
+// `Terms` says how to get a position's term:
 //
-//   rows                      how many rows of positions a warp has under way
+//   rows                      how many rows of 32 positions a warp has in flight
 //   prepare()                 the whole block calls it first
 //   load(input, i)            reads position i
 //   fetch(loaded)             starts its lookup; called for every row before the first finish()
@@ -16,19 +16,20 @@
 
 namespace tally::portfolio_value {
 
+// A warp's part of the portfolio that continues past its share.
 struct Carry {
   u64 portfolio;
   Total total;
 };
 
-// As many as 64 registers hold.
+// The most that fit in 64 registers per thread.
 template <u32 Words>
-inline constexpr u32 rows_of = Words == 1 ? 3 : 4 / Words;
+inline constexpr u32 rows_in_flight = Words == 1 ? 3 : 4 / Words;
 
 // Terms for any table that has find(name).
 template <u32 Words, class Table>
-struct LookedUp {
-  static constexpr u32 rows = rows_of<Words>;
+struct TableTerms {
+  static constexpr u32 rows = rows_in_flight<Words>;
 
   Table table;
 
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(longest_block)
   sums.write_sum(&carries[thread_index() / warp_lanes].total);
 }
 
-// A warp for each carry. The first of those for one portfolio adds them all.
+// One warp per carry. The warp with a portfolio's first carry adds all of that portfolio's carries.
 static __global__ void add_carries(Span<const Carry> carries, Span<Total> totals) {
   wait_for_previous_kernel();
   const u64 first = thread_index() / warp_lanes;

@@ -1,4 +1,4 @@
-// Shares positions, and not portfolios, among threads, so that one huge portfolio keeps them all busy.
+// Divides positions, not portfolios, among threads, so that one huge portfolio keeps them all busy.
 #pragma once
 
 #include <vector>
@@ -12,7 +12,7 @@ namespace tally::portfolio_value {
 // portfolios that slices share are added up in order, so the bits do not depend on which thread was first.
 template <class Value>
 void value_in_pieces(const Input& input, Span<Total> totals, int threads, const Value& value) {
-  // Short enough to spread a batch of a megabyte.
+  // Small enough that a batch of one megabyte uses several threads.
   constexpr u64 piece_positions = 8192;
   constexpr u64 position_bytes = 16;
   if (threads == 1 || input.positions() <= piece_positions) return value(input, totals);
@@ -23,9 +23,9 @@ void value_in_pieces(const Input& input, Span<Total> totals, int threads, const 
   };
   std::vector<Carry> carries(ceil_div(input.positions(), piece_positions));
   share_out(input.positions() * position_bytes, threads, [&](Shares& shares) {
-    while (const auto stretch = shares.next()) {
+    while (const auto range = shares.next()) {
       const auto piece_at = [](u64 byte) { return ceil_div(byte, piece_positions * position_bytes); };
-      for (u64 n = piece_at(stretch->first); n < piece_at(stretch->last); ++n) {
+      for (u64 n = piece_at(range->first); n < piece_at(range->last); ++n) {
         // A slice's last portfolio belongs to the next slice, so its part here is set aside.
         Input piece = Contract::slice(input, n * piece_positions, (n + 1) * piece_positions);
         const u64 first = piece.offsets.data() - input.offsets.data();
@@ -43,7 +43,7 @@ void value_in_pieces(const Input& input, Span<Total> totals, int threads, const 
   for (const Carry& carry : carries) totals[carry.portfolio] += carry.total;
 }
 
-// Makes a variant of a loop that is constructed from a setup and resources.
+// Turns a serial `Loop` into a variant that runs it on all threads.
 template <class Loop>
 class Threaded {
  public:

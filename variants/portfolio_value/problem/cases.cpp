@@ -1,5 +1,5 @@
-// What a variant must get right before it is timed. Weights and prices are small multiples of an
-// eighth where a case is exact, so that one lost term shows in a sum of any length.
+// The verify cases, which a variant must pass before it is timed. In the exact cases weights and prices are
+// small multiples of an eighth, so that one lost term shows in a sum of any length.
 
 #include "datasets/generators/generate.hpp"
 #include "datasets/generators/random.hpp"
@@ -22,7 +22,7 @@ u64 name_word(u64 number, u32 word, u32 words) {
   return word == number % words ? rest << (number / words % 2 * 32) : 0;
 }
 
-// The table has `count` names from number `first` on. Positions draw from a quarter more, and from 0.
+// The table has `count` names from number `first` on. Positions also use names below and above those.
 struct Market {
   u32 words;
   u64 count;
@@ -41,7 +41,7 @@ struct Market {
     return data;
   }
 
-  // Each batch's sizes are those of its portfolios.
+  // Makes one batch from each list of portfolio sizes.
   Inputs batches(const std::vector<Sizes>& all, u64 first_position = 0) const {
     const Data shared = table();
     Inputs inputs;
@@ -64,7 +64,7 @@ struct Market {
   }
 };
 
-Sizes drawn(u64 portfolios, u64 below) {
+Sizes random_sizes(u64 portfolios, u64 below) {
   const Random random(below);
   Sizes sizes(portfolios);
   for (u64 p = 0; p < portfolios; ++p) sizes[p] = random.below(below, p);
@@ -74,7 +74,7 @@ Sizes drawn(u64 portfolios, u64 below) {
 // Long runs of empty portfolios and of single positions, beside a portfolio that many threads share.
 Sizes skewed(u64 run, u64 longest) {
   Sizes sizes;
-  for (const Sizes& part : {Sizes(run, 0), Sizes{longest}, Sizes(run, 0), Sizes(run, 1), drawn(run, 4),
+  for (const Sizes& part : {Sizes(run, 0), Sizes{longest}, Sizes(run, 0), Sizes(run, 1), random_sizes(run, 4),
                             Sizes{longest / 3, longest / 2}, Sizes(run, 0)})
     sizes.insert(sizes.end(), part.begin(), part.end());
   return sizes;
@@ -90,7 +90,7 @@ Inputs lengths() {
 
 // Batches cut from a longer one within its portfolios, where offsets are past 2^32.
 Inputs slices() {
-  const Data whole = Market{1, 300}.batches({drawn(40, 300)}, (u64{1} << 32) - 1000).front();
+  const Data whole = Market{1, 300}.batches({random_sizes(40, 300)}, (u64{1} << 32) - 1000).front();
   Inputs inputs(3, whole);
   inputs[1].input = Contract::slice(whole.input, 777, 3001);
   inputs[2].input = Contract::slice(whole.input, 2000, 2001);
@@ -118,13 +118,21 @@ BasicCase<Data> exact(const std::string& name, const Market& market, std::vector
 }  // namespace
 
 std::vector<BasicCase<Data>> all_cases() {
-  // Two have equal sizes, so that a remembered answer shows.
+  // Two have equal sizes, so that a cached answer shows.
   const auto edges = [] {
-    return std::vector<Sizes>{
-        {1}, {}, {0}, {0, 0, 0}, {0, 3, 0, 0, 2, 0}, {32, 32}, {32, 32}, {31, 1, 33, 0}, drawn(100, 70), {1}};
+    return std::vector<Sizes>{{1},
+                              {},
+                              {0},
+                              {0, 0, 0},
+                              {0, 3, 0, 0, 2, 0},
+                              {32, 32},
+                              {32, 32},
+                              {31, 1, 33, 0},
+                              random_sizes(100, 70),
+                              {1}};
   };
-  const auto ordinary = [] { return std::vector<Sizes>{drawn(30, 200)}; };
-  const auto many = [] { return std::vector<Sizes>{drawn(4000, 200)}; };
+  const auto ordinary = [] { return std::vector<Sizes>{random_sizes(30, 200)}; };
+  const auto many = [] { return std::vector<Sizes>{random_sizes(4000, 200)}; };
   return {exact("small/edges", {1, 40}, edges),
           exact("small/no_names", {1, 0}, ordinary),
           exact("small/one_name/zeros", {1, 1}, ordinary),
@@ -148,7 +156,8 @@ std::vector<BasicCase<Data>> all_cases() {
           {"large/one_portfolio", [] { return Market{1, 4000}.batches({{7, 100'000'000, 7}}); }, true, true},
           {"large/like_terms", like_terms, false, true},
           // Its columns pass 2^32 bytes.
-          {"large/long_columns", [] { return Market{4, 100}.batches({drawn(1'400'000, 200)}); }, true, true}};
+          {"large/long_columns", [] { return Market{4, 100}.batches({random_sizes(1'400'000, 200)}); }, true,
+           true}};
 }
 
 }  // namespace tally::portfolio_value

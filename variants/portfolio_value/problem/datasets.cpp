@@ -1,4 +1,4 @@
-// Made-up tables and portfolios of 5 to 200 positions.
+// Inputs for timing: generated tables, and portfolios of 5 to 200 positions.
 
 #include <algorithm>
 #include <array>
@@ -72,8 +72,8 @@ Span<const u64> draw_offsets(Storage& storage, u64 bytes, u64 name_words) {
   return generate<u64>(storage, offsets.size(), [&](u64 i) { return offsets[i]; });
 }
 
-// `pick(random, i, names)` gives position i's name. The table has the even ones of twice as many as it
-// holds, so that names in it and names not in it look alike.
+// `pick(random, i, names)` gives the number of position i's name. The table holds only the even numbers, so
+// that known and unknown names look alike.
 template <auto spell_name, class Pick>
 Data make(const Params& params, u64 bytes, Pick pick) {
   using Name = decltype(spell_name(0));
@@ -84,7 +84,7 @@ Data make(const Params& params, u64 bytes, Pick pick) {
   const auto as_words = [](Span<const Name> names) {
     return Span<const u64>(reinterpret_cast<const u64*>(names.data()), names.size() * words);
   };
-  // Whole cents, from 1 to 500 and within 5 either way.
+  // In whole cents: a price from 1 to 500, and a change from -5 to 5.
   const auto quote = [random = Random(2)](u64 i) {
     return Quote{static_cast<double>(100 + random.below(49'901, 2 * i)) / 100,
                  (static_cast<double>(random.below(1001, 2 * i + 1)) - 500) / 100};

@@ -1,4 +1,4 @@
-// Double atomics on a scratch array, with one fault each.
+// GPU variants that test the harness. They add doubles to a scratch array, each with one fault or habit.
 
 #include "variants/linear_binning/detail/kernels.cuh"
 #include "variants/linear_binning/tests/faults.hpp"
@@ -8,7 +8,8 @@ namespace {
 
 // The hang ends by itself, in case nothing kills it.
 constexpr u64 hang_cycles = 40'000'000'000;
-constexpr u64 dawdle_cycles = 2'000'000;
+constexpr u64 delay_cycles = 2'000'000;
+constexpr u64 stray_cycles = 4'000'000;  // over a millisecond
 
 __global__ void spin(u64 cycles) {
   for (const auto start = clock64(); static_cast<u64>(clock64() - start) < cycles;) continue;
@@ -26,12 +27,12 @@ __global__ void scatter(Span<const float> samples, Setup setup, Sums sums, bool 
   add_from_warp(sums.rejected, for_each_sample(samples, setup, [] {}, add));
 }
 
-__global__ void deliver(Sums from, Sums to) {
+__global__ void copy_sums(Sums from, Sums to) {
   for (const u64 bin : grid_stride(from.bins.size())) to.bins[bin] = from.bins[bin];
   if (thread_index() == 0) *to.rejected = *from.rejected;
 }
 
-__global__ void spoil(Fault fault, Span<const float> samples, Sums scratch, Sums output) {
+__global__ void inject_fault(Fault fault, Span<const float> samples, Sums scratch, Sums output) {
   if (fault == Fault::crash) __trap();
   if (fault == Fault::wrong_bin) {
     output.bins[0] = scratch.bins[1];
@@ -69,9 +70,9 @@ class Faulty {
     if (fault_ == Fault::refused_launch) spin<<<1, 2048, 0, stream>>>(0);  // and nobody checks it
     if (fault_ == Fault::unwritten || (fault_ == Fault::first_call_only && last_.known)) return;
     if (fault_ == Fault::other_stream) {
-      // Right in the end, but out of sight of the events on the stream that it was given.
+      // The answer is right in the end, but the events on the given stream do not time it.
       stream = other_;
-      launch(spin, {1, 1}, stream, dawdle_cycles);
+      launch(spin, {1, 1}, stream, delay_cycles);
     }
 
     const Sums scratch(scratch_);
@@ -85,9 +86,9 @@ class Faulty {
       TALLY_CUDA(cudaEventRecord(joined_, other_));
       TALLY_CUDA(cudaStreamWaitEvent(stream, joined_));
     }
-    launch(deliver, grid_over(setup_.bins), stream, scratch, Sums(output));
+    launch(copy_sums, grid_over(setup_.bins), stream, scratch, Sums(output));
     if (fault_ == Fault::changed_input && (input.samples.size() < 2 || std::exchange(changed_, true))) return;
-    launch(spoil, {1, 1}, stream, fault_, input.samples, scratch, Sums(output));
+    launch(inject_fault, {1, 1}, stream, fault_, input.samples, scratch, Sums(output));
   }
 
  private:
@@ -122,6 +123,54 @@ TALLY_CHEAT("gpu", refused_launch);
 
 using EarlyStart = Cheat<Fault::early_start, false>;
 TALLY_VARIANT(EarlyStart, .summary = "Starts before its turn", .name = "gpu_early_start");
+
+// These give right answers, in ways that a CUDA graph cannot capture or would replay wrongly.
+enum class Habit : std::uint8_t { alternates, copies_a_local, waits, strays };
+
+__global__ void add_to(Sums from, Sums to) {
+  for (const u64 bin : grid_stride(from.bins.size())) to.bins[bin] += from.bins[bin];
+  if (thread_index() == 0) *to.rejected += *from.rejected;
+}
+
+// It sums into one of two arrays and clears the other for the next call, so no call may be lost or repeated.
+template <Habit habit>
+class Unusual {
+ public:
+  Unusual(const Setup& setup, u64, Resources& resources)
+      : setup_(setup),
+        now_(Contract::make_output(setup, 0, resources)),
+        next_(Contract::make_output(setup, 0, resources)) {
+    clear_output(Sums(now_), nullptr);
+  }
+
+  void operator()(Input input, Output& output, Stream stream) {
+    std::swap(now_, next_);
+    clear_output(Sums(now_), stream);
+    clear_output(Sums(output), stream);
+    if (habit == Habit::strays) launch(spin, {1, 1}, cudaStreamPerThread, stray_cycles);
+    if (habit == Habit::waits) TALLY_CUDA(cudaStreamSynchronize(stream));
+    if (habit == Habit::copies_a_local) {
+      const u64 zero = 0;
+      TALLY_CUDA(cudaMemcpyAsync(output.rejected.data(), &zero, sizeof zero, cudaMemcpyHostToDevice, stream));
+    }
+    launch(scatter, {128, 256}, stream, input.samples, setup_, Sums(next_), false);
+    launch(add_to, grid_over(setup_.bins), stream, Sums(next_), Sums(output));
+  }
+
+ private:
+  Setup setup_;
+  Output now_;
+  Output next_;
+};
+
+TALLY_VARIANT(Unusual<Habit::alternates>, .summary = "Queues other work each call", .sums = Summing::float64,
+              .name = "habit_alternates");
+TALLY_VARIANT(Unusual<Habit::copies_a_local>, .summary = "Copies from its stack", .sums = Summing::float64,
+              .name = "habit_copies_a_local");
+TALLY_VARIANT(Unusual<Habit::waits>, .summary = "Synchronises without saying so", .sums = Summing::float64,
+              .name = "habit_waits");
+TALLY_VARIANT(Unusual<Habit::strays>, .summary = "Leaves work on another stream", .sums = Summing::float64,
+              .name = "habit_strays");
 
 }  // namespace
 }  // namespace tally::linear_binning
