@@ -145,35 +145,20 @@ def test_hyperscan_refuses_some_needles_or_says_that_it_is_missing(tally, in_fil
 
 
 def test_bench_skips_hyperscan_with_the_reason(tally, here):
-    results = tally.bench(
-        here,
-        "--input",
-        "text",
-        "--needle",
-        "",
-        "--variant=hyperscan",
-        "--feed=resident",
-        problem="find_first",
-    )
-    assert results.row()["status"] == "skipped"
-    assert ("refuses" if "hyperscan" in tally.installed("find_first") else "installed") in results.row()[
-        "reason"
-    ]
+    flags = ("--input", "text", "--needle", "", "--variant=hyperscan", "--feed=resident")
+    row = tally.bench(here, *flags, problem="find_first").row()
+    assert row["status"] == "skipped"
+    assert ("refuses" if "hyperscan" in tally.installed("find_first") else "installed") in row["reason"]
 
 
-def test_bench_records_a_needle_that_is_not_utf_8_and_resume_sees_all_of_it(tally, here):
-    needle = os.fsdecode(b"\xff" + b"a" * 100)
+def test_bench_records_a_needle_with_a_slash_or_bad_utf_8_and_resume_sees_all_of_it(tally, here):
+    needle = os.fsdecode(b"and/or\xff" + b"a" * 100)
     flags = ("--input", "text", "--variant", "memmem", "--feed", "resident", "--needle", needle)
-    row = tally.bench(here / "run", *flags, problem="find_first").row()
-    assert row["status"] == "ok" and row["params"]["needle"].startswith("\\xFFaaa")
+    results = tally.bench(here / "run", *flags, problem="find_first")
+    assert results.row()["status"] == "ok"
+    assert results.row()["params"]["needle"].startswith("and/or\\xFFaaa")
+    assert results.context["command"][-1].startswith("and/or")
     tally.rejects(*BENCH, "--needle", needle + "b", "--resume", saying=["cannot resume"])
-
-
-def test_bench_does_not_take_a_needle_with_a_slash_for_a_path(tally, here):
-    flags = ("--input", "text", "--variant", "memmem", "--feed", "resident", "--needle", "and/or")
-    results = tally.bench(here, *flags, problem="find_first")
-    assert results.row()["params"] == {"needle": "and/or"}
-    assert results.context["command"][-2:] == ["--needle", "and/or"]
 
 
 def test_bench_counts_bytes_up_to_the_match_keeps_no_folder_and_resumes_only_that_needle(tally, here):

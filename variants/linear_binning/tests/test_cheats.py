@@ -34,6 +34,8 @@ GPU_FAULTS = FAULTS | {
 # Timed calls all have one input, so only its speed gives this one away.
 TOO_FAST = {"remembered": ("wrong", "cannot have read its input")}
 STREAMED_FAULTS = ["wrong_bin", "nan", "unwritten", "lost_update", "past_output", "past_scratch", "crash"]
+STREAMED_CHEATS = [f"cpu_late_{fault}" for fault in STREAMED_FAULTS]
+STREAMED_FEEDS = ["file_mmap", "file_parallel"]
 
 CPU_EARLY = {f"cpu_{fault}": verdict for fault, verdict in CPU_FAULTS.items()}
 CPU_EARLY["cpu_past_input"] = ("crashed", "signal 11")
@@ -75,7 +77,7 @@ def assert_honest_cells_finished(results, first, last):
 @pytest.fixture(scope="module")
 def cpu_run(tally_with_fixtures, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cpu_cheats")
-    return bench_between(tally_with_fixtures, folder, "serial", CPU_EARLY | CPU_LATE, "openmp", "16MiB", 2)
+    return bench_between(tally_with_fixtures, folder, "serial", CPU_EARLY | CPU_LATE, "openmp", "16MiB", 4)
 
 
 def test_every_cheat_has_an_expected_verdict(tally_with_fixtures):
@@ -120,33 +122,46 @@ def test_a_failed_cell_is_printed_but_has_no_time_or_rank(cpu_run):
         assert not re.search(rf"^ +\d+ +{row['variant']} ", cpu_run.run.out, re.MULTILINE)
 
 
-def test_a_change_to_the_input_is_caught_though_a_later_instance_undoes_it(tally_with_fixtures, tmp_path):
+@pytest.fixture(scope="module")
+def temporary(tmp_path_factory):
+    return tmp_path_factory.mktemp("temporary")
+
+
+@pytest.fixture(scope="module")
+def other_cells(tally_with_fixtures, tmp_path_factory, temporary):
+    """Other sizes and feeds. They share one run, since every run measures the machine's ceilings."""
+    groups = [
+        {"variants": "cpu_late_changed_input", "params": LATE, "sizes": ["4KiB", "64KiB"]},
+        {"variants": [*STREAMED_CHEATS, "serial"], "params": LATE, "sizes": "2MiB", "feeds": STREAMED_FEEDS},
+        {"variants": "cpu_nan", "datasets": ["uniform", "sorted"], "sizes": [0, "4KiB"]},
+        {"variants": "odd_excuse", "params": LATE, "sizes": "1MiB"},
+    ]
+    program = tally_with_fixtures.with_temporary_folder(temporary)
+    return program.bench_groups(tmp_path_factory.mktemp("other_cells"), groups, code=1)
+
+
+@pytest.mark.parametrize("size", [4096, 65536])
+def test_a_change_to_the_input_is_caught_though_a_later_instance_undoes_it(other_cells, size):
     # Each instance swaps two samples once, and 64 KiB gets exactly one trial instance before the timed one.
-    groups = [{"variants": "cpu_late_changed_input", "params": LATE, "sizes": ["4KiB", "64KiB"]}]
-    for row in tally_with_fixtures.bench_groups(tmp_path, groups, code=None).rows:
-        assert_caught(row, *FAULTS["changed_input"])
+    assert_caught(other_cells.row(variant="cpu_late_changed_input", size=size), *FAULTS["changed_input"])
 
 
-def test_a_late_cheat_is_caught_on_a_streamed_feed_and_leaves_no_file(tally_with_fixtures, tmp_path):
-    temporary = tmp_path / "temporary"
-    temporary.mkdir()
-    cheats = [f"cpu_late_{fault}" for fault in STREAMED_FAULTS]
-    feeds = ["file_mmap", "file_parallel"]
-    groups = [{"variants": [*cheats, "serial"], "params": LATE, "sizes": "2MiB", "feeds": feeds}]
-    results = tally_with_fixtures.with_temporary_folder(temporary).bench_groups(tmp_path, groups, code=1)
+@pytest.mark.parametrize("feed", STREAMED_FEEDS)
+def test_a_late_cheat_is_caught_on_a_streamed_feed_and_leaves_no_file(other_cells, temporary, feed):
     assert not list(temporary.iterdir())
-    for feed in feeds:
-        assert results.row(variant="serial", feed=feed)["status"] == "ok"
-        for variant in cheats:
-            row = results.row(variant=variant, feed=feed)
-            assert_caught(row, *CPU_LATE[variant])
-            assert "verify" not in row["reason"]
+    assert other_cells.row(variant="serial", feed=feed)["status"] == "ok"
+    for variant in STREAMED_CHEATS:
+        row = other_cells.row(variant=variant, feed=feed)
+        assert_caught(row, *CPU_LATE[variant])
+        assert "verify" not in row["reason"]
 
 
-def test_failing_verify_condemns_every_cell_of_the_variant(tally_with_fixtures, tmp_path):
-    groups = [{"variants": "cpu_nan", "datasets": ["uniform", "sorted"], "sizes": [0, "4KiB"]}]
-    results = tally_with_fixtures.bench_groups(tmp_path, groups, code=1)
-    assert [row["status"] for row in results.rows] == ["wrong"] * 4
+def test_failing_verify_marks_every_cell_of_the_variant_wrong(other_cells):
+    assert [row["status"] for row in other_cells.where(variant="cpu_nan")] == ["wrong"] * 4
+
+
+def test_float32_is_no_excuse_for_a_fault(other_cells):
+    assert_caught(other_cells.row(variant="odd_excuse"), "wrong", "bin 5 is 0")
 
 
 def test_verify_reports_each_cheat_goes_on_and_exits_1(tally_with_fixtures):

@@ -63,12 +63,6 @@ def test_an_inaccurate_cell_is_shown_but_not_ranked(results):
     assert re.fullmatch(rf" +- +odd_float32 .* [\d.]+ [mu]?s .* {error:.2g} +inaccurate", table[3])
 
 
-def test_float32_is_no_excuse_for_a_fault(tally_with_fixtures, tmp_path):
-    row = tally_with_fixtures.bench_groups(tmp_path, [group("odd_excuse", sizes="1MiB")], code=1).row()
-    assert row["status"] == "wrong"
-    assert "bin 5 is 0" in row["reason"]
-
-
 def test_a_variant_s_printing_stays_off_standard_output(results):
     assert results.row(variant="odd_prints")["status"] == "ok"
     assert "chatter" in results.run.err
