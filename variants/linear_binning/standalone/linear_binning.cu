@@ -33,7 +33,7 @@ static __global__ void __launch_bounds__(block_threads)
   __syncthreads();
 
   unsigned off_grid = 0;
-  const float table_top = table_bins - 1;
+  const float table_top = table_bins - 1;  // its fraction is 0, so nothing passes beyond the table
   const auto add = [&](float sample) {
     const u64 fixed = __float2ull_rn(sample * one);
     const unsigned bin = fixed / one, fraction = fixed % one;
