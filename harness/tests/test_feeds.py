@@ -49,6 +49,8 @@ def temporary_folder(tmp_path_factory):
     return tmp_path_factory.mktemp("temporary")
 
 
+# One problem that reads every byte, and one that may stop early. streamer_test.cpp covers the others.
+@pytest.mark.parametrize("file_problem", ["byte_histogram", "find_first"])
 def test_the_cpu_champion_runs_on_every_file_feed(tally_with_fixtures, file_problem, tmp_path):
     import jsonschema  # here, so that the GPU tests can be collected without it
 
