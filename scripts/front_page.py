@@ -7,12 +7,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tally_report import answers, escapes, figures, files, study
+from tally_report import figures
+from tally_report.analysis import answers, study
+from tally_report.analysis.study import Study
 from tally_report.errors import InputError, NothingToDrawError
-from tally_report.figures import output
+from tally_report.figures import saving
+from tally_report.output import files
 from tally_report.paper import findings
-from tally_report.study import Study
+from tally_report.results import labels
 from tally_report.tables import formats, summaries
+from tally_report.text import escapes
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = "results/h100"
@@ -24,7 +28,7 @@ def block(subject: Study) -> str:
     table = summaries.headline([subject])
     grid = formats.markdown_grid(table)
     for run in subject.runs:
-        title = summaries.title(run)
+        title = labels.title(run)
         grid = grid.replace(f"\n| {title} |", f"\n| [{title}](variants/{run.problem}/README.md) |")
     said = findings.of(subject)
     paragraphs = (f"{table.note} {said['resident']}", f"{said['peers']} {said['cpu-peers']}")
@@ -35,14 +39,14 @@ def block(subject: Study) -> str:
 def description(subject: Study) -> str:
     """The figure in words, for a screen reader. It is the same whichever matplotlib draws it."""
     found = (answers.find(run) for run in subject.runs)
-    text = " ".join(f"{summaries.title(each.run)}: {' '.join(answers.sentences(each))}" for each in found)
+    text = " ".join(f"{labels.title(each.run)}: {' '.join(answers.sentences(each))}" for each in found)
     return f"<desc>{html.escape(text)}</desc>"
 
 
 def figure(subject: Study) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "figure.svg"
-        output.write(figures.summarise("overview", subject), path)
+        saving.write(figures.summarise("overview", subject), path)
         return path.read_text(encoding="utf-8").replace(
             "<metadata>", f"{description(subject)}\n <metadata>", 1
         )

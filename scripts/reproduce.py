@@ -9,10 +9,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from tally_report import cli, files, load
+from tally_report import cli, load
 from tally_report.errors import InputError
+from tally_report.output import files
 from tally_report.reproduce import headline
-from tally_report.reproduce.command import headlines
 
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS = 540  # which leaves a minute of the ten for the set-up's checks and the report
@@ -22,7 +22,7 @@ WORTH_RESUMING_SECONDS = 10
 def write_matrices(published: Path, problems: Sequence[str], out: Path) -> list[Path]:
     matrices = {
         out / "matrices" / f"{each.run.problem}.json": headline.matrix(each)
-        for each in headlines(published, problems)
+        for each in headline.read(published, problems)
     }
     if out.is_dir() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; choose another --out")

@@ -1,12 +1,11 @@
-"""From which size the GPU overtakes the CPU champion on each feed, as far as a run can tell."""
+"""Finds the input size from which the GPU is faster than the CPU champion, on each feed."""
 
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
 
-from tally_report import feeds
-from tally_report.results import Cell, Measured, Run, Variant
-from tally_report.selection import group, is_ranked, select_feeds
+from tally_report.results import Cell, Measured, Run, Variant, feeds, group, is_ranked
+from tally_report.selection import select_feeds
 
 
 class Lead(Enum):
@@ -26,8 +25,8 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True)
-class Duel:
-    """Two `ok` cells of one size."""
+class CellPair:
+    """A CPU cell and a GPU cell of one size, both `ok`."""
 
     cpu: Measured
     gpu: Measured
@@ -54,8 +53,8 @@ class Duel:
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Neighbouring compared sizes with one leader."""
+class LeadRange:
+    """Consecutive compared sizes at which the same side leads."""
 
     lead: Lead
     sizes: tuple[int, ...]
@@ -72,26 +71,26 @@ class Gap:
 
 @dataclass(frozen=True)
 class Breakeven:
-    """One GPU variant on one feed. Only `payback_bytes` speaks for a size that was not compared."""
+    """One GPU variant on one feed. Only `payback_bytes` extrapolates beyond the compared sizes."""
 
     feed: str
     variant: Variant
-    duels: tuple[Duel, ...]  # by rising size
+    pairs: tuple[CellPair, ...]  # by rising size
     gaps: tuple[Gap, ...]
     # Other CPU cells that beat the GPU where it leads, such as a plain loop on a small input.
-    upsets: tuple[Duel, ...]
+    cpu_wins: tuple[CellPair, ...]
     startup_ns: float | None
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def lead_ranges(self) -> list[LeadRange]:
         return [
-            Stretch(lead, tuple(duel.size for duel in duels))
-            for lead, duels in groupby(self.duels, lambda duel: duel.lead)
+            LeadRange(lead, tuple(pair.size for pair in pairs))
+            for lead, pairs in groupby(self.pairs, lambda pair: pair.lead)
         ]
 
     @property
     def verdict(self) -> Verdict:
-        leads = [stretch.lead for stretch in self.stretches]
+        leads = [each.lead for each in self.lead_ranges]
         if not leads:
             return Verdict.UNKNOWN
         if leads[-1] is Lead.GPU:
@@ -101,7 +100,7 @@ class Breakeven:
     @property
     def leads_from(self) -> int | None:
         """The smallest compared size from which the GPU leads at every larger one."""
-        return self.stretches[-1].sizes[0] if self.verdict in (Verdict.ALWAYS, Verdict.OVERTAKES) else None
+        return self.lead_ranges[-1].sizes[0] if self.verdict in (Verdict.ALWAYS, Verdict.OVERTAKES) else None
 
     @property
     def crossing(self) -> tuple[int, int] | None:
@@ -109,7 +108,7 @@ class Breakeven:
 
         A tie does not narrow it, since the crossing may be on either side of a tie.
         """
-        decided = [stretch for stretch in self.stretches[:-1] if stretch.lead is not Lead.TIE]
+        decided = [each for each in self.lead_ranges[:-1] if each.lead is not Lead.TIE]
         if self.leads_from is None or not decided or decided[-1].lead is not Lead.CPU:
             return None
         return decided[-1].sizes[-1], self.leads_from
@@ -122,18 +121,18 @@ class Breakeven:
         """
         if self.startup_ns is None or self.leads_from is None:
             return None
-        last = self.duels[-1]
+        last = self.pairs[-1]
         return self.startup_ns / (last.cpu.time_ns - last.gpu.time_ns) * last.size
 
 
 def find(run: Run) -> list[Breakeven]:
     """One for each feed that the GPU champion has cells on, on the input that `select_feeds` picks.
 
-    The champion cannot stand for the `own` feed, so each variant there gets one too.
+    The champion does not run on the `own` feed, so each variant that does gets one too.
     """
     cells = [cell for cell in select_feeds(run) if cell.size > 0]
-    host = [cell for cell in cells if cell.variant.backend == "cpu" and cell.variant.champion]
-    device = [c for c in cells if c.variant.backend == "cuda" and (c.variant.champion or c.feed == feeds.OWN)]
+    host = [cell for cell in cells if cell.backend == "cpu" and cell.champion]
+    device = [c for c in cells if c.backend == "cuda" and (c.champion or c.feed == feeds.OWN)]
     order = feeds.in_order(cell.feed for cell in device)
     device.sort(key=lambda cell: (order.index(cell.feed), cell.variant.name))
     return [
@@ -143,32 +142,33 @@ def find(run: Run) -> list[Breakeven]:
 
 def _compare(run: Run, cpu_cells: list[Cell], gpu_cells: list[Cell]) -> Breakeven:
     feed, variant = gpu_cells[0].feed, gpu_cells[0].variant
-    cpu, gpu = _side(cpu_cells, feeds.cpu_feed(feed)), _side(gpu_cells, feed)
-    duels, gaps = [], []
+    cpu, gpu = _by_size(cpu_cells, feeds.cpu_feed(feed)), _by_size(gpu_cells, feed)
+    pairs, gaps = [], []
     # A transfer is not missing at the sizes where only the resident feed was swept.
     for size in sorted(gpu.keys() if feed in feeds.TRANSFERS else gpu.keys() | cpu.keys()):
         host, device = cpu.get(size), gpu.get(size)
         if is_ranked(host) and is_ranked(device):
-            duels.append(Duel(host, device))
+            pairs.append(CellPair(host, device))
         else:
             gaps.append(Gap(size, host, device))
-    upsets = [upset for duel in duels if duel.lead is Lead.GPU and (upset := _upset(run, duel))]
-    return Breakeven(feed, variant, tuple(duels), tuple(gaps), tuple(upsets), run.cuda_startup_ns)
+    cpu_wins = [win for pair in pairs if pair.lead is Lead.GPU and (win := _cpu_win(run, pair))]
+    return Breakeven(feed, variant, tuple(pairs), tuple(gaps), tuple(cpu_wins), run.cuda_startup_ns)
 
 
-def _side(cells: list[Cell], feed: str) -> dict[int, Cell]:
-    """By size. A cell on fewer threads never stands in for a missing one: it would flatter the rival."""
+def _by_size(cells: list[Cell], feed: str) -> dict[int, Cell]:
+    """Only the cells on the most threads: one on fewer would make the other side look better."""
     cells = [cell for cell in cells if cell.feed == feed]
     threads = max((cell.threads for cell in cells), default=0)
     return {cell.size: cell for cell in cells if cell.threads == threads}
 
 
-def _upset(run: Run, duel: Duel) -> Duel | None:
-    place = ("cpu", duel.cpu.input, duel.cpu.feed, duel.size)
+def _cpu_win(run: Run, pair: CellPair) -> CellPair | None:
+    """The fastest CPU cell that beats the pair's GPU cell, if there is one."""
+    place = ("cpu", pair.cpu.input, pair.cpu.feed, pair.size)
     rivals = [
-        Duel(cell, duel.gpu)
+        CellPair(cell, pair.gpu)
         for cell in run.cells
-        if is_ranked(cell) and (cell.variant.backend, cell.input, cell.feed, cell.size) == place
+        if is_ranked(cell) and (cell.backend, cell.input, cell.feed, cell.size) == place
     ]
     winners = [rival for rival in rivals if rival.lead is Lead.CPU]
     return min(winners, key=lambda rival: rival.speedup, default=None)

@@ -1,4 +1,8 @@
-"""The ways in which a command falls short."""
+"""The exceptions that commands turn into messages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 
 class InputError(Exception):
@@ -6,8 +10,17 @@ class InputError(Exception):
 
 
 class IncompleteError(Exception):
-    """A merge was written, but it is not its plan exactly. The program exits 1."""
+    """A merge was written, but some cells are missing, doubled or unfinished. The program exits 1."""
 
 
 class NothingToDrawError(Exception):
-    """Sound results that lack the cells for a figure. The message says which, and the build goes on."""
+    """Valid results lack the cells that a figure needs. The message says which, and the build goes on."""
+
+
+@contextmanager
+def os_errors(path: Path, action: str) -> Iterator[None]:
+    """Turns an OSError into "<path>: cannot <action>: <cause>"."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot {action}: {error.strerror}") from error

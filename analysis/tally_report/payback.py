@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from tally_report import feeds
-from tally_report.results import Cell, Measured, Variant
-from tally_report.selection import comparable, group, is_ranked
+from tally_report.results import Cell, Measured, Variant, feeds, group, is_ranked
+from tally_report.selection import comparable
 from tally_report.sweeps import Sweep
 
 SERIAL = "serial"  # every problem's plain loop
-# Set-up builds a table if it grows this much over a sweep, and gets too long to be an allocation's noise.
+# Set-up counts as building a table if it grows by this factor over a sweep, and reaches this time.
 TABLE_GROWTH = 10
 TABLE_SETUP_NS = 1e6
 # How many of the fastest other variants join the champions and baselines, by back end and feed.
@@ -39,8 +38,8 @@ class Outcome(Enum):
     """When a variant's total time is below the baseline's."""
 
     ALWAYS = "always"
-    AFTER = "after"  # slower to set up, faster an item
-    UNTIL = "until"  # quicker to set up, slower an item
+    AFTER = "after"  # slower to set up, faster per item
+    UNTIL = "until"  # quicker to set up, slower per item
     NEVER = "never"
     TIE = "tie"  # slower to set up, and the rates' intervals overlap, so a count would be noise
 
@@ -61,7 +60,7 @@ def compare(cost: Cost, baseline: Cost) -> Payback:
 
 
 @dataclass(frozen=True)
-class Race:
+class SweepPoint:
     """One table size. Each cell is its variant's largest that is `ok`, on that feed and thread count."""
 
     value: float
@@ -76,24 +75,26 @@ class Race:
         return compare(Cost.of(cell, startup_ns), Cost.of(self.baseline))
 
 
-def find(sweep: Sweep) -> list[Race]:
-    """One for each value with a baseline and a contender, rising. Empty unless set-up builds a table."""
-    entrants = {value: _entrants(cells) for value, cells in sorted(group(sweep.cells, sweep.value).items())}
-    if not _builds_a_table(cell for cells in entrants.values() for cell in cells):
+def find(sweep: Sweep) -> list[SweepPoint]:
+    """One for each swept value that has a baseline and a contender. Empty unless set-up builds a table."""
+    candidates = {
+        value: _candidates(cells) for value, cells in sorted(group(sweep.cells, sweep.value).items())
+    }
+    if not _builds_a_table(cell for cells in candidates.values() for cell in cells):
         return []
-    return [race for value, cells in entrants.items() if (race := _race(value, cells))]
+    return [point for value, cells in candidates.items() if (point := _sweep_point(value, cells))]
 
 
-def is_plain(variant: Variant) -> bool:
-    """What one would use without this suite, and so may be the baseline."""
+def can_be_baseline(variant: Variant) -> bool:
+    """True for what one would use without this suite."""
     return variant.backend == "cpu" and (variant.peer or variant.name == SERIAL)
 
 
-def _entrants(cells: list[Cell]) -> list[Measured]:
-    """On the most threads, and the CPU champion also on one thread, as the baselines run."""
+def _candidates(cells: list[Cell]) -> list[Measured]:
+    """Each variant on its most threads. The CPU champion is also taken on one, like the baselines."""
     usable = [cell for cell in cells if cell.feed in (feeds.RESIDENT, feeds.PINNED_RING, feeds.OWN)]
-    usable = [cell for cell in usable if not cell.variant.outside]  # Their set-up is not timed as ours is.
-    alone = [c for c in usable if c.variant.champion and c.variant.backend == "cpu" and c.threads == 1]
+    usable = [cell for cell in usable if not cell.outside]  # Their set-up is not timed as ours is.
+    one_thread = [c for c in usable if c.champion and c.backend == "cpu" and c.threads == 1]
 
     def largest(pool: list[Cell]) -> list[Measured]:
         timed = filter(is_ranked, comparable(pool))
@@ -102,27 +103,29 @@ def _entrants(cells: list[Cell]) -> list[Measured]:
             for same in group(timed, lambda cell: (cell.variant, cell.feed)).values()
         ]
 
-    return list(dict.fromkeys(largest(usable) + largest(alone)))
+    return list(dict.fromkeys(largest(usable) + largest(one_thread)))
 
 
 def _builds_a_table(by_rising_value: Iterable[Measured]) -> bool:
-    """Judged by the plain variants: the others also allocate scratch space, which may grow with a param."""
-    plain = group((cell for cell in by_rising_value if is_plain(cell.variant)), lambda cell: cell.variant)
+    """Looks only at possible baselines, since the others also allocate scratch space that may grow."""
+    plain = group(
+        (cell for cell in by_rising_value if can_be_baseline(cell.variant)), lambda cell: cell.variant
+    )
     return any(
         len(cells) > 1 and cells[-1].setup_ns >= max(TABLE_SETUP_NS, TABLE_GROWTH * cells[0].setup_ns)
         for cells in plain.values()
     )
 
 
-def _race(value: float, cells: list[Measured]) -> Race | None:
-    plain = [cell for cell in cells if is_plain(cell.variant)]
+def _sweep_point(value: float, cells: list[Measured]) -> SweepPoint | None:
+    plain = [cell for cell in cells if can_be_baseline(cell.variant)]
     if not plain:
         return None
     baseline = min(plain, key=lambda cell: (cell.setup_ns, -cell.items_per_second))
-    chosen = [cell for cell in cells if cell in plain or cell.variant.champion]
+    chosen = [cell for cell in cells if cell in plain or cell.champion]
     others = sorted((cell for cell in cells if cell not in chosen), key=lambda cell: -cell.items_per_second)
-    for place, rivals in group(others, lambda cell: (cell.variant.backend, cell.feed)).items():
+    for place, rivals in group(others, lambda cell: (cell.backend, cell.feed)).items():
         chosen += rivals[: RIVALS.get(place, 0)]
     chosen.remove(baseline)
     chosen.sort(key=lambda cell: cell.items_per_second)
-    return Race(value, baseline, tuple(chosen)) if chosen else None
+    return SweepPoint(value, baseline, tuple(chosen)) if chosen else None

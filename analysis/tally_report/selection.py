@@ -1,32 +1,22 @@
 """Chooses the cells that can be compared: those that differ only in variant, dataset and size."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeGuard, TypeVar
 
-from tally_report import feeds
 from tally_report.errors import NothingToDrawError
-from tally_report.results import Cell, Input, Measured, Run, Settings, Variant
-
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item", bound=Cell)
-
-
-def group(cells: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """Groups in order of first appearance."""
-    groups = defaultdict(list)
-    for cell in cells:
-        groups[key(cell)].append(cell)
-    return dict(groups)
-
-
-def has_throughput(cell: Cell | None) -> TypeGuard[Measured]:
-    return isinstance(cell, Measured) and cell.has_throughput
-
-
-def is_ranked(cell: Cell | None) -> TypeGuard[Measured]:
-    return has_throughput(cell) and cell.status == "ok"
+from tally_report.results import (
+    Cell,
+    Input,
+    Key,
+    Measured,
+    Run,
+    Settings,
+    Variant,
+    feeds,
+    group,
+    has_throughput,
+)
 
 
 def shared_sizes(cells: Iterable[Cell]) -> list[int]:
@@ -46,7 +36,7 @@ class Selection:
     feed: str
     dataset: str  # the headline dataset
     cells: tuple[Cell, ...]
-    # Beside those, the cells whose params differ only in a named choice, such as a search's needle.
+    # The cells that differ from `cells` only in a string param, such as a search's needle.
     alternatives: tuple[Cell, ...] = ()
 
     @property
@@ -57,10 +47,6 @@ class Selection:
     def largest_size(self) -> int:
         """The largest at which the headline dataset was measured."""
         return max(cell.size for cell in self.headline if isinstance(cell, Measured))
-
-    @property
-    def sizes_with_several_datasets(self) -> list[int]:
-        return shared_sizes(self.cells)
 
     @property
     def on_other_feeds(self) -> list[Cell]:
@@ -93,21 +79,23 @@ def select(run: Run) -> Selection:
         counts = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
         raise NothingToDrawError(f"the run has no measured cell ({counts or 'it is empty'})")
 
-    feed, on_feed = _prefer(run.cells, lambda cell: cell.feed, lambda feed: feed == feeds.RESIDENT)
+    feed, on_feed = _best_group(run.cells, lambda cell: cell.feed, lambda feed: feed == feeds.RESIDENT)
 
     # Params are settled for each dataset, since datasets of one problem may take different ones.
     with_params: list[Cell] = []
     alternatives: list[Cell] = []
     for cells in group(on_feed, lambda cell: cell.dataset).values():
-        params, usual = _prefer(cells, lambda cell: cell.params, lambda params: _nearness(params, run))
-        with_params += usual
-        alternatives += [cell for cell in cells if _differ_by_name(cell.params, params)]
+        params, preferred = _best_group(
+            cells, lambda cell: cell.params, lambda params: _closeness_to_default(params, run)
+        )
+        with_params += preferred
+        alternatives += [cell for cell in cells if _differ_only_in_strings(cell.params, params)]
 
     chosen = comparable(with_params)
     if not any(isinstance(cell, Measured) for cell in chosen):
         raise NothingToDrawError("no cell was measured with default tuning and the most threads")
 
-    dataset, _ = _prefer(chosen, lambda cell: cell.dataset, lambda name: name == run.default_dataset)
+    dataset, _ = _best_group(chosen, lambda cell: cell.dataset, lambda name: name == run.default_dataset)
     # A variant's row has one tuning, whichever column a cell is in.
     tunings = {(cell.variant, cell.tuning) for cell in chosen}
     alternatives = [
@@ -117,14 +105,14 @@ def select(run: Run) -> Selection:
 
 
 def select_sweep(selection: Selection) -> Selection:
-    """The one input that has a throughput at the most sizes; of equals, the headline."""
+    """The input that has a throughput at the most sizes. Ties go to the headline dataset."""
     run = selection.run
     on_feed = (cell for cell in run.cells if cell.feed == selection.feed)
     inputs = {key: comparable(cells) for key, cells in group(on_feed, lambda cell: cell.input).items()}
 
     def score(key: Input) -> tuple[int, bool, int]:
         sizes = {cell.size for cell in inputs[key] if has_throughput(cell)}
-        return len(sizes), key[0] == selection.dataset, _nearness(key[1], run)
+        return len(sizes), key[0] == selection.dataset, _closeness_to_default(key[1], run)
 
     swept = max(inputs, key=score)
     return Selection(run, selection.feed, swept[0], tuple(inputs[swept]))
@@ -133,7 +121,7 @@ def select_sweep(selection: Selection) -> Selection:
 def select_feeds(run: Run) -> list[Cell]:
     """At most one cell for each variant, feed and size, on the input that has the most feed cells.
 
-    Without any, it is the input that has the most sizes.
+    If every cell is resident, that is the input with the most sizes.
     """
 
     def score(cells: list[Cell]) -> tuple[int, int, bool, int]:
@@ -141,39 +129,40 @@ def select_feeds(run: Run) -> list[Cell]:
         fed = {(cell.feed, cell.size) for cell in timed if cell.feed != feeds.RESIDENT}
         dataset, params = cells[0].input
         sizes = {cell.size for cell in timed}
-        return len(fed), len(sizes), dataset == run.default_dataset, _nearness(params, run)
+        return len(fed), len(sizes), dataset == run.default_dataset, _closeness_to_default(params, run)
 
     return max(map(comparable, group(run.cells, lambda cell: cell.input).values()), key=score, default=[])
 
 
 def comparable(cells: Iterable[Cell]) -> list[Cell]:
-    """On each feed, each variant's default tuning, or else its most measured, on the most threads."""
+    """Keeps each variant's default tuning (or else its most measured one), on the most threads."""
     chosen: list[Cell] = []
     for own in group(cells, lambda cell: (cell.variant, cell.feed)).values():
         tuned = [cell for cell in own if cell.default_tuning]
-        tuned = tuned or _prefer(own, lambda cell: cell.tuning, lambda _: 0)[1]
-        for rivals in group(tuned, lambda cell: (cell.input, cell.size)).values():
-            chosen.append(max(rivals, key=lambda cell: cell.threads))
+        tuned = tuned or _best_group(own, lambda cell: cell.tuning, lambda _: 0)[1]
+        for by_threads in group(tuned, lambda cell: (cell.input, cell.size)).values():
+            chosen.append(max(by_threads, key=lambda cell: cell.threads))
     return chosen
 
 
-def _nearness(params: Settings, run: Run) -> int:
+def _closeness_to_default(params: Settings, run: Run) -> int:
+    """0 for the default params, and lower for each difference."""
     return -len(set(params) ^ set(run.default_params))
 
 
-def _differ_by_name(one: Settings, other: Settings) -> bool:
+def _differ_only_in_strings(one: Settings, other: Settings) -> bool:
     """A string picks a kind of input, while a number is a point on a sweep."""
     differences = set(one) ^ set(other)
     return bool(differences) and all(isinstance(value, str) for _, value in differences)
 
 
-def _prefer(
-    cells: Iterable[Cell], key: Callable[[Cell], Key], merit: Callable[[Key], int]
+def _best_group(
+    cells: Iterable[Cell], key: Callable[[Cell], Key], preference: Callable[[Key], int]
 ) -> tuple[Key, list[Cell]]:
-    """The group that has a measurement, then the most merit, then the most measurements."""
+    """Picks a group: one with a measurement, then the highest preference, then the most measurements."""
 
     def score(item: tuple[Key, list[Cell]]) -> tuple[bool, int, int]:
         measured = sum(isinstance(cell, Measured) for cell in item[1])
-        return measured > 0, merit(item[0]), measured
+        return measured > 0, preference(item[0]), measured
 
     return max(group(cells, key).items(), key=score)

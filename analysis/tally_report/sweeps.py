@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tally_report.errors import NothingToDrawError
-from tally_report.results import Cell, Settings
-from tally_report.selection import Selection, has_throughput
+from tally_report.results import Cell, Settings, has_throughput
+from tally_report.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Sweep:
 
 
 def find(selection: Selection) -> Sweep:
-    """The sweep with a throughput at the most values, on the selection's feed; of equals, the headline's.
+    """The sweep with a throughput at the most values on the selection's feed. Ties go to the headline.
 
     A value of 0 or less is left out, since a logarithmic axis has no place for it.
     """

@@ -3,7 +3,7 @@
 import synthetic
 from synthetic import GIB
 
-from tally_report import study
+from tally_report.analysis import study
 
 
 def cell(variant, speed, dataset="uniform", size=GIB, *, like="sort_scan", spread=None, **changes):

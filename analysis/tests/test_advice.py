@@ -5,8 +5,8 @@ import synthetic
 from synthetic import GIB, MIB
 from synthetic_advice import cell, cpu, gpu, serial, stored
 
-from tally_report import study
 from tally_report.advice.judgement import Verdict, judge
+from tally_report.analysis import study
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "results/h100"
 

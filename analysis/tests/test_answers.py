@@ -3,8 +3,8 @@ import synthetic
 from synthetic import GIB, MIB
 from synthetic_advice import cell, cpu, gpu, serial, stored
 
-from tally_report import answers, gaps
-from tally_report.answers import Way
+from tally_report.analysis import answers, caveats
+from tally_report.analysis.answers import Way
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def answer(tmp_path):
 @pytest.mark.parametrize(("speed", "worth"), [(10, "GPU"), (40, "close"), (70, "close"), (80, "CPU")])
 def test_the_trip_is_settled_only_by_a_clear_lead(answer, speed, worth):
     found = answer(gpu(3000), gpu(8, feed="copy"), gpu(50, feed="pinned_ring"), cpu(speed))
-    assert (found.worth, found.gain.value) == (worth, pytest.approx(50 / speed))
+    assert (found.winner, found.gpu_speedup.value) == (worth, pytest.approx(50 / speed))
 
 
 @pytest.mark.parametrize(("speed", "name"), [(3050, "kernel"), (3300, "mine")])
@@ -47,7 +47,7 @@ def test_the_sentences_give_speeds_shares_and_the_peer(answer):
 def test_gaps_name_what_a_run_lacks(tmp_path):
     cells = [serial(2), synthetic.unmeasured("sort_scan"), synthetic.unmeasured("openmp", status="wrong")]
     context = {"has_gpu": False, "matrix": "quick", "shard": "1/2"}
-    assert gaps.sentences(stored(tmp_path, context, my_sums=cells)) == [
+    assert caveats.sentences(stored(tmp_path, context, my_sums=cells)) == [
         "my_sums.json is only shard 1/2 of a run.",
         "Run without a GPU: my sums.",
         "Not a run of the full matrix: my sums.",
@@ -59,7 +59,7 @@ def test_gaps_name_what_a_run_lacks(tmp_path):
 
 
 def test_a_ceiling_that_a_cell_passes_is_a_gap(tmp_path):
-    found = gaps.sentences(stored(tmp_path, sums=[cpu(87.3 * 1.2), gpu(3093 * 1.01)]))
+    found = caveats.sentences(stored(tmp_path, sums=[cpu(87.3 * 1.2), gpu(3093 * 1.01)]))
     assert found[1:] == [
         "In sums, a cell reaches 120% of the ceiling host_read, so shares of it may be too high."
     ]
@@ -77,7 +77,7 @@ def test_the_answer_moves_to_a_size_at_which_both_sides_ran_at_their_best(answer
         ("shared_fixed_point", *each) for each in (("resident", 3000), ("copy", 8), ("pinned_ring", 50))
     ]
     found = answer(*(row(*each, size) for each in speeds for size in (16 * MIB, GIB)))
-    assert (found.subject, found.worth) == ("16 MiB of uniform", "close")
+    assert (found.subject, found.winner) == ("16 MiB of uniform", "close")
 
 
 @pytest.mark.parametrize(
@@ -91,4 +91,4 @@ def test_the_answer_moves_to_a_size_at_which_both_sides_ran_at_their_best(answer
     ],
 )
 def test_a_side_below_its_best_can_only_win(answer, feed, speed, threads, worth):
-    assert answer(gpu(3000), gpu(50, feed=feed), cpu(speed, threads=threads)).worth == worth
+    assert answer(gpu(3000), gpu(50, feed=feed), cpu(speed, threads=threads)).winner == worth

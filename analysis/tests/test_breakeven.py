@@ -59,7 +59,7 @@ def test_verdicts(leads, verdict, leads_from, crossing, words, load):
 def test_intervals_that_touch_are_a_tie(interval, lead, load):
     cpu = measured(CPU) | {"real_time": 100, "interval_ns": [90, 110]}
     gpu = measured(GPU) | {"real_time": interval[0], "interval_ns": interval}
-    assert find(load(results([cpu, gpu])))[0].duels[0].lead is lead
+    assert find(load(results([cpu, gpu])))[0].pairs[0].lead is lead
 
 
 def test_each_feed_has_its_rival_on_all_threads(load):
@@ -67,7 +67,7 @@ def test_each_feed_has_its_rival_on_all_threads(load):
     assert [result.feed for result in found] == ["resident", *synthetic_text.FEEDS]
     for result in found:
         rival = result.feed if result.feed.startswith("file_") else "resident"
-        assert {(duel.cpu.feed, duel.cpu.threads, duel.gpu.feed) for duel in result.duels} == {
+        assert {(pair.cpu.feed, pair.cpu.threads, pair.gpu.feed) for pair in result.pairs} == {
             (rival, 16, result.feed)
         }
 
@@ -104,11 +104,11 @@ def test_payback_follows_the_rates_at_the_largest_size(load):
 def test_a_cpu_variant_that_beats_the_leading_gpu_is_named(load):
     rivals = [measured("serial", size=MIB, speed=30), measured("serial", size=4 * MIB, speed=15)]
     (result,) = find(load(results(race("gg") + rivals)))
-    assert verdicts.upsets(result) == ["But the GPU loses to serial (CPU, 1 thread) at 1 MiB."]
+    assert verdicts.cpu_wins(result) == ["But the GPU loses to serial (CPU, 1 thread) at 1 MiB."]
 
 
 def test_cells_off_the_defaults_stay_out(load):
-    last = find(load(synthetic.full()))[0].duels[-1]
+    last = find(load(synthetic.full()))[0].pairs[-1]
     assert (last.size, last.speedup) == (GIB, pytest.approx(2987 / 62, rel=0.01))
 
 

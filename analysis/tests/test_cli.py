@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 import synthetic
 
-from tally_report import study
+from tally_report.analysis import study
 from tally_report.cli import main
-from tally_report.sources import source_hash
+from tally_report.results.sources import source_hash
 
 
 def build(*arguments):

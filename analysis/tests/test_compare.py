@@ -12,7 +12,7 @@ import synthetic
 import synthetic_peers
 from synthetic import GIB, KIB, MIB, measured, unmeasured
 
-from tally_report import filters
+from tally_report.commands import flags
 
 GPU = "shared_fixed_point"
 
@@ -289,7 +289,7 @@ def test_a_renamed_file_stands_against_its_own_problem_and_peers_against_peers(r
 
 
 @pytest.mark.parametrize(
-    ("flags", "count"),
+    ("words", "count"),
     [
         ("--problem bin*", 5),
         ("--variant champion", 3),
@@ -301,7 +301,7 @@ def test_a_renamed_file_stands_against_its_own_problem_and_peers_against_peers(r
         ("--max-size 1K", 1),
     ],
 )
-def test_filters(flags, count, compare):
+def test_filters(words, count, compare):
     cells = [
         cell(),
         cell(size=KIB),
@@ -309,12 +309,12 @@ def test_filters(flags, count, compare):
         cell(1, "packed_fixed_point", feed="file_mmap"),
         cell(1, "serial", dataset="file:[a].txt"),
     ]
-    assert len(compare(cells, cells, *flags.split())["cells"]) == count
+    assert len(compare(cells, cells, *words.split())["cells"]) == count
 
 
 def test_sizes_are_read_as_the_program_reads_them():
     texts = {"7": 7, "7B": 7, "2kB": 2000, "2K": 2048, "1.5MiB": 3 << 19, "40 MB": 40_000_000, "1t": 1 << 40}
-    assert {text: filters.size(text) for text in texts} == texts
+    assert {text: flags.size(text) for text in texts} == texts
 
 
 @pytest.mark.parametrize(
@@ -327,7 +327,7 @@ def test_sizes_are_read_as_the_program_reads_them():
         ("a other", "have no cell in common"),
         ("a a --variant nothing", "no cell in common among those that the flags choose"),
         ("a mixed", "are from two binaries"),
-        ("a bare", "benchmarks[0].samples_ns: expected at least one sample"),
+        ("a bare", "benchmarks[0].samples_ns: Expected `array` of length >= 1"),
         ("a a --threshold nan", "'nan' is not a percentage"),
         ("a a --noise=-1", "'-1' is not a percentage"),
         ("a a --min-size 1MB/s", "'1MB/s' is not a size"),

@@ -7,40 +7,43 @@ example in docs/comparing.md.
 """
 
 import random
-import tarfile
-from dataclasses import replace
+import subprocess
 from itertools import combinations
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tally_report import load
 from tally_report.compare import pairs
 from tally_report.compare.findings import judge
-from tally_report.filters import Filter
 from tally_report.results import Measured
+from tally_report.results.filters import Filter
 
 RESIDENT_GPU = Filter(backend=["cuda"], feed=["resident"])
 
 
-def recorded(name):
-    """The runs of each folder in the archive."""
-    folders = {}
-    with tarfile.open(Path(__file__).parent / "recorded" / f"{name}.tar.xz") as archive:
-        for member in filter(tarfile.TarInfo.isfile, archive):
-            path = Path(member.name)
-            root = load.parse(archive.extractfile(member).read(), path)
-            folders.setdefault(path.parent, []).append(load.read_run(root, path))
-    return list(folders.values())
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """Gives the runs of each folder in an archive."""
+
+    def read(name):
+        folder = tmp_path_factory.mktemp(name)
+        subprocess.run(
+            ["tar", "-xf", Path(__file__).parent / f"recorded/{name}.tar.xz"], cwd=folder, check=True
+        )
+        return [load.load_folder(each) for each in sorted(folder.iterdir())]
+
+    return read
 
 
 @pytest.fixture(scope="module")
-def cores():
+def cores(recorded):
     return recorded("shared_cores")
 
 
 @pytest.fixture(scope="module")
-def h100s():
+def h100s(recorded):
     return recorded("two_h100s")
 
 
@@ -80,7 +83,7 @@ def test_single_runs_of_one_binary_flag_at_most_1_in_100(cores):
     assert apart > len(cells) / 2
 
 
-def test_brief_calls_on_several_threads_may_move_together_while_longer_ones_stay_put():
+def test_brief_calls_on_several_threads_may_move_together_while_longer_ones_stay_put(recorded):
     findings = [finding for a, b in combinations(recorded("brief_calls"), 2) for finding in timed(a, b)]
     brief = [finding for finding in findings if finding.pair.cell.time_ns < 60e3]
     assert len(brief) == 28 * 4 and sum(finding.ratio.difference > 0.1 for finding in brief) > 30

@@ -9,8 +9,10 @@ from legibility import assert_legible, points, rules, texts
 from matplotlib.colors import to_hex
 from scenarios import SCENARIOS
 
-from tally_report import figures, outside, palette
+from tally_report import figures
+from tally_report.analysis import outside_peers
 from tally_report.errors import NothingToDrawError
+from tally_report.figures import palette
 from tally_report.load import load_folder, load_run
 
 DRAWN = {
@@ -70,7 +72,7 @@ def test_outside_peers_join_a_figure_and_leave_it_legible(kind, tmp_path):
     document = SCENARIOS["search"]()
     synthetic.write(tmp_path, document)
     synthetic_peers.write(tmp_path, synthetic_peers.beside(document), problem=document["context"]["problem"])
-    (run,) = outside.join(load_folder(tmp_path))
+    (run,) = outside_peers.join(load_folder(tmp_path))
     figure = figures.draw(kind, run, palette.assign([run]))
     assert_legible(figure)
     shown = "\n".join(texts(figure))

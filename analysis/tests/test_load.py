@@ -9,42 +9,48 @@ from scenarios import SCENARIOS
 from tally_report.errors import InputError
 from tally_report.load import load_folder, load_run
 
-SCHEMA = Path(__file__).parents[2] / "harness/record/results.schema.json"
+SCHEMA = json.loads((Path(__file__).parents[2] / "harness/record/results.schema.json").read_text())
 MISSING = object()
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_synthetic_results_follow_the_schema_and_load_whole(scenario, load):
     document = SCENARIOS[scenario]()
-    jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text())).validate(document)
     rows = document["benchmarks"] + document["unmeasured"]
+    # The rows of one variant and status differ only in their numbers, and the validator is slow.
+    examples = {(row["variant"], row["status"]): row for row in rows}.values()
+    jsonschema.Draft202012Validator(SCHEMA).validate(synthetic.results(examples, **document["context"]))
     assert len({row["name"] for row in rows}) == len(rows) == len(load(document).cells)
 
 
 @pytest.mark.parametrize(
     ("keys", "value", "message"),
     [
-        (["context"], MISSING, "context: missing"),
+        (["context"], MISSING, "top level: Object missing required field `context`"),
         (["context", "schema_version"], 2, "context.schema_version: 2 is newer"),
-        (["context", "schema_version"], True, "context.schema_version: expected a finite number"),
+        (["context", "schema_version"], True, "context.schema_version: Expected `int`, got `bool`"),
         (["context", "problem"], "other", 'context.problem: expected "binning"'),
-        (["context", "gpu", "model"], MISSING, "context.gpu.model: missing"),
-        (["context", "ceilings", "host_read"], 0, "context.ceilings.host_read: expected a number above 0"),
-        (["context", "cuda_startup_seconds"], -1, "context.cuda_startup_seconds: expected a number of 0"),
-        (["benchmarks"], {}, "benchmarks: expected an array"),
-        (["benchmarks", 1], None, "benchmarks[1]: expected an object"),
-        (["benchmarks", 1, "real_time"], "fast", "benchmarks[1].real_time: expected a finite number"),
-        (["benchmarks", 1, "error"], float("nan"), "benchmarks[1].error: expected a finite number"),
-        (["benchmarks", 1, "size"], 10**400, "benchmarks[1].size: expected a finite number"),
-        (["benchmarks", 1, "size"], -1, "benchmarks[1].size: expected a number of 0 or more"),
-        (["benchmarks", 1, "size"], 1.5, "benchmarks[1].size: expected a whole number"),
-        (["benchmarks", 1, "time_unit"], "ms", 'benchmarks[1].time_unit: expected "ns"'),
-        (["benchmarks", 1, "status"], "wrong", 'benchmarks[1].status: expected "ok" or "inaccurate"'),
-        (["benchmarks", 1, "interval_ns"], [2, 1], "benchmarks[1].interval_ns: expected [low, high]"),
-        (["benchmarks", 1, "params", "bins"], [], "benchmarks[1].params.bins: expected"),
-        (["unmeasured", 0, "reason"], MISSING, "unmeasured[0].reason: missing"),
+        (["context", "gpu", "model"], MISSING, "context.gpu: Object missing required field `model`"),
+        (["context", "ceilings"], [], "context.ceilings: Expected `object`"),
+        (["context", "ceilings", "host_read"], 0, "context.ceilings: host_read: Expected `float` > 0"),
+        (["context", "cuda_startup_seconds"], -1, "context.cuda_startup_seconds: Expected `float` >= 0"),
+        (["benchmarks"], {}, "benchmarks: Expected `array`"),
+        (["benchmarks", 1], None, "benchmarks[1]: Expected `object`"),
+        (["benchmarks", 1, "real_time"], "fast", "benchmarks[1].real_time: Expected `float`, got `str`"),
+        (["benchmarks", 1, "error"], float("nan"), "benchmarks[1].error: Expected `float` >= 0"),
+        (["benchmarks", 1, "error"], float("inf"), "benchmarks[1].error: Expected `float` <= "),
+        (["benchmarks", 1, "size"], 10**400, "benchmarks[1].size: Expected `int` <= "),
+        (["benchmarks", 1, "size"], -1, "benchmarks[1].size: Expected `int` >= 0"),
+        (["benchmarks", 1, "size"], 1.5, "benchmarks[1].size: Expected `int`, got `float`"),
+        (["benchmarks", 1, "time_unit"], "ms", "benchmarks[1].time_unit: Invalid enum value 'ms'"),
+        (["benchmarks", 1, "status"], "wrong", "benchmarks[1].status: Invalid enum value 'wrong'"),
+        (["benchmarks", 1, "backend"], "\udcff", "benchmarks[1].backend: Invalid enum value"),
+        (["benchmarks", 1, "interval_ns"], [2, 1], "benchmarks[1]: interval_ns: expected [low, high]"),
+        (["benchmarks", 1, "params", "bins"], [], "benchmarks[1].params: bins: Expected `float | str`"),
+        (["benchmarks", 1, "params", "bins"], float("nan"), "benchmarks[1].params: bins: Expected `float`"),
+        (["unmeasured", 0, "reason"], MISSING, "unmeasured[0]: Object missing required field `reason`"),
     ],
-    ids=lambda value: "absent" if value is MISSING else str(value)[:30],
+    ids=lambda value: "absent" if value is MISSING else ascii(value)[:30],
 )
 def test_damage_names_file_and_field(keys, value, message, tmp_path):
     parent = document = synthetic.troubled()
@@ -120,5 +126,5 @@ def test_a_cell_cannot_be_both_measured_and_not(load):
 def test_an_ok_row_may_reach_its_error_limit_and_not_pass_it(load):
     row = synthetic.measured("shared_fixed_point") | {"status": "ok", "error": 0.25, "error_limit": 0.25}
     assert load(synthetic.results([row])).cells[0].status == "ok"
-    with pytest.raises(InputError, match=r'benchmarks\[0\].status: "ok", but the error of 0.5 is over'):
+    with pytest.raises(InputError, match=r'benchmarks\[0\]: status: "ok", but the error of 0.5 is over'):
         load(synthetic.results([row | {"error": 0.5}]))

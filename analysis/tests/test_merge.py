@@ -156,8 +156,8 @@ CPU = {"model": "Synthetic Processor 8480+", "threads": 16}
         ({"shard": "2/4"}, "2 plans"),
         ({"input_checksum": "1"}, "2 input files"),
         ({"shard": "1/3"}, "not in the plan of shard 1/3"),
-        ({"shard": "second"}, "context.shard: expected I/N"),
-        ({"plan": PLAN | {"shards": []}}, "context.plan.shards: expected 6 numbers"),
+        ({"shard": "second"}, "context.shard: Expected `str` matching"),
+        ({"plan": PLAN | {"shards": []}}, "context.plan: shards: expected 6 numbers"),
         ({"load_avg": float("nan")}, "not finite"),
     ],
 )

@@ -1,7 +1,7 @@
 import synthetic
 import synthetic_text
 
-from tally_report.palette import assign
+from tally_report.figures.palette import assign
 
 
 def run_of(load, names):

@@ -14,7 +14,7 @@ def cost(setup_ns, item_ns):
 
 
 @pytest.fixture
-def races(load):
+def points(load):
     return lambda document: payback.find(sweeps.find(select(load(document))))
 
 
@@ -36,18 +36,18 @@ def test_each_pairing_of_set_up_and_rate_has_its_outcome(setup_ns, item_ns, expe
     assert payback.compare(cost(setup_ns, item_ns), cost(1000, 10)) == expected
 
 
-def test_the_totals_meet_at_the_count_and_the_start_up_adds_to_the_set_up(races):
-    race = races(synthetic_tables.portfolios())[-1]
-    gpu, baseline = race.contenders[-1], Cost.of(race.baseline)
+def test_the_totals_meet_at_the_count_and_the_start_up_adds_to_the_set_up(points):
+    point = points(synthetic_tables.portfolios())[-1]
+    gpu, baseline = point.contenders[-1], Cost.of(point.baseline)
     for startup_ns in (0, 200e6):
-        items = race.payback(gpu, startup_ns).items
+        items = point.payback(gpu, startup_ns).items
         total_ns = startup_ns + gpu.setup_ns + items / gpu.items_per_second * 1e9
         assert total_ns == pytest.approx(baseline.total_ns(items))
 
 
-def test_a_race_has_the_baselines_the_champions_and_the_best_rivals_at_their_largest_sizes(races):
-    found = races(synthetic_tables.portfolios())
-    assert tuple(race.value for race in found) == synthetic_tables.NAMES
+def test_a_race_has_the_baselines_the_champions_and_the_best_rivals_at_their_largest_sizes(points):
+    found = points(synthetic_tables.portfolios())
+    assert tuple(point.value for point in found) == synthetic_tables.NAMES
     assert [(cell.variant.name, cell.feed, cell.threads, cell.size) for cell in found[1].cells] == [
         ("absl_flat_hash_map", "resident", 1, GIB),
         ("uthash", "resident", 1, 256 * MIB),
@@ -63,7 +63,7 @@ def test_a_race_has_the_baselines_the_champions_and_the_best_rivals_at_their_lar
     ]
 
 
-def test_the_baseline_is_the_plain_variant_quickest_to_set_up_at_each_table_size(races):
+def test_the_baseline_is_the_plain_variant_quickest_to_set_up_at_each_table_size(points):
     setups = {
         500: {"serial": 1e3, "uthash": 2e3, "prefetched_buckets": 1},
         100_000: {"serial": 9e6, "uthash": 8e6, "prefetched_buckets": 1},
@@ -73,24 +73,24 @@ def test_the_baseline_is_the_plain_variant_quickest_to_set_up_at_each_table_size
         for names, by_variant in setups.items()
         for variant, setup_ns in by_variant.items()
     ]
-    assert [race.baseline.variant.name for race in races(lookups(cells))] == ["serial", "uthash"]
+    assert [point.baseline.variant.name for point in points(lookups(cells))] == ["serial", "uthash"]
 
 
-def test_an_inaccurate_cell_and_a_value_without_a_baseline_do_not_race(races):
+def test_an_inaccurate_cell_and_a_value_without_a_baseline_do_not_race(points):
     cells = [lookup(v, size=MIB, names=names) for v in ("serial", "chained") for names in (500, 100_000)]
     cells += [lookup("chained", names=500) | {"status": "inaccurate"}, lookup("chained", names=4000)]
-    found = races(lookups(cells))
-    assert [(race.value, [cell.size for cell in race.contenders]) for race in found] == [
+    found = points(lookups(cells))
+    assert [(point.value, [cell.size for cell in point.contenders]) for point in found] == [
         (500, [MIB]),
         (100_000, [MIB]),
     ]
 
 
 @pytest.mark.parametrize("setups_ns", [(3e6, 4e6), (20, 900)], ids=["steady", "too short"])
-def test_set_up_that_builds_no_table_has_no_payback(setups_ns, races):
+def test_set_up_that_builds_no_table_has_no_payback(setups_ns, points):
     cells = [
         synthetic.measured(variant, params={"bins": bins}) | {"setup_ns": setup}
         for bins, setup_ns in zip((257, 65537), setups_ns, strict=True)
         for variant, setup in (("serial", setup_ns), ("packed_fixed_point", 1000 * bins))
     ]
-    assert races(synthetic.results(cells)) == []
+    assert points(synthetic.results(cells)) == []

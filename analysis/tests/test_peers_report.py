@@ -7,7 +7,8 @@ import synthetic_peers
 from synthetic import GIB, KIB, MIB, measured, unmeasured
 from synthetic_peers import peer
 
-from tally_report import outside, selection
+from tally_report import selection
+from tally_report.analysis import outside_peers
 from tally_report.load import load_folder
 
 CHAMPION = "shared_fixed_point"
@@ -101,7 +102,7 @@ def test_commands_meet_only_each_other(report, tmp_path):
     write(tmp_path, [host], [*commands, peer("numpy", host)])
     assert standings(report, tmp_path, "--backend", "cpu") == [("peer behind", "numpy")]
     assert standings(report, tmp_path, "--backend", "cpu", "--feed", "command") == [("peer behind", "wc")]
-    (run,) = outside.join(load_folder(tmp_path))
+    (run,) = outside_peers.join(load_folder(tmp_path))
     assert [variant.name for variant, _ in selection.select(run).ranked()] == ["packed_fixed_point", "numpy"]
 
 

@@ -6,8 +6,10 @@ import synthetic
 from scenarios import SCENARIOS
 from synthetic_advice import cell, cpu, gpu, stored
 
-from tally_report import escapes, study, tables
+from tally_report import tables
+from tally_report.analysis import study
 from tally_report.tables.formats import FORMATS, as_csv, as_markdown
+from tally_report.text import escapes
 
 
 def rows(table):

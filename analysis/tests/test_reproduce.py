@@ -6,7 +6,6 @@ import synthetic
 from synthetic import GIB, MIB, measured, unmeasured
 
 from tally_report.reproduce import headline
-from tally_report.reproduce.command import headlines
 
 PUBLISHED = Path(__file__).parents[2] / "results/h100"
 GPU, CPU = "shared_fixed_point", "packed_fixed_point"
@@ -155,7 +154,7 @@ def test_stale_results_and_bad_input(report, folders, tmp_path):
 
 
 def test_the_published_headlines_are_the_front_pages(report):
-    found = headlines(PUBLISHED, [])
+    found = headline.read(PUBLISHED, [])
     assert {each.run.problem for each in found} == {
         path.name.split(".")[0] for path in PUBLISHED.glob("*.json")
     }

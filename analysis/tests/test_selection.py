@@ -3,13 +3,13 @@ import synthetic
 import synthetic_text
 from synthetic import GIB, MIB, measured, results, unmeasured
 
-from tally_report.selection import select, select_feeds, select_sweep
+from tally_report.selection import select, select_feeds, select_sweep, shared_sizes
 
 
 def test_only_default_cells_on_the_most_threads_are_compared(load):
     selection = select(load(synthetic.full()))
     assert (selection.feed, selection.dataset, selection.largest_size) == ("resident", "uniform", GIB)
-    assert selection.sizes_with_several_datasets == [16 * MIB, GIB]
+    assert shared_sizes(selection.cells) == [16 * MIB, GIB]
     assert len(selection.cells) == 12 * 17
     assert max(getattr(cell, "bytes_per_second", 0) for cell in selection.cells) < 3100e9
 

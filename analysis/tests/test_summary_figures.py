@@ -8,8 +8,10 @@ from legibility import assert_legible, points, texts
 from scenarios import SCENARIOS
 from synthetic_advice import cell, cpu, gpu, serial, stored
 
-from tally_report import figures, palette, study
+from tally_report import figures
+from tally_report.analysis import study
 from tally_report.errors import NothingToDrawError
+from tally_report.figures import palette
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "results/h100"
 

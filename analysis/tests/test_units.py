@@ -1,6 +1,6 @@
 import pytest
 
-from tally_report import units
+from tally_report.text import units
 
 
 @pytest.mark.parametrize(

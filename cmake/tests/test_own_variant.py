@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tally_report.sources import source_hash
+from tally_report.results.sources import source_hash
 
 ROOT = Path(__file__).resolve().parents[2]
 page_commands = runpy.run_path(str(ROOT / "docs/tests/pages.py"))["page_commands"]

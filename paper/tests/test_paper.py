@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from tally_report import study, tables
-from tally_report.paper.command import sentences
+from tally_report import tables
+from tally_report.analysis import study
+from tally_report.paper import sentences
 from tally_report.tables.formats import as_latex
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -1,14 +1,15 @@
 """The README shows what results/h100 holds. `make front-page` brings it up to date."""
 
+import dataclasses
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import matplotlib
 import pytest
+from msgspec.structs import replace
 
-from tally_report import study
+from tally_report.analysis import study
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import front_page
@@ -35,7 +36,7 @@ def test_the_figure_is_that_of_the_published_results(published):
 def test_other_results_would_be_noticed(published):
     first, *rest = published.runs
     slower = [replace(c, bytes_per_second=c.bytes_per_second * 0.98) for c in first.cells if c.status == "ok"]
-    other = replace(published, runs=(replace(first, cells=tuple(slower)), *rest))
+    other = dataclasses.replace(published, runs=(replace(first, cells=tuple(slower)), *rest))
     assert front_page.readme(README, other) != README and front_page.description(other) not in FIGURE
 
 

@@ -1,1 +1,1 @@
-"""Folk advice, put to the test: the claims, the cells that try them, and the verdicts."""
+"""Tests folk advice against results: the claims, the cells that test them, and the verdicts."""

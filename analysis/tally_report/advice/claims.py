@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tally_report import feeds
-from tally_report.advice import rules, surveys
+from tally_report.advice import rules, special_trials
 from tally_report.advice.rules import Rule
-from tally_report.advice.trials import Comparison, Pick, Trial
-from tally_report.study import Study
+from tally_report.advice.trials import Comparison, Selector, Trial
+from tally_report.analysis.study import Study
+from tally_report.results import feeds
 
 Test = Callable[[Study], list[Trial]]
 
-BINNING, LETTERS, WORDS = "linear_binning", "byte_histogram", "word_count"
+BINNING, HISTOGRAM, WORDS = "linear_binning", "byte_histogram", "word_count"
 SEARCH, LOOKUP = "find_first", "portfolio_value"
 TEN_MILLION_SAMPLES, BLOG_BYTES = 40_000_000, 101_250_379
 TABLE = "the table's size"
@@ -21,27 +21,27 @@ TABLE = "the table's size"
 class Claim:
     text: str
     topic: str  # a few words for a figure or a sentence
-    standing: str  # what stood behind it then
+    evidence: str  # what supported it when it was made
     compared: str  # the cells that test it
     rule: Rule
     test: Test
     aside: tuple[str, Test] | None = None  # a ratio that bears on the claim but does not decide it
 
 
-def _once(problem: str, subject: Pick, baseline: Pick, size: int | None = None) -> Test:
+def _once(problem: str, subject: Selector, baseline: Selector, size: int | None = None) -> Test:
     return lambda study: [Comparison(subject, baseline, size).once(study.run(problem))]
 
 
 def _by_dataset(problem: str, subject: str, baseline: str) -> Test:
-    return lambda study: Comparison(Pick(subject), Pick(baseline)).by_dataset(study.run(problem))
+    return lambda study: Comparison(Selector(subject), Selector(baseline)).by_dataset(study.run(problem))
 
 
-def _by_table(subject: Pick, baseline: Pick) -> Test:
+def _by_table(subject: Selector, baseline: Selector) -> Test:
     return lambda study: Comparison(subject, baseline).by_param(study.run(LOOKUP), "names", TABLE)
 
 
 def _reading(feed: str) -> Test:
-    return _once(LETTERS, Pick("serial", feed=feed), Pick("serial", feed="file_chars"))
+    return _once(HISTOGRAM, Selector("serial", feed=feed), Selector("serial", feed="file_chars"))
 
 
 CLAIMS = (
@@ -51,10 +51,10 @@ CLAIMS = (
         "Measured: 140 ms to 5.7 ms for 10 million samples",
         "Binning: shared_private over serial",
         rules.quoted(25),
-        _once(BINNING, Pick("shared_private"), Pick("serial"), TEN_MILLION_SAMPLES),
+        _once(BINNING, Selector("shared_private"), Selector("serial"), TEN_MILLION_SAMPLES),
         (
             "the champion with a plain copy",
-            _once(BINNING, Pick(feed=feeds.COPY), Pick("serial"), TEN_MILLION_SAMPLES),
+            _once(BINNING, Selector(feed=feeds.COPY), Selector("serial"), TEN_MILLION_SAMPLES),
         ),
     ),
     Claim(
@@ -63,7 +63,7 @@ CLAIMS = (
         "A guess",
         "Binning: sort_scan over serial",
         rules.ABOUT_LEVEL,
-        _once(BINNING, Pick("sort_scan"), Pick("serial"), TEN_MILLION_SAMPLES),
+        _once(BINNING, Selector("sort_scan"), Selector("serial"), TEN_MILLION_SAMPLES),
     ),
     Claim(
         "A private array for each thread pays by avoiding atomics",
@@ -103,7 +103,7 @@ CLAIMS = (
         "Assumed, not claimed",
         "Binning: each float32 variant's worst error over its limit",
         rules.WITHIN_LIMIT,
-        lambda study: surveys.float32_errors(study.run(BINNING)),
+        lambda study: special_trials.float32_errors(study.run(BINNING)),
     ),
     Claim(
         "For letter counts the transfer alone costs more than the whole job on the CPU",
@@ -111,7 +111,7 @@ CLAIMS = (
         "Asserted",
         "Byte histogram: time of copy or pinned_ring, less the kernel's, over the CPU's time",
         rules.WINS,
-        lambda study: surveys.transfers(study.run(LETTERS)),
+        lambda study: special_trials.transfers(study.run(HISTOGRAM)),
     ),
     Claim(
         "One thread saturates memory, so OpenMP adds nothing",
@@ -119,7 +119,7 @@ CLAIMS = (
         "A guess, NUMA excepted",
         "Each CPU champion: all threads over one",
         rules.GAINS_NOTHING,
-        surveys.threading,
+        special_trials.threading,
     ),
     Claim(
         "Reading with ifstream >> c is 27 times slower than 4 KiB reads",
@@ -136,10 +136,10 @@ CLAIMS = (
         "Measured on a Tesla C2075: 101,250,379 bytes in 8.3 ms, upload not counted",
         "Word count: map_reduce over python_split",
         rules.quoted(355),
-        _once(WORDS, Pick("map_reduce"), Pick("python_split"), BLOG_BYTES),
+        _once(WORDS, Selector("map_reduce"), Selector("python_split"), BLOG_BYTES),
         (
             "the champion with a plain copy",
-            _once(WORDS, Pick(feed=feeds.COPY), Pick("python_split"), BLOG_BYTES),
+            _once(WORDS, Selector(feed=feeds.COPY), Selector("python_split"), BLOG_BYTES),
         ),
     ),
     Claim(
@@ -148,7 +148,7 @@ CLAIMS = (
         "Argued, with hedges",
         "Portfolios from host memory: host_lookup_soa over the GPU champion on pinned_ring",
         rules.WINS,
-        _by_table(Pick("host_lookup_soa", feed=feeds.OWN), Pick(feed=feeds.PINNED_RING)),
+        _by_table(Selector("host_lookup_soa", feed=feeds.OWN), Selector(feed=feeds.PINNED_RING)),
     ),
     Claim(
         "A structure of arrays beats an array of structures",
@@ -156,7 +156,7 @@ CLAIMS = (
         "Asserted",
         "Portfolios: host_lookup_soa over host_lookup_aos",
         rules.WINS,
-        _by_table(Pick("host_lookup_soa", feed=feeds.OWN), Pick("host_lookup_aos", feed=feeds.OWN)),
+        _by_table(Selector("host_lookup_soa", feed=feeds.OWN), Selector("host_lookup_aos", feed=feeds.OWN)),
     ),
     Claim(
         "A database would probably beat a hand-made hash map",
@@ -164,7 +164,7 @@ CLAIMS = (
         "Suggested",
         "Portfolios, one thread: sqlite_join over serial",
         rules.WINS,
-        _by_table(Pick("sqlite_join"), Pick("serial")),
+        _by_table(Selector("sqlite_join"), Selector("serial")),
     ),
     Claim(
         "A byte-sum filter, confirmed on the host, speeds up search",
@@ -180,6 +180,6 @@ CLAIMS = (
         "Argued for an 8800 GTX",
         "Each variant with a block size: 256 over 512",
         rules.WINS,
-        lambda study: surveys.blocks(study, 256, 512),
+        lambda study: special_trials.blocks(study, 256, 512),
     ),
 )

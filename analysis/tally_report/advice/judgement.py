@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
-from tally_report import labels, prose, units
 from tally_report.advice.claims import CLAIMS, Claim
 from tally_report.advice.trials import Trial
-from tally_report.study import Study
+from tally_report.analysis.study import Study
+from tally_report.results import labels
+from tally_report.text import prose, units
 
-MOST_NAMED = 4  # cases; more are counted
+MAX_NAMED_CASES = 4  # More are only counted.
 
 
 class Verdict(StrEnum):
@@ -51,7 +52,7 @@ class Judgement:
 
     @property
     def depends_on(self) -> list[str]:
-        """The axes along which alone the outcome turns; all of them, if it turns along none alone."""
+        """The axes for which a change in that axis alone changes the outcome. If there is none, all."""
         turning = set()
         for one, other in combinations(self.decided, 2):
             differing = {axis for axis in one.case if one.case[axis] != other.case.get(axis)}
@@ -66,9 +67,9 @@ class Judgement:
 
     @property
     def sizes(self) -> str:
-        """Those of the cells behind the ratios."""
+        """The range of input sizes behind the ratios."""
         sizes = [cell.size for trial in self.trials if trial.ratio for cell in trial.cells]
-        return prose.span(sizes, lambda size: units.size(int(size))) if sizes else ""
+        return prose.span(sizes, units.size) if sizes else ""
 
     @property
     def headline(self) -> str:
@@ -86,7 +87,7 @@ class Judgement:
         if missing and len(missing) < len(self.trials):
             found.append(f"Not measured{_cases(missing, len(self.trials))}.")
         elif missing:
-            found.append(f"({missing[0].lack})")
+            found.append(f"({missing[0].why_missing})")
         if self.claim.aside:
             found += [
                 f"Aside: {ratio(t.ratio.value)} for {self.claim.aside[0]}." for t in self.asides if t.ratio
@@ -120,9 +121,9 @@ def case(trial: Trial) -> str:
 
 
 def _cases(trials: list[Trial], total: int) -> str:
-    """With a space before it; empty if they are all."""
+    """A phrase that starts with a space, or "" if the trials are all that there are."""
     if len(trials) == total:
         return ""
-    if len(trials) > MOST_NAMED:
+    if len(trials) > MAX_NAMED_CASES:
         return f" in {len(trials)} of {labels.counted(total, 'case')}"
     return f" for {prose.listing(map(case, trials))}"

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from tally_report import speedup, units
 from tally_report.advice.trials import MIN_SIZE
-from tally_report.speedup import Ratio
+from tally_report.analysis import speedup
+from tally_report.analysis.speedup import Ratio
+from tally_report.text import units
 
 SLACK = 2  # how far off "about", "can compete" or a quoted factor may be
 LEAD = 1 + speedup.MARGIN
@@ -28,7 +29,7 @@ class Rule:
         return (self.least or 0) <= ratio.value <= (self.most or ratio.value)
 
     def is_unclear(self, ratio: Ratio) -> bool:
-        """Whether the interval reaches well over a bound, from the median's side of it."""
+        """Whether the interval crosses a bound by more than the margin."""
         return any(
             ratio.high > bound * LEAD if ratio.value < bound else ratio.low < bound / LEAD
             for bound in self.bounds

@@ -1,1 +1,1 @@
-"""`tally-report compare`: what became faster or slower from one run, or set of runs, to another."""
+"""Finds what became faster or slower from one run, or set of runs, to another."""

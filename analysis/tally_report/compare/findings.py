@@ -1,4 +1,4 @@
-"""What is said of each cell, and of them all."""
+"""The verdict on each cell, and how well the two sides agree overall."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from enum import StrEnum
 
 import numpy as np
 
+from tally_report.analysis.speedup import Ratio
+from tally_report.compare.intervals import Estimator
 from tally_report.compare.pairs import Pair
-from tally_report.compare.ratio import Estimator, Ratio
-from tally_report.filters import Filter
-from tally_report.results import FAILED_STATUSES, Unmeasured
+from tally_report.results import FAILED_STATUSES, projected_ns
+from tally_report.results.filters import Filter
 
 # Halfway between no change and the 10% that must not be missed, so noise has as far to go either way.
 THRESHOLD = 0.05
@@ -49,7 +50,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Agreement:
-    """Of the medians alone, with no allowance for noise."""
+    """The differences between the medians, with no allowance for noise."""
 
     cells: int
     agreeing: int
@@ -65,7 +66,7 @@ def judge(
     estimator = Estimator(pairs, stated_noise)
     findings = []
     for pair in pairs:
-        if any(side and chosen.takes(pair.problem, side.worst) for side in (pair.a, pair.b)):
+        if any(side and chosen.accepts(pair.problem, side.worst) for side in (pair.a, pair.b)):
             ratio = estimator.ratio(pair)
             findings.append(Finding(pair, _by_status(pair) or _by_time(ratio, threshold), ratio))
     order = list(Verdict)
@@ -92,7 +93,7 @@ def _by_status(pair: Pair) -> Verdict | None:
         return Verdict.STILL_FAILING if before in FAILED_STATUSES else Verdict.NEW_FAILURE
     if before is None:
         return Verdict.ONLY_IN_B
-    if _outgrew_its_budget(pair):
+    if _far_over_budget(pair):
         return Verdict.SLOWER
     if after == "skipped":
         return Verdict.STILL_SKIPPED if before == "skipped" else Verdict.NEWLY_SKIPPED
@@ -103,11 +104,11 @@ def _by_status(pair: Pair) -> Verdict | None:
     return Verdict.NEW_FAILURE if pair.timed and (before, after) == ("ok", "inaccurate") else None
 
 
-def _outgrew_its_budget(pair: Pair) -> bool:
+def _far_over_budget(pair: Pair) -> bool:
     if not (pair.a and pair.a.time_ns and pair.b):
         return False
     least = SURELY_SLOWER * pair.a.time_ns
-    return all(isinstance(cell, Unmeasured) and (cell.projected_ns or 0) > least for cell in pair.b.cells)
+    return all((projected_ns(cell) or 0) > least for cell in pair.b.cells)
 
 
 def _by_time(ratio: Ratio | None, threshold: float) -> Verdict:

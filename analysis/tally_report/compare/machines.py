@@ -1,11 +1,11 @@
-"""Tells where two runs' machines differ."""
+"""Says how the machines of two runs differ."""
 
 from collections.abc import Sequence
 from itertools import product
 
-from tally_report import units
 from tally_report.compare.pairs import subject
 from tally_report.results import Run
+from tally_report.text import units
 
 # The ratio past which two readings of a ceiling are far apart. Only the device's own memory is steady.
 FAR_APART = {"device_read": 1.05}
@@ -34,13 +34,12 @@ def differences(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[str]:
 
 
 def _traits(run: Run) -> dict[str, object]:
-    traits = {
-        "CPU": run.cpu_model,
-        "threads": run.cpu_threads,
+    traits: dict[str, object] = {
+        "CPU": run.cpu.model,
+        "threads": run.cpu.threads,
         "GPU": run.gpu_model or "none",
-        "driver": run.gpu_driver,
-        "multiprocessors": run.gpu_multiprocessors,
-        "MIG": run.gpu_model and ("on" if run.mig else "off"),
-        "the GPU's caps": run.gpu_model and ("on" if run.capped else "off"),
     }
+    if gpu := run.gpu:
+        traits |= {"driver": gpu.driver, "multiprocessors": gpu.multiprocessors}
+        traits |= {"MIG": "on" if gpu.mig else "off", "the GPU's caps": "on" if gpu.capped else "off"}
     return {name: trait for name, trait in traits.items() if trait is not None}

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from tally_report import load
 from tally_report.errors import InputError
-from tally_report.results import FAILED_STATUSES, Cell, Measured, Run
-from tally_report.terminal import warn
+from tally_report.results import FAILED_STATUSES, Cell, Measured, Run, folders
 
 WORST_FIRST = (*FAILED_STATUSES, "inaccurate", "ok", "skipped")
 
@@ -58,7 +57,7 @@ class Pair:
         if not (self.a and self.b and self.a.measured and self.b.measured):
             return None
         first, *others = self.a.measured + self.b.measured
-        return None if any(map(first.on_other_bytes, others)) else (self.a, self.b)
+        return None if any(map(first.has_other_input, others)) else (self.a, self.b)
 
     @property
     def launched_differently(self) -> bool:
@@ -72,7 +71,7 @@ def log_time(nanoseconds: float) -> float:
 
 
 def read_sides(a: Path, b: Path) -> tuple[list[Run], list[Run]]:
-    """A file against a folder stands against that folder's file of the same problem."""
+    """If one side is a file, only the same problem's file of the other side is used."""
     runs_a, runs_b = _read_side(a), _read_side(b)
     if a.is_dir() and not b.is_dir():
         runs_a = [run for run in runs_a if subject(run) == subject(runs_b[0])]
@@ -86,7 +85,7 @@ def subject(run: Run) -> tuple[str, bool]:
 
 
 def match(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[Pair]:
-    """By name. A cell whose default tuning has changed, and its name with it, is still the same cell."""
+    """Joins cells by name, or by their other axes if the default tuning in the name has changed."""
     a, b = _by_name(runs_a), _by_name(runs_b)
     defaults = {_untuned(side): side for side in a.values() if side.worst.default_tuning}
     pairs = []
@@ -103,11 +102,11 @@ def _read_side(path: Path) -> list[Run]:
     """A file, a folder of results, or a folder of such folders, which are repeats of one run."""
     places = [path]
     if path.is_dir() and not _holds_results(path):
-        inner = [one for one in load.list_folder(path) if one.is_dir() and not one.name.startswith(".")]
+        inner = [one for one in folders.entries(path) if one.is_dir() and not one.name.startswith(".")]
         places = list(filter(_holds_results, inner)) or places
     for place in filter(Path.is_dir, places):
-        for journal, file in load.journals(place).items():
-            if file.exists():  # It would pass for the run that was meant, and may even be the other side.
+        for journal, file in folders.journals(place).items():
+            if file.exists():  # It is older than the run that was meant, and may even be the other side.
                 raise InputError(
                     f"{file} is from before the unfinished run in {journal.name}; "
                     "finish that with `tally bench --resume`, or delete it"
@@ -120,14 +119,12 @@ def _read_side(path: Path) -> list[Run]:
             raise InputError(
                 f"{first.path} and {run.path} are from two binaries, so they are not repeats of one run"
             )
-        if run.partial:
-            warn(f"{run.path} is {run.partial}")
+    load.warn_of_partial(runs)
     return runs
 
 
 def _holds_results(folder: Path) -> bool:
-    paths = load.list_folder(folder)
-    return any(load.is_results_file(path) or path.name.endswith(load.JOURNAL) for path in paths)
+    return bool(folders.journals(folder)) or any(map(folders.is_results_file, folders.entries(folder)))
 
 
 def _by_name(runs: Sequence[Run]) -> dict[object, Side]:

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from tally_report import labels, units
 from tally_report.compare.findings import AGREEMENT, REGRESSIONS, TIMED, Finding, Verdict, agreement
+from tally_report.compare.intervals import CONFIDENCE
 from tally_report.compare.noise import KINDS, kind_of
 from tally_report.compare.pairs import Side
-from tally_report.compare.ratio import CONFIDENCE
-from tally_report.results import Unmeasured
-from tally_report.terminal import table
+from tally_report.results import Unmeasured, labels
+from tally_report.text import units
+from tally_report.text.terminal import table
 
-SHOWN = 15  # cells of each verdict that flags nothing
+SHOWN = 15  # How many cells are listed for a verdict that flags nothing.
 
 
 def text(findings: Sequence[Finding], threshold: float, everything: bool) -> str:
@@ -101,7 +101,7 @@ def _side(side: Side | None) -> str:
 
 
 def _kinds(findings: Sequence[Finding], threshold: float) -> list[str]:
-    """With the slowdown that a typical cell would have shown, so that `unclear` is not read as `same`."""
+    """Also gives the slowdown that a typical cell would reveal, so `unclear` is not read as `same`."""
     rows = [["kind of cell", *TIMED, "median change", "would flag"]]
     for kind in KINDS:
         own = [finding for finding in findings if kind_of(finding.pair.cell) is kind]

@@ -4,44 +4,44 @@ from collections.abc import Callable
 
 from matplotlib.figure import Figure
 
+from tally_report.analysis.study import Study
 from tally_report.figures import (
+    advice,
     breakeven,
     crossover,
     error,
     feeds,
-    folk,
     heatmap,
-    knobs,
     overview,
     page,
     param,
     payback,
     ranking,
+    settings,
     size,
 )
-from tally_report.palette import Palette
+from tally_report.figures.palette import Palette
 from tally_report.results import Run
 from tally_report.selection import Selection, select
-from tally_report.study import Study
 
-# Of one problem.
+# The figures of one problem.
 FIGURES: dict[str, Callable[[Selection, Palette], Figure]] = {
     "ranking": ranking.draw,
     "size": size.draw,
     "param": param.draw,
     "heatmap": heatmap.draw,
-    "threads": knobs.draw_threads,
-    "tuning": knobs.draw_tuning,
+    "threads": settings.draw_threads,
+    "tuning": settings.draw_tuning,
     "error": error.draw,
     "feeds": feeds.draw,
     "breakeven": breakeven.draw,
     "payback": payback.draw,
 }
-# Of a whole results folder.
+# The figures of a whole results folder.
 SUMMARIES: dict[str, Callable[[Study], Figure]] = {
     "overview": overview.draw,
     "crossover": crossover.draw,
-    "advice": folk.draw,
+    "advice": advice.draw,
 }
 
 

@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from tally_report import breakeven, feeds, labels, units, verdicts
-from tally_report.breakeven import Breakeven, Duel, Lead
+from tally_report import breakeven, verdicts
+from tally_report.breakeven import Breakeven, CellPair, Lead
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import marks, page
-from tally_report.palette import Palette
-from tally_report.results import Run, Unmeasured, Variant
-from tally_report.selection import Selection, group
+from tally_report.figures import footnotes, marks, page
+from tally_report.figures.palette import Palette
+from tally_report.results import Run, Unmeasured, Variant, feeds, group, labels
+from tally_report.selection import Selection
+from tally_report.text import prose, units
 
 # In inches.
 PANEL_HEIGHT = 1.1
@@ -34,27 +35,27 @@ TIE: dict[str, Any] = {"linestyle": "none", "marker": "o", "markersize": 3.5, "c
 
 def draw(selection: Selection, palette: Palette) -> Figure:
     run, results = selection.run, breakeven.find(selection.run)
-    duels = [duel for result in results for duel in result.duels]
-    if not duels:
+    pairs = [pair for result in results for pair in result.pairs]
+    if not pairs:
         absent = "; the run had no GPU" if run.gpu_model is None else ""
         raise NothingToDrawError(f"it needs an ok throughput from both champions at one size{absent}")
-    cells = [cell for duel in duels for cell in (duel.cpu, duel.gpu)]
-    sizes = sorted({duel.size for duel in duels} | {gap.size for result in results for gap in result.gaps})
-    words = [_words(result) for result in results]
+    cells = [cell for pair in pairs for cell in (pair.cpu, pair.gpu)]
+    sizes = sorted({pair.size for pair in pairs} | {gap.size for result in results for gap in result.gaps})
+    words = [_verdict_lines(result) for result in results]
     heights = [max(PANEL_HEIGHT, LINE_HEIGHT * (len(head) + len(rest)) + 0.1) for head, rest in words]
-    entries = _entries(duels, palette)
+    entries = _legend_entries(pairs, palette)
     legend_height = LEGEND_ROW_HEIGHT * math.ceil(len(entries) / 2)
     figure = page.start(
         run,
         "where the GPU overtakes the CPU",
-        f"{' to '.join(dict.fromkeys(map(units.size, (sizes[0], sizes[-1]))))} · {labels.data(cells)}",
-        _notes(run, results, duels) + labels.throttling(dict.fromkeys(cells)),
+        f"{prose.span(sizes, units.size)} · {labels.data(cells)}",
+        _notes(run, results, pairs) + footnotes.throttling(dict.fromkeys(cells)),
         legend_height + sum(heights) + TITLE_HEIGHT * len(results) + 0.5,
     )
     grid = figure.add_gridspec(
         len(results) + 1, 2, height_ratios=[legend_height, *heights], width_ratios=[1.1, 1]
     )
-    _legend(figure.add_subplot(grid[0, :]), entries)
+    marks.legend(figure.add_subplot(grid[0, :]), entries.values(), entries.keys(), ncols=2)
     for row, (result, (head, rest)) in enumerate(zip(results, words, strict=True), start=1):
         axes = figure.add_subplot(grid[row, 0])
         marks.size_axis(axes, sizes[0], sizes[-1])
@@ -65,7 +66,13 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     return figure
 
 
-def _notes(run: Run, results: list[Breakeven], duels: list[Duel]) -> list[str]:
+def speedup_curve(result: Breakeven) -> tuple[list[int], list[float]]:
+    """Sizes and speed-ups. A size that was not compared has NaN, which breaks the line."""
+    curve = {gap.size: math.nan for gap in result.gaps} | {pair.size: pair.speedup for pair in result.pairs}
+    return sorted(curve), [curve[size] for size in sorted(curve)]
+
+
+def _notes(run: Run, results: list[Breakeven], pairs: list[CellPair]) -> list[str]:
     notes = [
         "Speed-up is the CPU's median time over the GPU's, on a log scale of each panel's own; above the "
         "dashed line the GPU is faster. Bars span what the two 95% intervals allow. Lines only join the "
@@ -74,18 +81,20 @@ def _notes(run: Run, results: list[Breakeven], duels: list[Duel]) -> list[str]:
     notes += [
         f"{note} A one-off run pays it: the input that wins it back is extrapolated from the rates at the "
         "feed's largest compared size, and is no measurement."
-        for note in labels.startup(run)
+        for note in footnotes.startup(run)
     ]
-    if any(duel.gpu.feed == feeds.RESIDENT for duel in duels):
-        by_events = any(duel.gpu.clock == "events" for duel in duels)
+    if any(pair.gpu.feed == feeds.RESIDENT for pair in pairs):
+        by_events = any(pair.gpu.clock == "events" for pair in pairs)
         launch = ". Its event clock leaves out the host's time to launch and wait" if by_events else ""
         notes.append(f"The resident feed finds the input already on the GPU, as no one-off run does{launch}.")
     absent = [cell for result in results for gap in result.gaps for cell in (gap.cpu, gap.gpu) if cell]
     unmeasured = [cell for cell in dict.fromkeys(absent) if isinstance(cell, Unmeasured)]
     for feed, cells in group(unmeasured, lambda cell: cell.feed).items():
-        notes += [f"{feed}: {note}" for note in labels.absences(c for c in cells if c.projected_ns is None)]
+        notes += [
+            f"{feed}: {note}" for note in footnotes.absences(c for c in cells if c.projected_ns is None)
+        ]
         if projections := [
-            f"{labels.PROCESSORS[cell.variant.backend]} {units.duration(cell.projected_ns)} "
+            f"{labels.PROCESSORS[cell.backend]} {units.duration(cell.projected_ns)} "
             f"at {units.size(cell.size)}"
             for cell in cells
             if cell.projected_ns is not None
@@ -94,14 +103,14 @@ def _notes(run: Run, results: list[Breakeven], duels: list[Duel]) -> list[str]:
     return notes
 
 
-def _leader(variant: Variant, palette: Palette) -> dict[str, Any]:
+def _marker(variant: Variant, palette: Palette) -> dict[str, Any]:
     return marks.marker(variant, palette, scale=0.75)
 
 
-def _entries(duels: list[Duel], palette: Palette) -> dict[str, Artist]:
-    sides = [duel.gpu for duel in duels] + [duel.cpu for duel in duels]
+def _legend_entries(pairs: list[CellPair], palette: Palette) -> dict[str, Artist]:
+    sides = [pair.gpu for pair in pairs] + [pair.cpu for pair in pairs]
     leaders: dict[str, Artist] = {
-        f"{labels.variant(variant, cells)} leads": Line2D([], [], **_leader(variant, palette))
+        f"{labels.variant(variant, cells)} leads": Line2D([], [], **_marker(variant, palette))
         for variant, cells in group(sides, lambda cell: cell.variant).items()
     }
     return leaders | {
@@ -110,49 +119,40 @@ def _entries(duels: list[Duel], palette: Palette) -> dict[str, Artist]:
     }
 
 
-def _legend(axes: Axes, entries: dict[str, Artist]) -> None:
-    axes.set_axis_off()
-    box = axes.legend(entries.values(), entries.keys(), loc="upper left", borderaxespad=0, ncols=2)
-    box.set_in_layout(False)
-
-
 def _panel(axes: Axes, result: Breakeven, palette: Palette) -> None:
     rival = feeds.cpu_feed(result.feed)
     title = labels.shorten(result.feed, 32)
     if not result.variant.champion:
         title += f" ({labels.shorten(result.variant.name, 20)})"
     axes.set_title(title + (f" against {rival} on the CPU" if rival != result.feed else ""))
-    ends = [end for duel in result.duels for end in duel.speedup_interval]
-    # Never so close a view that noise looks like a trend.
+    ends = [end for pair in result.pairs for end in pair.speedup_interval]
+    # The minimum range keeps noise from looking like a trend.
     limits = marks.log_range([0.7, 1 / 0.7, *ends], padding=0.12)
     axes.set(yscale="log", ylim=limits, ylabel="Speed-up")
     marks.log_ticks(axes.yaxis, limits, units.times, most=5)
     axes.grid()
-    axes.axhline(1, **marks.RULE)
+    axes.axhline(1, **marks.DASHED)
     if result.crossing:
         axes.axvspan(*result.crossing, color=BAND, linewidth=0, zorder=0)
 
-    # A size that was not compared breaks the line.
-    curve = {gap.size: math.nan for gap in result.gaps} | {duel.size: duel.speedup for duel in result.duels}
-    sizes = sorted(curve)
-    axes.plot(sizes, [curve[size] for size in sizes], color="#888888", linewidth=1.3, label=result.feed)
-    for duel in result.duels:
-        axes.plot([duel.size] * 2, duel.speedup_interval, color=page.INK, linewidth=1)
-        leader = duel.gpu if duel.lead is Lead.GPU else duel.cpu
-        style = TIE if duel.lead is Lead.TIE else _leader(leader.variant, palette)
-        axes.plot(duel.size, duel.speedup, **style)
+    axes.plot(*speedup_curve(result), color="#888888", linewidth=1.3, label=result.feed)
+    for pair in result.pairs:
+        axes.plot([pair.size] * 2, pair.speedup_interval, color=page.INK, linewidth=1)
+        leader = pair.gpu if pair.lead is Lead.GPU else pair.cpu
+        style = TIE if pair.lead is Lead.TIE else _marker(leader.variant, palette)
+        axes.plot(pair.size, pair.speedup, **style)
 
 
-def _words(result: Breakeven) -> tuple[list[str], list[str]]:
+def _verdict_lines(result: Breakeven) -> tuple[list[str], list[str]]:
     """The lines of the verdict, and those of its details."""
     details = (
-        verdicts.course(result) + verdicts.upsets(result) + verdicts.gaps(result) + verdicts.payback(result)
+        verdicts.leads(result) + verdicts.cpu_wins(result) + verdicts.gaps(result) + verdicts.payback(result)
     )
     return _wrap([verdicts.headline(result)], HEADLINE_CHARACTERS), _wrap(details, LINE_CHARACTERS)
 
 
 def _wrap(sentences: list[str], width: int) -> list[str]:
-    """Never parts a size from its unit."""
+    """Never breaks a line between a size and its unit."""
     glue = "\N{NO-BREAK SPACE}"
     glued = (re.sub(r"(?<=\d) (?=(.i)?B\b)", glue, page.printable(sentence)) for sentence in sentences)
     return [line.replace(glue, " ") for sentence in glued for line in textwrap.wrap(sentence, width)]

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.lines import Line2D
 
-from tally_report import labels, units
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import marks, page
-from tally_report.palette import Palette
-from tally_report.results import Cell, Measured, Variant
-from tally_report.selection import Selection, group
+from tally_report.figures import footnotes, marks, page
+from tally_report.figures.palette import Palette
+from tally_report.results import Cell, Measured, Variant, group, labels
+from tally_report.selection import Selection, shared_sizes
+from tally_report.text import units
 
 # In inches.
 LOG_HEIGHT = 3.3
@@ -35,7 +35,7 @@ class Series:
 
 def draw(selection: Selection, palette: Palette) -> Figure:
     # A variant may be too slow for its worst dataset at the largest size, so each size gets a panel.
-    sizes = selection.sizes_with_several_datasets or [selection.largest_size]
+    sizes = shared_sizes(selection.cells) or [selection.largest_size]
     panels = {size: series for size in sizes if (series := _series(selection, size))}
     if not panels:
         raise NothingToDrawError("no call was long enough for the clock")
@@ -52,7 +52,7 @@ def draw(selection: Selection, palette: Palette) -> Figure:
         selection.run,
         "error against time",
         f"{', '.join(map(units.size, panels))} · {labels.data(shown)} · {selection.feed} feed",
-        _notes(selection, panels) + labels.other_feeds(selection) + labels.throttling(shown),
+        _notes(selection, panels) + footnotes.other_feeds(selection) + footnotes.throttling(shown),
         sum(heights),
     )
     error_range = marks.log_range(errors, padding=0.08)
@@ -60,12 +60,12 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     for row, (size, panel) in enumerate(panels.items()):
         _panel(figure, grid[row, 0], units.size(size), panel, error_range, palette)
         entries = [_entry(series, palette) for series in panel]
-        marks.legend(figure.add_subplot(grid[row, 1]), entries, labelspacing=0.45)
+        marks.variant_legend(figure.add_subplot(grid[row, 1]), entries, labelspacing=0.45)
     return figure
 
 
 def _series(selection: Selection, size: int) -> list[Series]:
-    """In order of worst error, as they lie from the top of the panel."""
+    """Sorted by worst error, which is their order from the top of the panel."""
     found = []
     for variant, cells in group(selection.at(size), lambda cell: cell.variant).items():
         points = [cell for cell in cells if isinstance(cell, Measured) and cell.time_ns > 0]
@@ -83,7 +83,7 @@ def _notes(selection: Selection, panels: dict[int, list[Series]]) -> list[str]:
     points: list[Measured] = []
     for size, panel in panels.items():
         drawn = {series.variant for series in panel}
-        absent = labels.absences(
+        absent = footnotes.absences(
             (cell for cell in selection.at(size) if cell.variant not in drawn), projections=False
         )
         notes += [f"{units.size(size)}: {note}" for note in absent]
@@ -99,6 +99,7 @@ def _notes(selection: Selection, panels: dict[int, list[Series]]) -> list[str]:
 
 
 def _lanes(panel: list[Series]) -> list[Variant]:
+    """The variants that get a row in the strip for errors of exactly 0."""
     return [series.variant for series in panel if any(cell.error == 0 for cell in series.points)]
 
 
@@ -151,8 +152,8 @@ def _limits(axes: Axes, points: list[Measured]) -> None:
     """Labelled outside the plot, where no point can cover the words."""
     for limit, cells in group(points, lambda cell: cell.error_limit).items():
         if limit > 0:
-            sums = ",\n".join(sorted({cell.variant.sums for cell in cells}))
-            axes.axhline(limit, **marks.RULE)
+            sums = ",\n".join(sorted({cell.sums for cell in cells}))
+            axes.axhline(limit, **marks.DASHED)
             label = f"limit {units.error(limit)}\n{sums}"
             axes.annotate(label, (1, limit), (4, 0), axes.get_yaxis_transform(), "offset points", va="center")
 

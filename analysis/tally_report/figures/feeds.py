@@ -8,33 +8,44 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import blended_transform_factory
 
-from tally_report import feeds, labels, rates, units
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import marks, page, table
-from tally_report.palette import Palette
-from tally_report.rates import Rate
-from tally_report.results import BACKENDS, Cell, Measured, Run, Unmeasured
-from tally_report.selection import Selection, group, has_throughput, is_ranked, select_feeds
+from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures.palette import Palette
+from tally_report.figures.rates import Rate
+from tally_report.figures.rows import Rows
+from tally_report.results import (
+    BACKENDS,
+    Cell,
+    Measured,
+    Run,
+    Unmeasured,
+    feeds,
+    group,
+    has_throughput,
+    is_ranked,
+    labels,
+    projected_ns,
+)
+from tally_report.selection import Selection, select_feeds
+from tally_report.text import units
 
 ROW_HEIGHT = 0.27
 COLUMNS = {"time": 56, "GB/s": 102, "of ceiling": 164}
 ABSENCE_CHARACTERS = 72  # what fits across the plot and its table
-CEILING: dict[str, Any] = marks.RULE | {"linestyle": (0, (3, 1.5)), "linewidth": 1.3}  # dashes to fit a row
+CEILING: dict[str, Any] = marks.DASHED | {"linestyle": (0, (3, 1.5)), "linewidth": 1.3}  # dashes to fit a row
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
     run, cells, rate = selection.run, select_feeds(selection.run), rates.of(selection.run)
-    fed = [cell for cell in cells if cell.feed != feeds.RESIDENT]
-    if not any(map(has_throughput, fed)):
+    streamed = [cell for cell in cells if cell.feed != feeds.RESIDENT]
+    if not any(map(has_throughput, streamed)):
         raise NothingToDrawError(f"it needs a throughput on a feed other than {feeds.RESIDENT}")
-    size = max(cell.size for cell in fed if has_throughput(cell))
-    entrants = {cell.variant for cell in fed if cell.size == size}
-    if any(cell.feed == feeds.OWN for cell in fed):
-        # Such a variant shares the work with the host, so leaving all of it there is its plainest rival.
-        entrants |= {cell.variant for cell in cells if cell.variant.backend == "cpu"}
-    shown = [
-        cell for cell in cells if cell.size == size and (cell.variant.champion or cell.variant in entrants)
-    ]
+    size = max(cell.size for cell in streamed if has_throughput(cell))
+    variants = {cell.variant for cell in streamed if cell.size == size}
+    if any(cell.feed == feeds.OWN for cell in streamed):
+        # A variant on `own` shares the work with the host, so it is compared with every CPU variant.
+        variants |= {cell.variant for cell in cells if cell.backend == "cpu"}
+    shown = [cell for cell in cells if cell.size == size and (cell.champion or cell.variant in variants)]
     # A variant that never started, such as one with no device, is named in the notes and gets no row.
     active = {cell.variant for cell in shown if cell.status != "skipped" or _time(cell) is not None}
     rows = _in_order([cell for cell in shown if cell.variant in active])
@@ -42,28 +53,28 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     counted = next(cell.counted_bytes for cell in rows if has_throughput(cell))
     ceilings = [_ceiling_time(run, cell, counted) for cell in rows]
 
-    notes = _notes(run, rows) + labels.absences(cell for cell in shown if _time(cell) is None)
-    if elsewhere := feeds.in_order({cell.feed for cell in fed} - {cell.feed for cell in shown}):
+    notes = _notes(run, rows) + footnotes.absences(cell for cell in shown if _time(cell) is None)
+    if elsewhere := feeds.in_order({cell.feed for cell in streamed} - {cell.feed for cell in shown}):
         notes.append(f"Run only at other sizes: {', '.join(elsewhere)}.")
     figure = page.start(
         run,
         "time by feed",
         f"{units.size(size)} · {labels.data(rows)}",
-        notes + labels.early_ends(rows) + labels.throttling(rows),
+        notes + footnotes.early_ends(rows) + footnotes.throttling(rows),
         ROW_HEIGHT * len(rows) + 0.85,
     )
     # The margin has no width of its own: the layout makes room for the names that stick out of it.
     margin, axes = figure.subplots(1, 2, width_ratios=[1, 1000], subplot_kw={"ylim": (len(rows) - 0.5, -0.5)})
     _feed_names(margin, rows)
     _frame(axes, rows, ceilings, rate)
-    _names(axes, rows)
+    table = Rows(axes, COLUMNS, rate)
     for y, (cell, ceiling) in enumerate(zip(rows, ceilings, strict=True)):
-        _row(axes, y, cell, ceiling, rate, palette)
+        _row(table, y, cell, ceiling, palette)
     return figure
 
 
 def _in_order(cells: list[Cell]) -> list[Cell]:
-    """By section and back end; there the champion, then the `ok` cells by time, then the rest."""
+    """By section and back end. In each, the champion is first, then the `ok` cells by time."""
     order = feeds.in_order(feeds.section(cell.feed) for cell in cells)
 
     def place(cell: Cell) -> tuple[int, int, bool, float, str]:
@@ -75,26 +86,22 @@ def _in_order(cells: list[Cell]) -> list[Cell]:
 
 
 def _time(cell: Cell) -> float | None:
-    """Measured or projected, and never 0."""
-    if isinstance(cell, Unmeasured):
-        return cell.projected_ns or None
-    return cell.time_ns if has_throughput(cell) else None
+    """The measured or projected time, or None if there is none or it is 0."""
+    return cell.time_ns if has_throughput(cell) else projected_ns(cell) or None
 
 
 def _ceiling_time(run: Run, cell: Cell, counted_bytes: float) -> float | None:
-    ceiling = marks.ceiling(run, cell.feed, cell.variant.backend)
-    return counted_bytes / ceiling[0] if ceiling and _time(cell) else None  # a GB/s is a byte a nanosecond
+    ceiling = marks.ceiling(run, cell.feed, cell.backend)
+    return counted_bytes / ceiling[0] if ceiling and _time(cell) else None  # 1 GB/s is 1 byte per ns
 
 
 def _notes(run: Run, rows: list[Cell]) -> list[str]:
     notes = ["Medians with their 95% intervals; left is faster. Grey rows are the CPU's."]
     bounds = []
-    for name, cells in group(rows, lambda cell: feeds.ceiling_name(cell.feed, cell.variant.backend)).items():
+    for name, cells in group(rows, lambda cell: cell.ceiling_name).items():
         if name in run.ceilings:
             where = "resident" if cells[0].feed == feeds.RESIDENT else "other feeds"
-            bounds.append(
-                f"{labels.ceiling(run, name)} ({labels.PROCESSORS[cells[0].variant.backend]}, {where})"
-            )
+            bounds.append(f"{labels.ceiling(run, name)} ({labels.PROCESSORS[cells[0].backend]}, {where})")
     if bounds:
         notes.append(f"A dashed line is the time that the row's ceiling would take: {'; '.join(bounds)}.")
     if any(cell.feed == feeds.COLD for cell in rows):
@@ -109,7 +116,7 @@ def _notes(run: Run, rows: list[Cell]) -> list[str]:
         notes.append(
             "A thin cross, with ≈ in the table, is the projected time of a cell over the time budget."
         )
-    return notes + labels.startup(run)
+    return notes + footnotes.startup(run)
 
 
 def _frame(axes: Axes, rows: list[Cell], ceilings: list[float | None], rate: Rate) -> None:
@@ -118,19 +125,13 @@ def _frame(axes: Axes, rows: list[Cell], ceilings: list[float | None], rate: Rat
     axes.set(xscale="log", xlim=limits, xlabel="Median time of one call (log scale)")
     marks.log_ticks(axes.xaxis, limits, units.duration, most=5 if rate.per_item else 7)
     axes.grid(axis="x")
-    table.heading(axes, table.with_items(COLUMNS, rate))
-
-
-def _names(axes: Axes, rows: list[Cell]) -> None:
-    axes.set_yticks(range(len(rows)), [labels.variant(cell.variant, [cell]) for cell in rows])
-    axes.tick_params(axis="y", length=0)
+    marks.name_rows(axes, [labels.variant(cell.variant, [cell]) for cell in rows], (c.variant for c in rows))
     for text, cell in zip(axes.get_yticklabels(), rows, strict=True):
-        marks.set_apart(text, cell.variant)
-        text.set(size=8.5, color=page.INK if cell.variant.champion else page.MUTED)
+        text.set(size=8.5, color=page.INK if cell.champion else page.MUTED)
 
 
 def _feed_names(margin: Axes, rows: list[Cell]) -> None:
-    """Each section's feeds once, below a line across the whole page."""
+    """Names each section's feeds, below a line across the whole page."""
     margin.set_axis_off()
     across = blended_transform_factory(margin.figure.transSubfigure, margin.transData)
     inset = page.MARGIN / page.WIDTH
@@ -144,45 +145,24 @@ def _feed_names(margin: Axes, rows: list[Cell]) -> None:
         margin.figure.add_artist(line)
 
 
-def _row(axes: Axes, y: int, cell: Cell, ceiling: float | None, rate: Rate, palette: Palette) -> None:
-    if cell.variant.backend == "cpu":
-        axes.axhspan(y - 0.5, y + 0.5, color="#f0f0f0", linewidth=0, zorder=0)
+def _row(table: Rows, y: int, cell: Cell, ceiling: float | None, palette: Palette) -> None:
+    if cell.backend == "cpu":
+        marks.shade_row(table.axes, y)
     time = _time(cell)
     if time is None:
-        table.absence(axes, y, cell, ABSENCE_CHARACTERS)
+        table.absence(y, cell, ABSENCE_CHARACTERS)
         return
     if ceiling:
-        axes.plot([ceiling] * 2, [y - 0.5, y + 0.5], **CEILING)
-        axes.plot([ceiling, time], [y, y], color="#bbbbbb", linewidth=0.6, zorder=1)
-    if isinstance(cell, Measured):
-        _point(axes, y, cell, ceiling, rate, palette)
-    else:
-        axes.plot(time, y, marker="x", color=page.MUTED, markersize=6, markeredgewidth=1)
-        texts = (*table.items_entry(cell, rate), f"≈ {units.duration(time)}", "", cell.status)
-        table.row(axes, table.with_items(COLUMNS, rate), y, texts, marks.status_colour(cell))
-
-
-def _point(axes: Axes, y: int, cell: Measured, ceiling: float | None, rate: Rate, palette: Palette) -> None:
-    ok, champion = cell.status == "ok", cell.variant.champion
-    axes.plot(
-        cell.interval_ns, [y, y], color=page.INK, linewidth=1, marker="|", markersize=6, markeredgewidth=0.7
-    )
-    style = marks.marker(cell.variant, palette, hollow=not ok, scale=0.95 if champion else 0.7)
-    if not ok:
-        style["markerfacecolor"] = "white"  # or the interval behind it would fill it in
-    axes.plot(cell.time_ns, y, **style)
-
-    if ceiling:
-        share = units.percent(ceiling / cell.time_ns)
-    else:
-        share = "unknown" if feeds.ceiling_name(cell.feed, cell.variant.backend) else "none"
+        table.axes.plot([ceiling] * 2, [y - 0.5, y + 0.5], **CEILING)
+        table.guide(ceiling, time, y)
+    if not isinstance(cell, Measured):
+        table.axes.plot(time, y, marker="x", color=page.MUTED, markersize=6, markeredgewidth=1)
+        table.numbers(y, cell, [f"≈ {units.duration(time)}", "", cell.status], marks.status_colour(cell))
+        return
+    ok = cell.status == "ok"
+    style = marks.marker(cell.variant, palette, hollow=not ok, scale=0.95 if cell.champion else 0.7)
+    table.point(time, y, cell.interval_ns, 6, style)
+    share = units.percent(ceiling / time) if ceiling else "unknown" if cell.ceiling_name else "none"
     speed = units.significant(cell.bytes_per_second / units.GIGA)
-    colour = page.ALERT if not ok else page.INK if champion else page.MUTED
-    texts = (
-        *table.items_entry(cell, rate),
-        units.duration(cell.time_ns),
-        speed,
-        share if ok else cell.status,
-    )
-    for entry in table.row(axes, table.with_items(COLUMNS, rate), y, texts, colour):
-        marks.set_apart(entry, cell.variant)
+    colour = page.ALERT if not ok else page.INK if cell.champion else page.MUTED
+    table.numbers(y, cell, [units.duration(time), speed, share if ok else cell.status], colour)

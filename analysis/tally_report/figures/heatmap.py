@@ -10,13 +10,23 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from tally_report import labels, rates, units
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import marks, page
-from tally_report.palette import Palette
-from tally_report.rates import Rate
-from tally_report.results import Cell, Input, Measured, Unmeasured, Variant
-from tally_report.selection import Selection, group, has_throughput, shared_sizes
+from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures.palette import Palette
+from tally_report.figures.rates import Rate
+from tally_report.results import (
+    Cell,
+    Input,
+    Measured,
+    Variant,
+    group,
+    has_throughput,
+    is_ranked,
+    labels,
+    projected_ns,
+)
+from tally_report.selection import Selection, shared_sizes
+from tally_report.text import units
 
 ROW_HEIGHT = 0.36
 ROW_CHARACTERS = 84  # what fits across a panel, to be shared among the datasets' names
@@ -28,10 +38,10 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
         raise NothingToDrawError("it needs a throughput at a size where two datasets or more ran")
     shown = [cell for cells in panels.values() for cell in cells]
     # A variant that never started, such as one with no device, is named in the notes and gets no row.
-    active = {cell.variant for cell in shown if cell.status != "skipped" or _projection(cell) is not None}
+    active = {cell.variant for cell in shown if cell.status != "skipped" or projected_ns(cell) is not None}
     variants = [variant for variant, _ in selection.ranked() if variant in active]
     usual = {cell.dataset: cell.params for cell in selection.cells}
-    # Each column, with the params that set it apart from its dataset's first.
+    # Each column, with the params in which it differs from its dataset's first column.
     choices = {
         (dataset, params): labels.settings(tuple(p for p in params if p not in usual.get(dataset, ())))
         for dataset, params in {cell.input for cell in shown}
@@ -45,14 +55,14 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
         f"Median {rate.unit}. Only ok cells are coloured; an inaccurate cell gives its rate in brackets."
     ]
     notes += _short_datasets(panels)
-    notes += labels.absences(cell for cell in shown if _projection(cell) is None)
-    if any(_projection(cell) is not None for cell in shown):
+    notes += footnotes.absences(cell for cell in shown if projected_ns(cell) is None)
+    if any(projected_ns(cell) is not None for cell in shown):
         notes.append("A cell skipped for the time budget gives the projected time of one call.")
     figure = page.start(
         selection.run,
         "throughput by variant and dataset",
         f"{', '.join(map(units.size, panels))} · {data} · {selection.feed} feed",
-        notes + labels.other_feeds(selection) + labels.early_ends(shown) + labels.throttling(shown),
+        notes + footnotes.common(selection, shown),
         len(panels) * (ROW_HEIGHT * len(variants) + (1.1 if any(choices.values()) else 0.8)) + 0.7,
     )
 
@@ -73,7 +83,7 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
 
 
 def _panels(cells: tuple[Cell, ...]) -> dict[int, list[Cell]]:
-    """The sizes that inputs share and, if there are any, the size where an input stops short of the rest."""
+    """The sizes that several inputs share, and the largest size of any input that ends below those."""
     timed = [cell for cell in cells if has_throughput(cell)]
     sizes = set(shared_sizes(cells)) & {cell.size for cell in timed}
     ends = {max(cell.size for cell in same) for same in group(timed, lambda cell: cell.input).values()}
@@ -107,10 +117,8 @@ def _panel(
 
     width = max(6, ROW_CHARACTERS // len(inputs))
     axes.set_xticks(range(len(inputs)), [_heading(columns[key], choices[key], width) for key in inputs])
-    axes.set_yticks(range(len(variants)), [labels.variant(each, rows.get(each, [])) for each in variants])
-    for text, variant in zip(axes.get_yticklabels(), variants, strict=True):
-        marks.set_apart(text, variant)
-    axes.set(xlim=(-0.5, len(inputs) - 0.5), ylim=(len(variants) - 0.5, -0.5))
+    marks.name_rows(axes, [labels.variant(each, rows.get(each, [])) for each in variants], variants)
+    axes.set(xlim=(-0.5, len(inputs) - 0.5))
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.set_frame_on(False)
 
@@ -126,7 +134,7 @@ def _heading(cells: list[Cell], choice: str, width: int) -> str:
 def _tile(axes: Axes, x: int, y: int, cell: Cell | None, colours: ScalarMappable, rate: Rate) -> None:
     tile = Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor="#f4f4f4", edgecolor="white", linewidth=1.5)
     axes.add_artist(tile)
-    if has_throughput(cell) and cell.status == "ok":
+    if is_ranked(cell):
         value = rate.value(cell)
         low, high = colours.get_clim()
         shade = math.log(value / low) / math.log(high / low)
@@ -141,12 +149,8 @@ def _status(cell: Cell | None, rate: Rate) -> str:
     if cell is None:
         return "not run"
     if isinstance(cell, Measured):
-        detail = units.significant(rate.value(cell)) if cell.has_throughput else "no throughput"
+        detail = units.significant(rate.value(cell)) if has_throughput(cell) else "no throughput"
         return f"{cell.status}\n({detail})"
-    if (projected := _projection(cell)) is not None:
+    if (projected := projected_ns(cell)) is not None:
         return f"{cell.status}\n≈ {units.duration(projected)}"
     return cell.status
-
-
-def _projection(cell: Cell) -> float | None:
-    return cell.projected_ns if isinstance(cell, Unmeasured) else None

@@ -1,9 +1,10 @@
 """How variants, ceilings and logarithmic axes look in every figure."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.legend import Legend
@@ -12,12 +13,12 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 
-from tally_report import feeds, labels, units
 from tally_report.figures.page import ALERT, INK, MUTED
-from tally_report.palette import Palette
-from tally_report.results import FAILED_STATUSES, Cell, Run, Variant
+from tally_report.figures.palette import Palette
+from tally_report.results import FAILED_STATUSES, Cell, Run, Variant, feeds, labels
+from tally_report.text import units
 
-RULE: dict[str, Any] = {"color": MUTED, "linestyle": (0, (5, 3)), "linewidth": 1, "zorder": 1.5}
+DASHED: dict[str, Any] = {"color": MUTED, "linestyle": (0, (5, 3)), "linewidth": 1, "zorder": 1.5}
 # The outlines of the palette's markers that matplotlib lacks.
 OUTLINES: dict[str, list[tuple[float, float]]] = {
     "bow tie": [(-1, -0.9), (-1, 0.9), (0, 0.15), (1, 0.9), (1, -0.9), (0, -0.15)],
@@ -30,13 +31,13 @@ SHAPES = {name: Path([*outline, outline[0]], closed=True) for name, outline in O
 
 def marker(variant: Variant, palette: Palette, *, hollow: bool = False, scale: float = 1) -> dict[str, Any]:
     """Line properties for a variant's points. Hollow means inaccurate."""
-    look = palette[variant.name]
+    style = palette[variant.name]
     return {
         "linestyle": "none",
-        "marker": SHAPES.get(look.marker, look.marker),
-        "markersize": scale * (10 if variant.champion else 8) * (1.4 if look.marker == "*" else 1),
-        "markerfacecolor": "none" if hollow else look.colour,
-        "markeredgecolor": look.colour if hollow else INK,
+        "marker": SHAPES.get(style.marker, style.marker),
+        "markersize": scale * (10 if variant.champion else 8) * (1.4 if style.marker == "*" else 1),
+        "markerfacecolor": "none" if hollow else style.colour,
+        "markeredgecolor": style.colour if hollow else INK,
         "markeredgewidth": scale * (1.5 if hollow else 0.6),
         "zorder": 4 if variant.champion else 3,
     }
@@ -51,12 +52,12 @@ def line(variant: Variant, palette: Palette) -> dict[str, Any]:
 
 
 def intervals(axes: Axes, bars: Sequence[tuple[float, tuple[float, float]]], colour: str) -> None:
-    """Upright bars, each an x and two ends. One broken line draws far faster than a line a bar."""
+    """Vertical error bars, each an x and two ends. One broken line draws far faster than one per bar."""
     xs = [x for x, _ in bars for _ in range(3)]
     axes.plot(xs, [y for _, ends in bars for y in (*ends, math.nan)], color=colour, linewidth=1)
 
 
-def set_apart(text: Text, variant: Variant) -> None:
+def set_role_font(text: Text, variant: Variant) -> None:
     text.set_fontweight("bold" if variant.champion else "normal")
     text.set_fontstyle("italic" if variant.peer else "normal")
 
@@ -65,23 +66,38 @@ def status_colour(cell: Cell | None) -> str:
     return ALERT if cell is not None and cell.status in ("inaccurate", *FAILED_STATUSES) else MUTED
 
 
-def legend(axes: Axes, entries: Sequence[tuple[Variant, Line2D, str]], **options: Any) -> Legend:
-    """Fills axes of their own, so that a legend never covers data."""
+def legend(axes: Axes, handles: Iterable[Artist], texts: Iterable[str], **options: Any) -> Legend:
+    """Takes axes of its own, so that it never covers data."""
     axes.set_axis_off()
-    variants, handles, texts = zip(*entries, strict=True)
-    box = axes.legend(handles, texts, loc="upper left", borderaxespad=0, **options)
+    options.setdefault("loc", "upper left")
+    box = axes.legend(handles, texts, borderaxespad=0, **options)
     box.set_in_layout(False)
-    for text, variant in zip(box.get_texts(), variants, strict=True):
-        set_apart(text, variant)
     return box
+
+
+def variant_legend(axes: Axes, entries: Sequence[tuple[Variant, Line2D, str]], **options: Any) -> None:
+    variants, handles, texts = zip(*entries, strict=True)
+    for text, variant in zip(legend(axes, handles, texts, **options).get_texts(), variants, strict=True):
+        set_role_font(text, variant)
+
+
+def name_rows(axes: Axes, names: Sequence[str], variants: Iterable[Variant] = ()) -> None:
+    """Gives the axes one row per name, from the top."""
+    axes.set(ylim=(len(names) - 0.5, -0.5))
+    axes.set_yticks(range(len(names)), names)
+    axes.tick_params(axis="y", length=0)
+    for text, variant in zip(axes.get_yticklabels(), variants, strict=False):
+        set_role_font(text, variant)
+
+
+def shade_row(axes: Axes, y: int, colour: str = "#f0f0f0") -> None:
+    axes.axhspan(y - 0.5, y + 0.5, color=colour, linewidth=0, zorder=0)
 
 
 def ceiling(run: Run, feed: str, backend: str) -> tuple[float, str] | None:
     """The ceiling of a back end on a feed in GB/s, and its label."""
     name = feeds.ceiling_name(feed, backend)
-    if name is None or name not in run.ceilings:
-        return None
-    return run.ceilings[name] / units.GIGA, labels.ceiling(run, name)
+    return (run.ceilings[name] / units.GIGA, labels.ceiling(run, name)) if name in run.ceilings else None
 
 
 def size_axis(axes: Axes, smallest: int, largest: int, steps: int = 6) -> None:

@@ -10,8 +10,8 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
-from tally_report import labels
-from tally_report.results import Run
+from tally_report.figures import footnotes
+from tally_report.results import Run, labels
 
 INK = "#222222"
 MUTED = "#555555"
@@ -53,7 +53,7 @@ def theme() -> AbstractContextManager[None]:
 
 def start(run: Run, title: str, subject: str, notes: Sequence[str], body_height: float) -> Figure:
     """A figure of one problem."""
-    heading, footing = [subject, labels.machine(run)], [*notes, *labels.failures(run)]
+    heading, footing = [subject, labels.machine(run)], [*notes, *footnotes.failures(run)]
     return framed(f"{run.problem}: {title}", heading, footing, body_height)
 
 

@@ -2,58 +2,49 @@
 
 from matplotlib.figure import Figure
 
-from tally_report import labels, rates, sweeps, units
+from tally_report import sweeps
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import curves, marks, page
-from tally_report.palette import Palette
-from tally_report.results import Cell, Variant
-from tally_report.selection import Selection, comparable, group, has_throughput
+from tally_report.figures import curves, footnotes, marks, page
+from tally_report.figures.curves import Series
+from tally_report.figures.palette import Palette
+from tally_report.results import Cell, Variant, group, has_throughput, labels
+from tally_report.selection import Selection, comparable
 from tally_report.sweeps import Sweep
+from tally_report.text import units
 
 PLOT_HEIGHT = 3.3
-MOST_SIZES = 3  # the largest are kept
-
-Series = dict[Variant, list[Cell]]
+MAX_SIZES = 3  # the largest are kept
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
-    run, sweep, rate = selection.run, sweeps.find(selection), rates.of(selection.run)
+    sweep = sweeps.find(selection)
     rows = _rows(sweep, selection.feed)
     if not rows:
         raise NothingToDrawError(f"it needs one variant's throughput at two values of {sweep.param}")
     cells = [cell for series in rows.values() for same in series.values() for cell in same]
-    points = [cell for cell in cells if has_throughput(cell)]
-    timed = {cell.variant for cell in points}
+    timed = {cell.variant for cell in cells if has_throughput(cell)}
     drawn = [variant for variant, _ in selection.ranked() if variant in timed]
-    panels = curves.panels(drawn)
+    plot = curves.Curves(selection, drawn, cells, palette)
 
     notes = [f"{curves.NOTE} Lines only join the measured values.", *_gaps(sweep, rows, drawn)]
     notes += _fewer_threads(rows)
-    notes += labels.absences((cell for cell in cells if cell.variant not in drawn), projections=False)
-    legend_height = curves.legend_height(panels)
+    notes += footnotes.absences((cell for cell in cells if cell.variant not in drawn), projections=False)
     figure = page.start(
-        run,
+        selection.run,
         f"throughput against {sweep.param}",
-        f"{', '.join(map(units.size, rows))} · {labels.sweep(sweep, cells)} · {selection.feed} feed",
-        notes + labels.other_feeds(selection) + labels.early_ends(cells) + labels.throttling(cells),
-        (PLOT_HEIGHT + 0.4) * len(rows) + legend_height,
+        f"{', '.join(map(units.size, rows))} · {labels.data(cells, sweep.param)} · {selection.feed} feed",
+        notes + footnotes.common(selection, cells),
+        (PLOT_HEIGHT + 0.4) * len(rows) + plot.legend_height,
     )
-
-    ceilings = curves.ceilings(selection, panels, points, rate)
-    limits = curves.limits(points, ceilings, rate)
-    values = sorted(set(map(sweep.value, cells)))
-    by_variant = group(cells, lambda cell: cell.variant)
-    heights = [PLOT_HEIGHT] * len(rows) + [legend_height]
-    grid = figure.add_gridspec(len(heights), len(panels), height_ratios=heights)
-    for column, (backend, variants) in enumerate(panels.items()):
+    heights = [PLOT_HEIGHT] * len(rows) + [plot.legend_height]
+    grid = figure.add_gridspec(len(heights), len(plot.backends), height_ratios=heights)
+    for column, backend in enumerate(plot.backends):
         for row, (size, series) in enumerate(rows.items()):
             title = f"{labels.PROCESSORS[backend]}, {units.size(size)}"
             axes = figure.add_subplot(grid[row, column], title=title)
-            curves.frame(axes, limits, ceilings.get(backend), rate, falling=True)
-            marks.value_axis(axes, sweep.param, values)
-            for variant in filter(series.__contains__, variants):
-                curves.curve(axes, series[variant], sweep.value, rate, palette)
-        curves.legend(figure.add_subplot(grid[-1, column]), (by_variant[each] for each in variants), palette)
+            marks.value_axis(axes, sweep.param, sorted(set(map(sweep.value, cells))))
+            plot.panel(axes, backend, series, sweep.value, falling=True)
+        plot.legend(figure.add_subplot(grid[-1, column]), backend, group(cells, lambda cell: cell.variant))
     return figure
 
 
@@ -66,11 +57,11 @@ def _rows(sweep: Sweep, feed: str) -> dict[int, Series]:
         series = {each: own for each, own in found.items() if len(own) > 1}
         if any(sum(map(has_throughput, own)) > 1 for own in series.values()):
             rows[size] = series
-    return dict(list(rows.items())[-MOST_SIZES:])
+    return dict(list(rows.items())[-MAX_SIZES:])
 
 
 def _curve(cells: list[Cell]) -> list[Cell]:
-    """On one number of threads, or a change in it would pass for the param's effect."""
+    """Keeps to one thread count, or a change in threads would look like an effect of the param."""
     alike = (comparable(same) for same in group(cells, lambda cell: cell.threads).values())
     return max(alike, key=lambda own: (sum(map(has_throughput, own)) > 1, len(own), own[0].threads))
 
@@ -88,14 +79,10 @@ def _fewer_threads(rows: dict[int, Series]) -> list[str]:
 
 
 def _gaps(sweep: Sweep, rows: dict[int, Series], drawn: list[Variant]) -> list[str]:
-    """One sentence for all the variants whose curves break alike."""
-
-    def stretch(cells: list[Cell]) -> str:
-        return f"at {sweep.param} {units.span(sweep.value(cells[0]), sweep.value(cells[-1]))}"
-
+    """One sentence for all the variants whose curves have the same gaps."""
     broken: dict[tuple[int, str], list[Cell]] = {}
     for size, series in rows.items():
         for variant, cells in series.items():
-            if variant in drawn and (gaps := curves.gaps(cells, stretch)):
+            if variant in drawn and (gaps := curves.value_gaps(cells, sweep.param, sweep.value)):
                 broken.setdefault((size, gaps), []).extend(cells)
     return [f"{units.size(size)}, {gaps}: {labels.names(cells)}." for (size, gaps), cells in broken.items()]

@@ -6,21 +6,22 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tally_report import feeds, labels, payback, rates, sweeps, units
+from tally_report import payback, sweeps
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import marks, page
-from tally_report.palette import Palette
-from tally_report.payback import Cost, Outcome, Payback, Race
-from tally_report.results import Cell, Measured, Run
-from tally_report.selection import Selection, group
+from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures.palette import Palette
+from tally_report.payback import Cost, Outcome, Payback, SweepPoint
+from tally_report.results import Cell, Measured, Run, feeds, group, labels
+from tally_report.selection import Selection
 from tally_report.sweeps import Sweep
+from tally_report.text import units
 
 # In inches.
 ROW_HEIGHT = 0.23
 FRAME_HEIGHT = 1.0
-LEAST_ROWS = 9  # a short table does not flatten its plot
+MIN_ROWS = 9  # a short table does not flatten its plot
 
-# As shares of the table's width.
+# As fractions of the table's width.
 KEY = (0.01, 0.08)  # the ends of a line's sample
 NAME = 0.09
 COLUMNS = (0.645, 0.76, 0.88, 1.0)  # right edges
@@ -28,42 +29,42 @@ COLUMNS = (0.645, 0.76, 0.88, 1.0)  # right edges
 TEXT_SIZE = 8
 NAME_CHARACTERS = 42
 BASELINE: dict[str, Any] = {"color": "#d8d8d8", "linewidth": 6, "zorder": 1.5}
-STEPS = 120  # along a line, which logarithmic axes bend
+STEPS = 120  # points along a line, since logarithmic axes bend it
 LABEL_SPACING = 0.125  # the share of the axis that a crossing's label needs
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
     run, sweep, items = selection.run, sweeps.find(selection), rates.of(selection.run).items
-    races = payback.find(sweep)
-    if not races:
+    points = payback.find(sweep)
+    if not points:
         raise NothingToDrawError(
             f"it needs a throughput from a CPU peer or {payback.SERIAL} whose set-up grows with {sweep.param}"
         )
-    cells = [cell for race in races for cell in race.cells]
-    rows = [max(LEAST_ROWS, len(race.cells)) for race in races]
+    cells = [cell for point in points for cell in point.cells]
+    rows = [max(MIN_ROWS, len(point.cells)) for point in points]
     figure = page.start(
         run,
         f"after how many {items} building the table pays back",
-        f"{labels.sweep(sweep, cells)} · {feeds.RESIDENT} feed, unless a name says otherwise",
-        _notes(run, sweep, races, items) + labels.throttling(cells),
-        ROW_HEIGHT * sum(rows) + FRAME_HEIGHT * len(races),
+        f"{labels.data(cells, sweep.param)} · {feeds.RESIDENT} feed, unless a name says otherwise",
+        _notes(run, sweep, points, items) + footnotes.throttling(cells),
+        ROW_HEIGHT * sum(rows) + FRAME_HEIGHT * len(points),
     )
-    span, largest = _span(races), max(cell.size for cell in cells)
-    grid = figure.add_gridspec(len(races), 2, height_ratios=rows, width_ratios=[1, 1.55], hspace=0.04)
-    for row, race in enumerate(races):
+    span, largest = _span(points), max(cell.size for cell in cells)
+    grid = figure.add_gridspec(len(points), 2, height_ratios=rows, width_ratios=[1, 1.55], hspace=0.04)
+    for row, point in enumerate(points):
         axes = figure.add_subplot(grid[row, 0], xlabel=f"{items.capitalize()} (log scale)")
-        axes.set_title(f"{sweep.param}={units.trimmed(race.value)}", pad=17)
-        _plot(axes, race, span, palette)
-        _crossings(axes, race, palette)
+        axes.set_title(f"{sweep.param}={units.trimmed(point.value)}", pad=17)
+        _plot(axes, point, span, palette)
+        _crossings(axes, point, palette)
         beside = figure.add_subplot(grid[row, 1], xlim=(0, 1), ylim=(rows[row] - 0.5, -0.5))
         beside.set_axis_off()
-        _key(beside, race, palette)
-        _table(beside, race, run.cuda_startup_ns, items, largest)
+        _key(beside, point, palette)
+        _table(beside, point, run.cuda_startup_ns, items, largest)
     return figure
 
 
-def _notes(run: Run, sweep: Sweep, races: list[Race], items: str) -> list[str]:
-    cells = [cell for race in races for cell in race.cells]
+def _notes(run: Run, sweep: Sweep, points: list[SweepPoint], items: str) -> list[str]:
+    cells = [cell for point in points for cell in point.cells]
     largest = max(cell.size for cell in cells)
     notes = [
         f"Lines are computed, not measured: the measured set-up (one timing) + {items} / the rate at the "
@@ -73,79 +74,83 @@ def _notes(run: Run, sweep: Sweep, races: list[Race], items: str) -> list[str]:
         "A marker, with its count above the plot, is where a line crosses the baseline's. Besides these and "
         "the champions, only the fastest variants are shown.",
     ]
-    if any(cell.variant.backend == "cuda" for cell in cells):
+    if any(cell.backend == "cuda" for cell in cells):
         cost = "" if run.cuda_startup_ns is None else f", {units.duration(run.cuda_startup_ns)} a process,"
         added = "; the last column adds it" if cost else ""
         notes.append(
             f"CUDA's start-up{cost} is not counted in the lines{added}. "
             f"A {feeds.RESIDENT} GPU line finds the {items} already on the GPU."
         )
-    if any(race.payback(cell).outcome is Outcome.TIE for race in races for cell in race.contenders):
+    if any(point.payback(cell).outcome is Outcome.TIE for point in points for cell in point.contenders):
         notes.append("A tie is no quicker to set up, and its rate's 95% interval overlaps the baseline's.")
     if smaller := sorted({cell.size for cell in cells} - {largest}):
         notes.append(f"† Measured at {' or '.join(map(units.size, smaller))}: no larger cell is ok.")
-    return notes + _absences(sweep, races)
+    return notes + _absences(sweep, points)
 
 
-def _absences(sweep: Sweep, races: list[Race]) -> list[str]:
+def _absences(sweep: Sweep, points: list[SweepPoint]) -> list[str]:
     """Names the table sizes without a panel, and the champions and baselines without a line."""
-    shown = {race.value: {cell.variant for cell in race.cells} for race in races}
+    shown = {point.value: {cell.variant for cell in point.cells} for point in points}
     notes = []
     missing: list[Cell] = []
     for value, cells in sorted(group(sweep.cells, sweep.value).items()):
         if value in shown:
-            wanted = [cell for cell in cells if cell.variant.champion or payback.is_plain(cell.variant)]
+            wanted = [cell for cell in cells if cell.champion or payback.can_be_baseline(cell.variant)]
             missing += [cell for cell in wanted if cell.variant not in shown[value]]
         else:
             notes.append(f"No baseline and rival to compare at {sweep.param}={units.trimmed(value)}.")
-    return notes + labels.absences(missing, projections=False)
+    return notes + footnotes.absences(missing, projections=False)
 
 
-def _span(races: list[Race]) -> tuple[float, float]:
+def _span(points: list[SweepPoint]) -> tuple[float, float]:
     """Whole powers of ten that hold every crossing and every measured count, the same in each panel."""
-    counts = [cell.items_per_second * cell.time_ns / 1e9 for race in races for cell in race.cells]
-    counts += filter(None, (race.payback(cell).items for race in races for cell in race.contenders))
+    counts = [cell.items_per_second * cell.time_ns / 1e9 for point in points for cell in point.cells]
+    counts += filter(None, (point.payback(cell).items for point in points for cell in point.contenders))
     low, high = min(min(counts) / 3, 1000), 3 * max(counts)
     return 10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high))
 
 
-def _is_second(cell: Measured, race: Race) -> bool:
+def _is_slower_line(cell: Measured, point: SweepPoint) -> bool:
     """True for the slower lines of a variant that has several."""
     return any(
         other.variant == cell.variant and other.items_per_second > cell.items_per_second
-        for other in race.cells
+        for other in point.cells
     )
 
 
-def _stroke(cell: Measured, race: Race, palette: Palette) -> dict[str, Any]:
+def _stroke(cell: Measured, point: SweepPoint, palette: Palette) -> dict[str, Any]:
     stroke = marks.line(cell.variant, palette)
-    return stroke | {"linestyle": (0, (4, 1, 1, 1)), "linewidth": 1.6} if _is_second(cell, race) else stroke
+    return (
+        stroke | {"linestyle": (0, (4, 1, 1, 1)), "linewidth": 1.6}
+        if _is_slower_line(cell, point)
+        else stroke
+    )
 
 
-def _plot(axes: Axes, race: Race, span: tuple[float, float], palette: Palette) -> None:
+def _plot(axes: Axes, point: SweepPoint, span: tuple[float, float], palette: Palette) -> None:
     counts = [span[0] * (span[1] / span[0]) ** (step / STEPS) for step in range(STEPS + 1)]
-    times = {cell: [Cost.of(cell).total_ns(count) for count in counts] for cell in race.cells}
+    times = {cell: [Cost.of(cell).total_ns(count) for count in counts] for cell in point.cells}
     limits = marks.log_range([time for line in times.values() for time in line], padding=0.04)
     axes.set(xscale="log", yscale="log", xlim=span, ylim=limits, ylabel="Total time (log scale)")
     marks.log_ticks(axes.xaxis, span, units.rough_count, most=7)
     marks.log_ticks(axes.yaxis, limits, units.duration, most=8)
     axes.grid()
-    axes.plot(counts, times[race.baseline], **BASELINE)
+    axes.plot(counts, times[point.baseline], **BASELINE)
     for cell, line in times.items():
-        axes.plot(counts, line, label=_name(cell), **_stroke(cell, race, palette))
+        axes.plot(counts, line, label=_name(cell), **_stroke(cell, point, palette))
 
 
-def _crossings(axes: Axes, race: Race, palette: Palette) -> None:
-    """Crossings crowd along the baseline, so their labels stand above the plot, on leader lines."""
-    found = [(items, cell) for cell in race.contenders if (items := race.payback(cell).items)]
+def _crossings(axes: Axes, point: SweepPoint, palette: Palette) -> None:
+    """Crossings crowd along the baseline, so their labels are above the plot, on leader lines."""
+    found = [(items, cell) for cell in point.contenders if (items := point.payback(cell).items)]
     found.sort(key=lambda crossing: crossing[0])
     low, high = axes.get_xlim()
     places = _spread([math.log(items / low) / math.log(high / low) for items, _ in found])
     for (items, cell), place in zip(found, places, strict=True):
-        point = (items, Cost.of(cell).total_ns(items))
-        axes.plot(*point, **marks.marker(cell.variant, palette, scale=0.75))
+        xy = (items, Cost.of(cell).total_ns(items))
+        axes.plot(*xy, **marks.marker(cell.variant, palette, scale=0.75))
         leader = {"arrowstyle": "-", "color": palette[cell.variant.name].colour, "linewidth": 0.6}
-        axes.annotate("", point, (place, 1), "data", "axes fraction", arrowprops=leader, in_layout=False)
+        axes.annotate("", xy, (place, 1), "data", "axes fraction", arrowprops=leader, in_layout=False)
         label = units.rough_count(items)
         axes.text(place, 1.005, label, transform=axes.transAxes, ha="center", va="bottom", size=7.5)
 
@@ -160,8 +165,8 @@ def _spread(places: list[float]) -> list[float]:
 
 
 def _name(cell: Measured) -> str:
-    details = [labels.PROCESSORS[cell.variant.backend]]
-    if cell.variant.backend == "cpu":
+    details = [labels.PROCESSORS[cell.backend]]
+    if cell.backend == "cpu":
         details.append(labels.counted(cell.threads, "thread"))
     if cell.feed != feeds.RESIDENT:
         details.append(cell.feed)
@@ -175,29 +180,29 @@ def _verdict(result: Payback) -> str:
     return f"{'until ' if result.outcome is Outcome.UNTIL else ''}{units.rough_count(result.items)}"
 
 
-def _table(axes: Axes, race: Race, startup_ns: float | None, items: str, largest: int) -> None:
+def _table(axes: Axes, point: SweepPoint, startup_ns: float | None, items: str, largest: int) -> None:
     headings = ["set-up", f"G {items}\na second", "pays back\nafter"]
     if startup_ns is not None:
         headings.append("with CUDA's\nstart-up")
     for heading, x in zip(headings, COLUMNS, strict=False):
         axes.text(x, -0.6, heading, ha="right", va="bottom", size=7.5, color=page.MUTED, in_layout=False)
-    for y, cell in enumerate(race.cells):
+    for y, cell in enumerate(point.cells):
         entries = [
             units.duration(cell.setup_ns),
             ("† " if cell.size < largest else "") + units.significant(cell.items_per_second / units.GIGA),
-            "baseline" if cell is race.baseline else _verdict(race.payback(cell)),
+            "baseline" if cell is point.baseline else _verdict(point.payback(cell)),
         ]
-        if startup_ns is not None and cell.variant.backend == "cuda":
-            entries.append(_verdict(race.payback(cell, startup_ns)))
+        if startup_ns is not None and cell.backend == "cuda":
+            entries.append(_verdict(point.payback(cell, startup_ns)))
         for x, entry in zip((NAME, *COLUMNS), (_name(cell), *entries), strict=False):
             side = "left" if x == NAME else "right"
             text = axes.text(x, y, entry, ha=side, va="center_baseline", size=TEXT_SIZE, in_layout=False)
-            marks.set_apart(text, cell.variant)
+            marks.set_role_font(text, cell.variant)
 
 
-def _key(axes: Axes, race: Race, palette: Palette) -> None:
+def _key(axes: Axes, point: SweepPoint, palette: Palette) -> None:
     """A sample of each line, which makes the table a legend."""
     axes.plot(KEY, [0, 0], **BASELINE)
-    for y, cell in enumerate(race.cells):
-        axes.plot(KEY, [y, y], **_stroke(cell, race, palette))
+    for y, cell in enumerate(point.cells):
+        axes.plot(KEY, [y, y], **_stroke(cell, point, palette))
         axes.plot(sum(KEY) / 2, y, **marks.marker(cell.variant, palette, scale=0.65))

@@ -2,10 +2,10 @@
 
 from statistics import median
 
-from tally_report import gaps, labels, prose, units
-from tally_report.results import Measured
-from tally_report.selection import group, has_throughput
-from tally_report.study import Study
+from tally_report.analysis import caveats
+from tally_report.analysis.study import Study
+from tally_report.results import Measured, group, has_throughput, labels
+from tally_report.text import prose, units
 
 TIGHT = 0.01  # the harness samples until the interval is this close to the median, or time is up
 
@@ -21,7 +21,7 @@ def of(study: Study) -> dict[str, str]:
         "graphs": _graphs(study),
         "limits": _limits(study),
         "host-drift": _host_drift(study),
-        "gaps": " ".join(gaps.sentences(study)) or "No cell is missing or failed.",
+        "gaps": " ".join(caveats.sentences(study)) or "No cell is missing or failed.",
     }
 
 
@@ -73,7 +73,7 @@ def _is_tight(cell: Measured) -> bool:
 
 def _limits(study: Study) -> str:
     parts = [
-        f"{prose.listing(map(units.error, limits))} in {labels.problem(run.problem)}"
+        f"{prose.listing(map(units.error, limits))} in {labels.words(run.problem)}"
         for run in study.runs
         if (limits := sorted({c.error_limit for c in run.cells if isinstance(c, Measured)} - {0}))
     ]
@@ -82,7 +82,7 @@ def _limits(study: Study) -> str:
 
 def _host_drift(study: Study) -> str:
     parts = [
-        f"{name.replace('_', ' ')} ranged from {prose.span(found, units.throughput)}"
+        f"{labels.words(name)} ranged from {prose.span(found, units.throughput)}"
         for name in ("host_read", "device_read")
         if len(found := {run.ceilings[name] for run in study.files if name in run.ceilings}) > 1
     ]

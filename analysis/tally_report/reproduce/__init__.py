@@ -1,1 +1,1 @@
-"""Which published findings hold on another machine. `make reproduce` runs the cells that this chooses."""
+"""Checks which published findings hold on another machine."""

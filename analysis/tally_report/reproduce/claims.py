@@ -1,17 +1,16 @@
 """What a published run says of its champions, and whether another run says the same."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 
-from tally_report import feeds, labels
 from tally_report.reproduce.headline import Headline
-from tally_report.results import BACKENDS, Cell, Measured, Run, Unmeasured
-from tally_report.selection import comparable, group, is_ranked
+from tally_report.results import BACKENDS, Cell, Measured, Run, Unmeasured, feeds, group, is_ranked, labels
+from tally_report.selection import comparable
 
 LEVEL = 1.05  # Two speeds within this ratio are level.
-KEPT_SHARE = 0.9  # A share of the ceiling holds down to this much of the published one.
+KEPT_SHARE = 0.9  # A share of the ceiling holds if it is at least this fraction of the published one.
 
 Entry = tuple[str, str]  # a variant's name and a feed
 
@@ -25,44 +24,46 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Claim:
-    """A ranking's figures are ratios of two speeds; a share's are fractions of a ceiling."""
+    """For a ranking, the numbers are ratios of two speeds. For a share, they are fractions of a ceiling."""
 
     problem: str
     kind: str
     words: str
     size: int  # the largest at which both runs have the cells, or else the headline's
     published: float
-    here: float | None
-    outcome: Outcome
-    reason: str | None  # why it was not measured at the headline's size
+    here: float | None = None
+    outcome: Outcome = Outcome.NOT_MEASURED
+    reason: str | None = None  # why it was not measured at the headline's size
 
 
 RANKING, SHARE = "ranking", "share"
 
 
 def judge(headline: Headline, run: Run | None) -> list[Claim]:
-    trial = _Trial(headline, run)
-    champions = [entry for entry, cells in trial.published.items() if cells[0].variant.champion]
-    champions.sort(key=lambda entry: (-BACKENDS.index(trial.backend(entry)), feeds.KNOWN.index(entry[1])))
-    claims = [trial.share(entry) for entry in champions]
-    claims += [trial.ranking(*duel) for duel in _duels(trial, champions)]
+    rerun = _Rerun(headline, run)
+    champions = [entry for entry, cells in rerun.published.items() if cells[0].champion]
+    champions.sort(key=lambda entry: (-BACKENDS.index(rerun.backend(entry)), feeds.KNOWN.index(entry[1])))
+    claims = [rerun.share(entry) for entry in champions]
+    claims += [rerun.ranking(*pair) for pair in _pairs(rerun, champions)]
     return [claim for claim in claims if claim]
 
 
-def _duels(trial: "_Trial", champions: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
-    """Each champion against its back end's rivals; then the ways to an answer from host memory."""
+def _pairs(rerun: "_Rerun", champions: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Each champion against its back end's rivals; then the transfers against the CPU and each other."""
     for champion in champions:
-        for rival, cells in trial.published.items():
-            alike = (trial.backend(rival), rival[1]) == (trial.backend(champion), champion[1])
-            if alike and not cells[0].variant.champion:
+        for rival, cells in rerun.published.items():
+            alike = (rerun.backend(rival), rival[1]) == (rerun.backend(champion), champion[1])
+            if alike and not cells[0].champion:
                 yield champion, rival
-    hosts = [entry for entry in champions if trial.backend(entry) == "cpu"]
-    trips = [entry for entry in champions if entry[1] in feeds.TRANSFERS]
-    yield from product(trips, hosts)
-    yield from zip(trips[1:], trips, strict=False)
+    hosts = [entry for entry in champions if rerun.backend(entry) == "cpu"]
+    transfers = [entry for entry in champions if entry[1] in feeds.TRANSFERS]
+    yield from product(transfers, hosts)
+    yield from zip(transfers[1:], transfers, strict=False)
 
 
-class _Trial:
+class _Rerun:
+    """The cells of a published headline, and those of the run that repeats it."""
+
     def __init__(self, headline: Headline, run: Run | None) -> None:
         self.headline, self.run = headline, run
         self.published = group(sorted(headline.cells, key=lambda cell: (-cell.size, cell.time_ns)), _entry)
@@ -76,34 +77,34 @@ class _Trial:
         name = feeds.ceiling_name(entry[1], self.backend(entry))
         if name not in self.headline.run.ceilings:
             return None
-        (there,), here, reason = self._meeting(entry)
+        (there,), here, reason = self._common_cells(entry)
         published = there.bytes_per_second / self.headline.run.ceilings[name]
-        words = f"{_name(there)} against {name.replace('_', ' ')}"
+        words = f"{_name(there)} against {labels.words(name)}"
+        claim = Claim(self.headline.run.problem, SHARE, words, there.size, published, reason=reason)
         if not (here and self.run and name in self.run.ceilings):
-            return self._claim(SHARE, words, there, published, reason or f"no {name} ceiling was measured")
+            return replace(claim, reason=reason or f"no {name} ceiling was measured")
         share = here[0].bytes_per_second / self.run.ceilings[name]
         best = here[0].throughput_interval[1] / self.run.ceilings[name]
-        least = KEPT_SHARE * min(
-            published, 1
-        )  # A cell passes its ceiling only by luck, or by skipping bytes.
+        # A cell passes its ceiling only by luck, or by skipping bytes.
+        least = KEPT_SHARE * min(published, 1)
         outcome = Outcome.HOLDS if share >= least else Outcome.UNCLEAR if best >= least else Outcome.DIFFERS
-        return self._claim(SHARE, words, there, published, reason, share, outcome)
+        return replace(claim, here=share, outcome=outcome)
 
     def ranking(self, first: Entry, second: Entry) -> Claim | None:
-        there, here, reason = self._meeting(first, second)
+        there, here, reason = self._common_cells(first, second)
         if not there:
             return None
         lead = _lead(*there) or 0
         words = f"{_name(there[0])} {('trails', 'is level with', 'leads')[lead + 1]} {_name(there[1])}"
         published = there[1].time_ns / there[0].time_ns
+        claim = Claim(self.headline.run.problem, RANKING, words, there[0].size, published, reason=reason)
         if not here:
-            return self._claim(RANKING, words, there[0], published, reason)
+            return claim
         found = _lead(*here)
         outcome = Outcome.UNCLEAR if found is None else Outcome.HOLDS if found == lead else Outcome.DIFFERS
-        ratio = here[1].time_ns / here[0].time_ns
-        return self._claim(RANKING, words, there[0], published, reason, ratio, outcome)
+        return replace(claim, here=here[1].time_ns / here[0].time_ns, outcome=outcome)
 
-    def _meeting(self, *entries: Entry) -> tuple[list[Measured], list[Measured], str | None]:
+    def _common_cells(self, *entries: Entry) -> tuple[list[Measured], list[Measured], str | None]:
         """Both runs' cells at the largest size that has them all, and why no larger size does.
 
         Where there is none, the published cells at their largest size.
@@ -116,23 +117,11 @@ class _Trial:
                 continue
             largest = largest or there
             here = [self.here.get((entry, size)) for entry in entries]
-            obstacles = list(filter(None, map(_obstacle, there, here)))
-            if not obstacles:
+            reasons = list(filter(None, map(_why_unusable, there, here)))
+            if not reasons:
                 return there, list(filter(is_ranked, here)), reason
-            reason = reason or obstacles[0]
+            reason = reason or reasons[0]
         return largest, [], reason
-
-    def _claim(
-        self,
-        kind: str,
-        words: str,
-        cell: Measured,
-        published: float,
-        reason: str | None,
-        here: float | None = None,
-        outcome: Outcome = Outcome.NOT_MEASURED,
-    ) -> Claim:
-        return Claim(self.headline.run.problem, kind, words, cell.size, published, here, outcome, reason)
 
 
 def _entry(cell: Cell) -> Entry:
@@ -140,8 +129,8 @@ def _entry(cell: Cell) -> Entry:
 
 
 def _name(cell: Cell) -> str:
-    trip = "" if cell.feed == feeds.RESIDENT else f", {cell.feed}"
-    return f"{cell.variant.name} ({labels.PROCESSORS[cell.variant.backend]}{trip})"
+    feed = "" if cell.feed == feeds.RESIDENT else f", {cell.feed}"
+    return f"{cell.variant.name} ({labels.PROCESSORS[cell.backend]}{feed})"
 
 
 def _lead(first: Measured, second: Measured) -> int | None:
@@ -154,12 +143,11 @@ def _lead(first: Measured, second: Measured) -> int | None:
     return 1 if faster is first else -1
 
 
-def _obstacle(published: Measured, here: Cell | None) -> str | None:
+def _why_unusable(published: Measured, here: Cell | None) -> str | None:
     if here is None:
         return "not run"
     if isinstance(here, Unmeasured):
-        # After its colon, a skipped cell's reason has only amounts.
-        return here.reason.partition(":")[0] if here.status == "skipped" else f"{here.status}: {here.reason}"
+        return here.cause if here.status == "skipped" else f"{here.status}: {here.reason}"
     if not is_ranked(here):
         return f"{here.status}, so not ranked"
-    return "the input differs from the published one" if here.on_other_bytes(published) else None
+    return "the input differs from the published one" if here.has_other_input(published) else None

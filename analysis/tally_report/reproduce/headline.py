@@ -1,15 +1,19 @@
 """The cells behind a published run's headlines, and the matrix that repeats them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
-from tally_report import feeds
+from msgspec.structs import replace
+
+from tally_report import load
 from tally_report.errors import InputError
-from tally_report.results import Cell, Input, Measured, Run
-from tally_report.selection import comparable, is_ranked, select_feeds
+from tally_report.results import Cell, Input, Measured, Run, feeds, is_ranked
+from tally_report.selection import comparable, select_feeds
 
-TRIPS = (feeds.COPY, feeds.PINNED_RING)
-# Smaller sizes stand in where the headline's does not fit the memory or the time.
-FRACTIONS = (64, 4, 1)
+TRANSFERS = (feeds.COPY, feeds.PINNED_RING)
+# Divisors of the headline's size. The smaller sizes are used where it needs too much memory or time.
+DIVISORS = (64, 4, 1)
 # Seconds for a cell's six samples, and for more of them.
 CHAMPION_BUDGET = {"budget": 10, "refine": 0.5}
 RIVAL_BUDGET = {"budget": 4, "refine": 0.1}
@@ -23,22 +27,33 @@ class Headline:
     cells: tuple[Measured, ...]
 
 
-def find(run: Run) -> Headline:
-    """On the input that has the champions' feeds: every resident variant, and the GPU champion's trips."""
-    champions = select_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.variant.champion)))
+def read(published: Path, problems: Sequence[str]) -> list[Headline]:
+    """The headlines of the named problems, or of all if none is named."""
+    runs = {run.problem: run for run in load.load_runs(published) if not run.outside}
+    for problem in problems:
+        if problem not in runs:
+            raise InputError(f"{published} has no run of {problem}, only of: {', '.join(runs)}")
+    if not runs:
+        raise InputError(f"{published} holds only peers, and no run of the program")
+    return [_find(run) for run in runs.values() if not problems or run.problem in problems]
+
+
+def _find(run: Run) -> Headline:
+    """On the input that has the champions' feeds: every resident variant, and the champion's transfers."""
+    champions = select_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.champion)))
     alike = comparable(cell for cell in run.cells if champions and cell.input == champions[0].input)
     timed = [cell for cell in alike if is_ranked(cell) and _wanted(cell)]
-    known = {cell.size for cell in timed if cell.variant.champion}
+    known = {cell.size for cell in timed if cell.champion}
     if not known:
         raise InputError(f"{run.path} has no timed champion, so it has no headline to reproduce")
     sizes = {
-        max((size for size in known if size * part <= max(known)), default=min(known)) for part in FRACTIONS
+        max((size for size in known if size * part <= max(known)), default=min(known)) for part in DIVISORS
     }
     return Headline(run, timed[0].input, tuple(sorted(sizes)), tuple(c for c in timed if c.size in sizes))
 
 
 def matrix(headline: Headline) -> dict[str, object]:
-    """Small sizes and champions first, for a run that is cut short.
+    """Small sizes and champions come first, in case the run is cut short.
 
     It picks variants by role, so that it still runs after one has been renamed.
     """
@@ -53,4 +68,4 @@ def matrix(headline: Headline) -> dict[str, object]:
 
 
 def _wanted(cell: Cell) -> bool:
-    return cell.feed == feeds.RESIDENT or (cell.feed in TRIPS and cell.variant.champion)
+    return cell.feed == feeds.RESIDENT or (cell.feed in TRANSFERS and cell.champion)

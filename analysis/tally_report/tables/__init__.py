@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tally_report import files
 from tally_report.advice.judgement import judge
-from tally_report.study import Study
-from tally_report.tables import cells, folk, summaries
+from tally_report.analysis.study import Study
+from tally_report.output import files
+from tally_report.tables import advice, cells, summaries
 from tally_report.tables.formats import FORMATS
 from tally_report.tables.table import Table
 
@@ -26,11 +26,11 @@ def of(study: Study) -> Tables:
     judgements = judge(study)
     found = [
         summaries.headline([study]),
-        folk.advice(judgements),
-        folk.trials(judgements),
+        advice.claims(judgements),
+        advice.trials(judgements),
         *(make(study) for make in (summaries.champions, summaries.ideas, summaries.files, summaries.runs)),
     ]
-    problems = {run.problem: (cells.ranking(run), cells.everything(run)) for run in study.runs}
+    problems = {run.problem: (cells.ranking(run), cells.all_cells(run)) for run in study.runs}
     return Tables({each.name: each for each in found}, problems)
 
 

@@ -1,35 +1,34 @@
 """The tables of one problem: its ranking, and all its cells."""
 
-from tally_report import answers, feeds, labels, units
-from tally_report.results import Cell, Measured, Run, Unmeasured
-from tally_report.selection import has_throughput, is_ranked
+from tally_report.analysis import answers
+from tally_report.results import Cell, Measured, Run, Unmeasured, feeds, has_throughput, is_ranked, labels
 from tally_report.tables import table
-from tally_report.tables.summaries import title
 from tally_report.tables.table import Column, Entry, Table
+from tally_report.text import units
 
 
 def ranking(run: Run) -> Table:
-    """On the input of the problem's answer."""
+    """Uses the input of the problem's answer."""
     answer = answers.find(run)
     cells = [cell for cell in answer.cells if cell.feed == feeds.RESIDENT]
     cells.sort(key=lambda cell: (-cell.bytes_per_second if is_ranked(cell) else 0, cell.variant.name))
 
     def row(place: int, cell: Cell) -> list[Entry | str]:
-        ceiling = run.ceilings.get(feeds.ceiling_name(cell.feed, cell.variant.backend) or "")
+        ceiling = run.ceilings.get(cell.ceiling_name)
         share = 100 * cell.bytes_per_second / ceiling if ceiling and is_ranked(cell) else None
         return [
             table.number(place if is_ranked(cell) else None, str),
-            Entry(cell.variant.name, strong=cell.variant.champion),
+            Entry(cell.variant.name, strong=cell.champion),
             table.speed(cell),
             table.number(share),
             labels.role(cell.variant),
-            table.number(cell.threads if cell.variant.backend == "cpu" else None, str),
+            table.number(cell.threads if cell.backend == "cpu" else None, str),
             cell.variant.summary,
         ]
 
     return table.make(
         f"{run.problem}-ranking",
-        f"{title(run)}: the variants",
+        f"{labels.title(run)}: the variants",
         f"Medians on {answer.subject}, {feeds.RESIDENT} feed.",
         [
             Column("Rank", numeric=True, weight=0.7),
@@ -44,7 +43,7 @@ def ranking(run: Run) -> Table:
     )
 
 
-def everything(run: Run) -> Table:
+def all_cells(run: Run) -> Table:
     def row(cell: Cell) -> list[Entry | str]:
         times = (cell.time_ns, *cell.interval_ns) if isinstance(cell, Measured) else (None,) * 3
         status = f"{cell.status}: {cell.reason}" if isinstance(cell, Unmeasured) else cell.status
@@ -64,7 +63,7 @@ def everything(run: Run) -> Table:
 
     return table.make(
         f"{run.problem}-cells",
-        f"{title(run)}: every cell",
+        f"{labels.title(run)}: every cell",
         "Medians. Only ok cells are correct. Where they are given, low and high end the 95% interval.",
         [
             Column("Variant", weight=1.6),

@@ -1,23 +1,16 @@
 """A table as CSV, Markdown or LaTeX."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable
 
-from tally_report import escapes
 from tally_report.tables.table import Entry, Table
+from tally_report.text import escapes
 
 
 def as_csv(table: Table) -> str:
-    """Numbers are unrounded, and their columns hold nothing else but a reason for a missing one."""
-    text = io.StringIO()
-    # Every text is quoted, since some spreadsheets also split at semicolons.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow(escapes.spreadsheet(column.heading) for column in table.columns)
-    for row in table.rows:
-        writer.writerow(escapes.spreadsheet(each.text) if each.value is None else each.value for each in row)
-    return text.getvalue()
+    """Numbers are not rounded. Where one is missing, its place holds the reason."""
+    rows = ([each.text if each.value is None else each.value for each in row] for row in table.rows)
+    return escapes.csv_text([[column.heading for column in table.columns], *rows])
 
 
 def as_markdown(table: Table) -> str:
@@ -29,8 +22,8 @@ def markdown_grid(table: Table) -> str:
         return f"| {' | '.join(texts)} |\n"
 
     def entry(each: Entry) -> str:
-        stressed, rest = map(escapes.markdown, each.parts)
-        return f"**{stressed}**{rest}" if stressed else rest
+        bold, rest = map(escapes.markdown, each.parts)
+        return f"**{bold}**{rest}" if bold else rest
 
     head = line(escapes.markdown(column.heading) for column in table.columns)
     rule = line("--:" if column.numeric else "---" for column in table.columns)
@@ -44,8 +37,8 @@ def as_latex(table: Table, *, floating: bool = False) -> str:
         return f"{' & '.join(texts)} \\\\\n"
 
     def entry(each: Entry) -> str:
-        stressed, rest = map(escapes.latex, each.parts)
-        return f"\\textbf{{{stressed}}}{rest}" if stressed else rest
+        bold, rest = map(escapes.latex, each.parts)
+        return f"\\textbf{{{bold}}}{rest}" if bold else rest
 
     printed = [i for i, column in enumerate(table.columns) if column.weight]
     columns = [table.columns[i] for i in printed]

@@ -3,28 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tally_report import answers, feeds, labels, prose, units
-from tally_report.answers import Answer, Way, Worth
-from tally_report.results import Cell, Run
-from tally_report.selection import comparable, group, is_ranked, select_feeds
-from tally_report.study import Study
+from tally_report.analysis import answers
+from tally_report.analysis.answers import Answer, Way, Winner
+from tally_report.analysis.study import Study
+from tally_report.results import Cell, Run, feeds, group, is_ranked, labels
+from tally_report.selection import comparable, select_feeds
 from tally_report.tables import table
 from tally_report.tables.table import Column, Entry, Table
+from tally_report.text import prose, units
 
 FILE_FEEDS = (*feeds.CACHED_FILES, feeds.COLD)
-
-
-def title(run: Run) -> str:
-    return prose.capital(labels.problem(run.problem))
 
 
 def headline(studies: Sequence[Study]) -> Table:
     several = len(studies) > 1
 
     def row(study: Study, answer: Answer) -> list[Entry | str]:
-        winner = {Worth.GPU: answer.trip, Worth.CPU: answer.ways[Way.CPU]}.get(answer.worth)
+        winner = {Winner.GPU: answer.gpu_from_host, Winner.CPU: answer.ways[Way.CPU]}.get(answer.winner)
         speeds = [table.speed(cell, strong=cell is winner) for cell in answer.ways.values()]
-        return [title(answer.run), *[study.name] * several, answer.subject, *speeds, str(answer.worth)]
+        return [
+            labels.title(answer.run),
+            *[study.name] * several,
+            answer.subject,
+            *speeds,
+            str(answer.winner),
+        ]
 
     found = [(study, answers.find(run)) for study in studies for run in study.runs]
     return table.make(
@@ -45,10 +48,10 @@ def headline(studies: Sequence[Study]) -> Table:
 
 def champions(study: Study) -> Table:
     def rows(run: Run) -> Iterator[list[Entry | str]]:
-        cells = [cell for cell in run.cells if cell.variant.champion and cell.feed == feeds.RESIDENT]
-        cells.sort(key=lambda cell: cell.variant.backend, reverse=True)
+        cells = [cell for cell in run.cells if cell.champion and cell.feed == feeds.RESIDENT]
+        cells.sort(key=lambda cell: cell.backend, reverse=True)
         for variant, own in group(cells, lambda cell: cell.variant).items():
-            row: list[Entry | str] = [title(run), labels.PROCESSORS[variant.backend], variant.name]
+            row: list[Entry | str] = [labels.title(run), labels.PROCESSORS[variant.backend], variant.name]
             row.append(variant.summary)
             for cell in _extremes(run, own) or own[:1] * 2:
                 row += [table.speed(cell), labels.shorten(cell.dataset, 30)]
@@ -73,6 +76,7 @@ def champions(study: Study) -> Table:
 
 
 def _extremes(run: Run, cells: list[Cell]) -> list[Cell]:
+    """The cells of the slowest and the fastest dataset, each at its largest size."""
     usual = [cell for cell in cells if set(cell.params) <= set(run.default_params)] or cells
     threads = max(cell.threads for cell in usual)
     ranked = [cell for cell in comparable(usual) if is_ranked(cell) and cell.threads == threads]
@@ -87,36 +91,36 @@ def ideas(study: Study) -> Table:
         {
             cell.variant.name: cell
             for cell in answers.find(run).cells
-            if (cell.variant.backend, cell.feed, cell.variant.peer) == ("cuda", feeds.RESIDENT, False)
+            if (cell.backend, cell.feed, cell.peer) == ("cuda", feeds.RESIDENT, False)
         }
         for run in study.runs
     ]
-    names = sorted({name for column in columns for name, c in column.items() if not c.variant.champion})
+    names = sorted({name for column in columns for name, c in column.items() if not c.champion})
     shared = [name for name in names if sum(name in column for column in columns) > (len(columns) > 1)]
     rows: list[list[Entry | str]] = [
         [name, *(table.speed(column[name]) if name in column else "" for column in columns)]
         for name in shared
     ]
-    leaders = [next((c for c in column.values() if c.variant.champion), None) for column in columns]
+    leaders = [next((c for c in column.values() if c.champion), None) for column in columns]
     return table.make(
         "ideas",
         "One idea in many problems",
         "Median GB/s on the GPU, on each problem's headline input. An empty place has no such variant.",
-        [Column("Idea", weight=1.25), *(Column(title(run), numeric=True) for run in study.runs)],
+        [Column("Idea", weight=1.25), *(Column(labels.title(run), numeric=True) for run in study.runs)],
         [*rows, ["The champion", *(table.speed(cell, strong=True) for cell in leaders)]],
     )
 
 
 def files(study: Study) -> Table:
     def rows(run: Run) -> Iterator[list[Entry | str]]:
-        cells = [cell for cell in select_feeds(run) if cell.variant.champion and cell.feed in FILE_FEEDS]
+        cells = [cell for cell in select_feeds(run) if cell.champion and cell.feed in FILE_FEEDS]
         timed = Counter(cell.size for cell in cells if is_ranked(cell))
         sizes = {max(timed), max(timed, key=lambda size: (timed[size], size))} if timed else set()
         for size in sorted(sizes):
-            for backend, own in sorted(group(cells, lambda cell: cell.variant.backend).items()):
+            for backend, own in sorted(group(cells, lambda cell: cell.backend).items()):
                 by_feed = {cell.feed: cell for cell in own if cell.size == size}
                 speeds = (table.speed(by_feed.get(feed)) for feed in FILE_FEEDS)
-                yield [title(run), table.size(size), labels.PROCESSORS[backend], *speeds]
+                yield [labels.title(run), table.size(size), labels.PROCESSORS[backend], *speeds]
 
     return table.make(
         "files",
@@ -139,7 +143,7 @@ def runs(study: Study) -> Table:
     def row(run: Run) -> list[Entry | str]:
         rates = (run.ceilings[name] / units.GIGA if name in run.ceilings else None for name in ceilings)
         return [
-            title(run) + (", peers" if run.outside else ""),
+            labels.title(run) + (", peers" if run.outside else ""),
             (run.date or "")[:10],
             (run.commit or "")[:7],
             table.number(len(run.cells), lambda count: f"{count:,}"),
@@ -155,7 +159,7 @@ def runs(study: Study) -> Table:
             Column("Date"),
             Column("Commit", weight=0.8),
             Column("Cells", numeric=True, weight=0.6),
-            *(Column(prose.capital(name.replace("_", " ")), numeric=True, weight=0.8) for name in ceilings),
+            *(Column(prose.capital(labels.words(name)), numeric=True, weight=0.8) for name in ceilings),
         ],
         map(row, sorted(study.files, key=lambda run: (run.outside, run.problem))),
     )

@@ -1,11 +1,10 @@
-"""A table apart from its format."""
+"""A table, independent of the format that it is written in."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from tally_report import labels, units
-from tally_report.results import Cell
-from tally_report.selection import is_ranked
+from tally_report.results import Cell, is_ranked, labels
+from tally_report.text import units
 
 
 @dataclass(frozen=True)
@@ -14,13 +13,13 @@ class Entry:
     value: float | None = None  # unrounded, for a spreadsheet and for sorting
     strong: bool = False
     state: str = ""  # a status or a verdict, which a page may colour
-    lead: str = ""  # the start of the text, to be stressed
+    lead: str = ""  # the start of the text, to be set in bold
 
     @property
     def parts(self) -> tuple[str, str]:
-        """What is stressed, and the rest."""
-        stressed = self.text if self.strong else self.lead
-        return stressed, self.text.removeprefix(stressed)
+        """The bold part of the text, and the rest."""
+        bold = self.text if self.strong else self.lead
+        return bold, self.text.removeprefix(bold)
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    name: str  # of its files
+    name: str  # the stem of its files
     title: str
     note: str
     columns: tuple[Column, ...]
@@ -57,6 +56,6 @@ def size(count: int) -> Entry:
 def speed(cell: Cell | None, *, strong: bool = False) -> Entry:
     """In GB/s. A cell that is not ranked gives the reason and no number."""
     if not is_ranked(cell):
-        return Entry(labels.shortfall(cell), state=cell.status if cell else "skipped")
+        return Entry(labels.short_status(cell), state=cell.status if cell else "skipped")
     value = cell.bytes_per_second / units.GIGA
     return Entry(units.significant(value), value, strong)

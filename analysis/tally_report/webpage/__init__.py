@@ -8,10 +8,11 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from tally_report import answers, gaps
-from tally_report.study import Study
+from tally_report.analysis import answers, caveats
+from tally_report.analysis.study import Study
+from tally_report.results import labels
 from tally_report.tables import Tables, summaries
-from tally_report.terminal import printable
+from tally_report.text.terminal import printable
 
 CAPTIONS = {
     "overview": "The fastest correct way",
@@ -73,6 +74,6 @@ def render(parts: Sequence[Part]) -> str:
         style=Markup(read("report.css")),
         script=Markup(read("report.js")),
         answers=answers,
-        gaps=gaps.sentences,
-        title=summaries.title,
+        caveats=caveats.sentences,
+        title=labels.title,
     )

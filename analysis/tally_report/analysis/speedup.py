@@ -1,0 +1,37 @@
+"""How much faster one cell is than another, and when that counts as a win."""
+
+from dataclasses import dataclass
+
+from tally_report.results import Measured
+
+MARGIN = 0.05  # the smallest lead that counts as a win
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A ratio with its confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def difference(self) -> float:
+        """The larger side over the smaller, less 1."""
+        return max(self.value, 1 / self.value) - 1
+
+    @property
+    def wins(self) -> bool:
+        return self.value > 1 + MARGIN and self.low > 1
+
+    @property
+    def loses(self) -> bool:
+        return self.value < 1 / (1 + MARGIN) and self.high < 1
+
+
+def of(subject: Measured, baseline: Measured) -> Ratio:
+    """Both need a throughput. The interval is the least and the most that their 95% intervals allow."""
+    (low, high), (baseline_low, baseline_high) = subject.throughput_interval, baseline.throughput_interval
+    return Ratio(
+        subject.bytes_per_second / baseline.bytes_per_second, low / baseline_high, high / baseline_low
+    )

@@ -1,0 +1,57 @@
+"""A study is one results folder as a whole, which is what the report, the tables and the paper describe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tally_report.analysis import outside_peers
+from tally_report.errors import InputError
+from tally_report.load import load_folder, load_runs, warn_of_partial
+from tally_report.results import Cell, Run, labels
+from tally_report.results.sources import staleness
+from tally_report.text.terminal import warn
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    runs: tuple[Run, ...]  # one for each problem, with its peers
+    files: tuple[Run, ...]  # as they are stored
+    stale: tuple[Run, ...] = ()  # the files that do not match the sources, if those were given
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for run in self.runs for cell in run.cells]
+
+    @property
+    def machines(self) -> list[str]:
+        return list(dict.fromkeys(map(labels.machine, self.runs)))
+
+    def run(self, problem: str) -> Run | None:
+        return next((run for run in self.runs if run.problem == problem), None)
+
+
+def load(folders: Sequence[Path], sources: Path | None = None) -> list[Study]:
+    """Reads and checks every file, and warns of those that are partial or stale."""
+    loaded = [load_runs(folder) if folder.is_file() else load_folder(folder) for folder in folders]
+    return [_study(name, files, sources) for name, files in zip(names(folders), loaded, strict=True)]
+
+
+def names(folders: Sequence[Path]) -> list[str]:
+    """Each folder's own name, with as many parents as it takes to tell the folders apart."""
+    paths = [folder.resolve() for folder in folders]
+    for depth in range(1, max(len(path.parts) for path in paths) + 1):
+        found = ["-".join(path.parts[1:][-depth:]) for path in paths]
+        if len(set(found)) == len(found):
+            return found
+    raise InputError(f"a results folder is named twice among {', '.join(map(str, folders))}")
+
+
+def _study(name: str, files: list[Run], sources: Path | None) -> Study:
+    warn_of_partial(files, ", so its figures may lack cells")
+    stale = []
+    for run in files:
+        if sources is not None and (warning := staleness(run, sources)):
+            warn(warning)
+            stale.append(run)
+    return Study(name, tuple(outside_peers.join(files)), tuple(files), tuple(stale))

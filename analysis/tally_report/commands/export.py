@@ -1,0 +1,130 @@
+"""`tally-report export`: writes a row for each sample, as Google Benchmark's JSON or as CSV."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tally_report import load
+from tally_report.commands import flags
+from tally_report.errors import InputError
+from tally_report.output import files
+from tally_report.results import Cell, Measured, Run, Unmeasured, documents, folders, labels
+from tally_report.results.documents import Json
+from tally_report.text import escapes
+
+Chosen = Sequence[tuple[Run, Cell]]
+
+GOOGLE_CONTEXT = (
+    "date", "host_name", "executable", "num_cpus", "mhz_per_cpu", "cpu_scaling_enabled", "caches", "load_avg",
+    "library_build_type",
+)  # fmt: skip
+COLUMNS = (
+    "name", "problem", "variant", "backend", "champion", "peer", "tuning", "dataset", "params", "size",
+    "feed", "threads", "status", "reason", "sample", "time_ns", "bytes_per_second", "items_per_second",
+)  # fmt: skip
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="RESULTS", type=Path, help="a results file or folder")
+    parser.add_argument("--out", metavar="FILE", type=Path, help="default: standard output")
+    parser.add_argument("--format", choices=("json", "csv"), help="default: csv if FILE ends so, else json")
+    flags.add_filter(parser)
+
+
+def run(options: Namespace) -> int:
+    source, out = options.source, options.out
+    loaded = load.load_documents(source)
+    runs = [document.run for document in loaded]
+    if out is not None:
+        _check_out(out, [each.path for each in runs], source)
+    load.warn_of_partial(runs)
+    cells = [(each, cell) for each in flags.read_filter(options).apply(runs, source) for cell in each.cells]
+    if options.format == "csv" or (options.format is None and out and out.suffix.lower() == ".csv"):
+        text = escapes.csv_text([COLUMNS, *_csv_rows(cells)])
+    else:
+        text = _json([document.stored["context"] for document in loaded], cells, source)
+    if out is None:
+        sys.stdout.write(text)
+    else:
+        files.replace(out, text)
+    return 0
+
+
+def _check_out(out: Path, inputs: Sequence[Path], source: Path) -> None:
+    if out.resolve() in (path.resolve() for path in inputs):
+        raise InputError(f"{out} is among the results to export; choose another --out")
+    if out.resolve().parent == source.resolve() and folders.is_results_file(out):
+        raise InputError(f"{out} would pass for a results file of that folder; choose another --out")
+
+
+def _identity(run: Run, cell: Cell) -> Json:
+    return {
+        "name": cell.name,
+        "problem": run.problem,
+        "variant": cell.variant.name,
+        "backend": cell.backend,
+        "champion": cell.champion,
+        "peer": cell.peer,
+        "tuning": dict(cell.tuning),
+        "dataset": cell.dataset,
+        "params": dict(cell.params),
+        "size": cell.size,
+        "feed": cell.feed,
+        "threads": cell.threads,
+        "status": cell.status,
+    } | ({"reason": cell.reason} if isinstance(cell, Unmeasured) else {})
+
+
+def _rates(cell: Measured, time_ns: float) -> Json:
+    """Scaled from the median's, since a search counts only the bytes up to its match."""
+    scale = cell.time_ns / time_ns if time_ns else 0
+    return {
+        "bytes_per_second": cell.bytes_per_second * scale,
+        "items_per_second": cell.items_per_second * scale,
+    }
+
+
+def _repetitions(cells: Chosen) -> Iterator[Json]:
+    for family, (run, cell) in enumerate(cells):
+        if isinstance(cell, Measured):
+            for index, time_ns in enumerate(cell.samples_ns):
+                yield _identity(run, cell) | {
+                    "run_name": cell.name,
+                    "run_type": "iteration",
+                    "family_index": family,
+                    "per_family_instance_index": 0,
+                    "repetitions": len(cell.samples_ns),
+                    "repetition_index": index,
+                    "iterations": 1,
+                    "real_time": time_ns,
+                    # A sample has no CPU time of its own. The cell's mean would be the same in every
+                    # row, and any difference between two such runs would look significant.
+                    "cpu_time": time_ns,
+                    "time_unit": "ns",
+                    **_rates(cell, time_ns),
+                }
+
+
+def _json(contexts: Sequence[Json], cells: Chosen, source: Path) -> str:
+    context = {key: contexts[0][key] for key in GOOGLE_CONTEXT if key in contexts[0]}
+    lists = {
+        "benchmarks": list(_repetitions(cells)),
+        "unmeasured": [_identity(run, cell) for run, cell in cells if isinstance(cell, Unmeasured)],
+    }
+    return documents.results_text(context | {"runs": contexts}, lists, source)
+
+
+def _csv_rows(cells: Chosen) -> Iterator[list[object]]:
+    for run, cell in cells:
+        row = _identity(run, cell) | {
+            "tuning": labels.settings(cell.tuning),
+            "params": labels.settings(cell.params),
+        }
+        samples: list[Json] = [{}]
+        if isinstance(cell, Measured):
+            samples = [
+                {"sample": i, "time_ns": ns} | _rates(cell, ns) for i, ns in enumerate(cell.samples_ns)
+            ]
+        for sample in samples:
+            yield [sample.get(column, row.get(column, "")) for column in COLUMNS]

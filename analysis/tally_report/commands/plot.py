@@ -1,0 +1,44 @@
+"""`tally-report plot`: draws one figure from the cells that the flags choose."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from tally_report import figures
+from tally_report.analysis import study
+from tally_report.commands import flags
+from tally_report.errors import InputError, NothingToDrawError
+from tally_report.figures import palette, saving
+from tally_report.output import files
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("kind", metavar="FIGURE", help="such as ranking, size, heatmap or overview")
+    parser.add_argument("source", metavar="RESULTS", type=Path, help="a results file or folder")
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="a .png, .svg or .pdf")
+    flags.add_filter(parser)
+
+
+def run(options: Namespace) -> int:
+    kind, source, out = options.kind, options.source, options.out
+    if kind not in figures.FIGURES | figures.SUMMARIES:
+        kinds = ", ".join([*figures.FIGURES, *figures.SUMMARIES])
+        raise InputError(f"there is no figure {kind!r}; the figures are {kinds}")
+    if out.suffix[1:].lower() not in saving.FORMATS:
+        raise InputError(f"{out}: the name must end in one of {', '.join(f'.{f}' for f in saving.FORMATS)}")
+    (whole,) = study.load([source])
+    part = replace(whole, runs=tuple(flags.read_filter(options).apply(whole.runs, source)))
+    try:
+        if kind in figures.SUMMARIES:
+            figure = figures.summarise(kind, part)
+        elif len(part.runs) == 1:
+            # The palette is from all the runs, so that a variant looks as it does in a build.
+            figure = figures.draw(kind, part.runs[0], palette.assign(whole.runs))
+        else:
+            problems = ", ".join(run.problem for run in part.runs)
+            raise InputError(f"{kind} shows one problem; choose with --problem among {problems}")
+    except NothingToDrawError as reason:
+        raise InputError(f"{kind} cannot be drawn from these cells: {reason}") from reason
+    files.prepare_folder(out.parent)
+    saving.write(figure, out)
+    return 0

@@ -1,0 +1,79 @@
+"""Gives each variant name one colour and one marker for a whole build."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from tally_report.results import Run
+
+# The first dozen are from Paul Tol's and Okabe and Ito's schemes for colour-blind readers. No dozen
+# colours stay apart in grey, so the marker alone also identifies a variant.
+COLOURS = (
+    "#332288", "#e69f00", "#117733", "#cc6677", "#56b4e9", "#882255",
+    "#999933", "#0072b2", "#d55e00", "#44aa99", "#aa4499", "#555555",
+    "#7a4a12", "#b49be0", "#6cc52a", "#f08fc8",
+)  # fmt: skip
+# Matplotlib's other markers all look like a circle at a small size, so the last four are our own shapes.
+MARKERS = (
+    "o", "s", "^", "v", "D", "P", "X", "*", "<", ">", "p", "d",
+    "bow tie", "hourglass", "bar", "dome",
+)  # fmt: skip
+PREFERRED = 12  # Later colours and markers are used only in a problem with more variants.
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    marker: str
+
+
+Palette = dict[str, Style]
+
+
+def assign(runs: Iterable[Run]) -> Palette:
+    """A name takes the style that its hash picks, or the next that no variant of its problems has taken."""
+    same_problem: dict[str, set[str]] = defaultdict(set)
+    same_panel: dict[str, set[str]] = defaultdict(set)
+    for run in runs:
+        variants = run.variants
+        for one in variants:
+            same_problem[one.name] |= {other.name for other in variants}
+            same_panel[one.name] |= {
+                o.name for o in variants if o.backend == one.backend or (o.champion and one.champion)
+            }
+
+    palette: Palette = {}
+    # Names with the most neighbours choose first, while there is still a style that all of them leave free.
+    for name in sorted(same_problem, key=lambda name: (-len(same_problem[name]), name)):
+        taken, near = (
+            [palette[n] for n in each[name] if n in palette] for each in (same_problem, same_panel)
+        )
+        palette[name] = _least_used(name, taken, near)
+    return palette
+
+
+def _least_used(name: str, taken: list[Style], near: list[Style]) -> Style:
+    seed = zlib.crc32(name.encode(errors="backslashreplace"))
+    marker_uses = Counter(style.marker for style in taken)
+    colour_uses = Counter(style.colour for style in taken)
+    used, markers_near, colours_near = set(taken), {n.marker for n in near}, {n.colour for n in near}
+    return min(
+        (
+            Style(colour, marker)
+            for colour, marker in product(_rotated(COLOURS, seed), _rotated(MARKERS, seed >> 16))
+        ),
+        key=lambda style: (
+            style in used,
+            style.marker in markers_near,
+            marker_uses[style.marker],
+            style.colour in colours_near,
+            colour_uses[style.colour],
+        ),
+    )
+
+
+def _rotated(items: tuple[str, ...], steps: int) -> tuple[str, ...]:
+    start = steps % PREFERRED
+    return items[start:PREFERRED] + items[:start] + items[PREFERRED:]

@@ -1,0 +1,64 @@
+"""A plot with one row per cell, and a table of numbers to its right."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from tally_report.figures import marks, page
+from tally_report.figures.rates import Rate
+from tally_report.results import Cell, Measured, has_throughput, labels
+from tally_report.text import units
+
+ITEMS_WIDTH = 78
+
+
+class Rows:
+    def __init__(self, axes: Axes, columns: Mapping[str, int], rate: Rate) -> None:
+        """`columns` gives each heading's right edge in points, so long names narrow only the plot.
+
+        If the run's rate is in items, a column for that comes first.
+        """
+        if rate.per_item:
+            columns = {rate.unit: ITEMS_WIDTH} | {text: x + ITEMS_WIDTH for text, x in columns.items()}
+        self.axes, self.edges, self.rate = axes, list(columns.values()), rate
+        for text, x in columns.items():
+            axes.annotate(
+                text, (1, 1), (x, 4), "axes fraction", "offset points", ha="right", color=page.MUTED
+            )
+
+    def numbers(self, y: int, cell: Cell, texts: list[str], colour: str) -> None:
+        if self.rate.per_item:
+            texts = [units.significant(self.rate.value(cell)) if has_throughput(cell) else "", *texts]
+        edge = self.axes.get_yaxis_transform()
+        for x, text in zip(self.edges, texts, strict=True):
+            entry = self.axes.annotate(text, (1, y), (x, 0), edge, "offset points", color=colour)
+            entry.set(ha="right", va="center_baseline")
+            if isinstance(cell, Measured):
+                marks.set_role_font(entry, cell.variant)
+
+    def point(self, x: float, y: int, interval: Sequence[float], cap: int, style: dict[str, Any]) -> None:
+        """A marker on its interval, whose ends are `cap` points high."""
+        self.axes.plot(
+            interval, [y, y], color=page.INK, linewidth=1, marker="|", markersize=cap, markeredgewidth=0.7
+        )
+        if style["markerfacecolor"] == "none":  # The interval would show through a hollow marker.
+            style["markerfacecolor"] = "white"
+        self.axes.plot(x, y, **style)
+
+    def guide(self, start: float, end: float, y: int) -> None:
+        """A thin line and not a bar, since on a logarithmic axis a bar's length means nothing."""
+        self.axes.plot([start, end], [y, y], color="#bbbbbb", linewidth=0.6, zorder=1)
+
+    def absence(self, y: int, cell: Cell | None, characters: int = 90) -> None:
+        text = labels.shorten(page.printable(labels.long_status(cell)), characters)
+        self.axes.text(
+            0.01,
+            y,
+            text,
+            transform=self.axes.get_yaxis_transform(),
+            va="center_baseline",
+            color=marks.status_colour(cell),
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 2},
+            in_layout=False,
+        )

@@ -1,0 +1,79 @@
+"""Writes figures to files, several at a time. The same figure always gives the same bytes."""
+
+import multiprocessing
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from tally_report import figures
+from tally_report.analysis.study import Study
+from tally_report.errors import InputError, NothingToDrawError, os_errors
+from tally_report.figures import page
+from tally_report.figures.palette import Palette
+from tally_report.output import files
+from tally_report.results import Run
+
+# Each format, with the time stamp that it must leave out.
+FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+MAX_PROCESSES = 8  # Each takes up to some hundreds of megabytes.
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: str
+    subject: Run | Study
+    stem: Path  # The files' path without the extension.
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(f"{self.stem}.{extension}") for extension in FORMATS]
+
+
+def write(figure: Figure, path: Path) -> None:
+    """The path's extension picks the format."""
+    with os_errors(path, "write the figure"), page.theme():
+        figure.savefig(path, metadata=FORMATS[path.suffix[1:].lower()])
+
+
+def jobs(study: Study, folder: Path) -> list[Job]:
+    found = [Job(kind, study, folder / kind) for kind in figures.SUMMARIES]
+    for run in study.runs:
+        found += [Job(kind, run, folder / f"{run.problem}-{kind}") for kind in figures.FIGURES]
+    return found
+
+
+def run_jobs(all_jobs: Sequence[Job], palette: Palette) -> Iterator[tuple[Job, str | None]]:
+    """Yields the jobs in order, each with the reason why its figure could not be drawn, or None."""
+    work = partial(_run_job, palette)
+    processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    if processors == 1:
+        yield from zip(all_jobs, map(work, all_jobs), strict=True)
+        return
+    pool = ProcessPoolExecutor(min(processors, MAX_PROCESSES), multiprocessing.get_context("fork"))
+    try:
+        yield from zip(all_jobs, pool.map(work, all_jobs), strict=True)
+    except BrokenProcessPool as error:
+        raise InputError("a process that was drawing a figure was killed; is memory short?") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_job(palette: Palette, job: Job) -> str | None:
+    try:
+        if isinstance(job.subject, Study):
+            figure = figures.summarise(job.kind, job.subject)
+        else:
+            figure = figures.draw(job.kind, job.subject, palette)
+    except NothingToDrawError as reason:
+        for path in job.paths:
+            files.remove(path)  # An earlier run's figure would be taken for this run's.
+        return str(reason)
+    for path in job.paths:
+        write(figure, path)
+    return None

@@ -1,0 +1,1 @@
+"""Writes files without losing any that the user made."""

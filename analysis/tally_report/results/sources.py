@@ -1,0 +1,55 @@
+"""Tells whether a run was measured from the sources that are now in the tree."""
+
+import hashlib
+import os
+import subprocess
+from collections.abc import Iterable
+from importlib import resources
+from pathlib import Path
+
+from tally_report.errors import InputError
+from tally_report.results import Run
+from tally_report.text.terminal import warn
+
+PEERS = "harness/peers/problems"
+
+
+def source_hash(folder: Path) -> str:
+    """Of a problem's folder, from the script that the build runs too."""
+    script = resources.files("tally_report") / "source-hash.sh"
+    command = ["bash", str(script), folder.name, str(folder.absolute().parent)]
+    finished = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if finished.returncode != 0:
+        raise InputError(f"{folder}: cannot read the sources: {finished.stderr.strip()}")
+    return finished.stdout.strip()
+
+
+def peers_hash(folder: Path) -> str:
+    """The same for a run of peers, which no change to a variant makes stale."""
+    listing = hashlib.sha256()
+    for path in [*sorted(folder.glob("*.py")), *sorted(folder.parent.glob("*.py"))]:
+        listing.update(os.fsencode(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n"))
+    return listing.hexdigest()
+
+
+def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:
+    for run in runs:
+        if variants is not None and (warning := staleness(run, variants)):
+            warn(warning)
+
+
+def staleness(run: Run, variants: Path) -> str | None:
+    """A warning, or None if the run matches its sources. `variants` holds a folder for each problem."""
+    folder = (variants.resolve().parent / PEERS if run.outside else variants) / run.problem
+    try:
+        if not variants.is_dir():
+            raise InputError(
+                f"{variants}: no such folder; --sources names the folder that holds each problem"
+            )
+        if not folder.is_dir():
+            return f"{run.path}: cannot check context.source_hash: there is no {folder}"
+        if (peers_hash if run.outside else source_hash)(folder) != run.source_hash:
+            return f"{run.path}: context.source_hash is stale: its sources have changed since this run"
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot read the sources: {error.strerror}") from error
+    return None

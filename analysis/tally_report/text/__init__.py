@@ -1,0 +1,1 @@
+"""Numbers, sentences and names as text. Nothing here knows about results."""
