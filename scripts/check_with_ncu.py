@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds each GPU champion's time in a results folder against the sum of its kernels in Nsight Compute."""
+"""Compares each GPU champion's time in a results folder with its kernels' total in Nsight Compute."""
 
 import argparse
 import csv
@@ -19,7 +19,7 @@ Row = dict[str, Any]
 
 
 class CheckError(Exception):
-    pass
+    """The check could not be made; the message says why."""
 
 
 def champion_row(path: Path) -> Row:
@@ -76,7 +76,7 @@ def profile(tally: str, rows: list[Row]) -> list[float]:
     with tempfile.TemporaryDirectory() as name:
         matrix, log = Path(name, "champions.json"), Path(name, "ncu.csv")
         matrix.write_text(json.dumps({"refine": 0.001, "groups": groups}))
-        # The harness has emptied the cache, and takes its own times at the clocks that the device chooses.
+        # The harness flushes the cache itself and does not lock the clocks, so ncu must do neither.
         ncu = ["ncu", "--target-processes", "all", "--profile-from-start", "off", "--metrics", METRIC]
         ncu += ["--clock-control", "none", "--cache-control", "none"]
         ncu += ["--csv", "--print-units", "base", "--log-file", str(log)]

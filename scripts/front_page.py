@@ -37,7 +37,7 @@ def block(subject: Study) -> str:
 
 
 def description(subject: Study) -> str:
-    """The figure in words, for a screen reader. It is the same whichever matplotlib draws it."""
+    """The figure in words, for a screen reader. It does not depend on matplotlib's version."""
     found = (answers.find(run) for run in subject.runs)
     text = " ".join(f"{labels.title(each.run)}: {' '.join(answers.sentences(each))}" for each in found)
     return f"<desc>{html.escape(text)}</desc>"

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Copy a finished full run into results/<machine>/, each problem's file and that of its peers whole."""
+"""Copy the results files of a finished full run, and of its peers, into results/<machine>/."""
 
 import argparse
 import json
@@ -94,7 +94,7 @@ def prepare(folder: Path, name: str, machine: str | None) -> tuple[Path, bytes]:
 
 
 def replace(target: Path, data: bytes) -> None:
-    """Write the file whole or not at all."""
+    """Write the file atomically."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{target.name}.partial")
     try:

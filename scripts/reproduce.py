@@ -15,7 +15,7 @@ from tally_report.output import files
 from tally_report.reproduce import headline
 
 ROOT = Path(__file__).resolve().parent.parent
-SECONDS = 540  # which leaves a minute of the ten for the set-up's checks and the report
+SECONDS = 540  # Of ten minutes, this leaves one for set-up and the report.
 WORTH_RESUMING_SECONDS = 10
 
 
@@ -39,7 +39,7 @@ def bench(command: Sequence[str], matrix: Path, seconds: float) -> bool:
     except subprocess.TimeoutExpired:
         print(f"\nnote: {matrix.stem} was stopped after its {seconds:.0f} s", file=sys.stderr)
         return False
-    if code < 0:  # Most likely for want of memory, which the other problems may not share.
+    if code < 0:  # It most likely ran out of memory, and the other problems may not.
         print(f"\nwarning: the run of {matrix.stem} was ended by signal {-code}", file=sys.stderr)
     elif code > 1:
         raise InputError(f"`{' '.join(words)}` exited with {code}")

@@ -23,7 +23,7 @@ AXES: dict[str, Callable[[Row, int], Row]] = {
 
 
 def grow(source: Path, target: Path, copy: Callable[[Row, int], Row], factor: int) -> int:
-    """Returns the number of cells."""
+    """Copies the results with `factor` times the cells, and returns the number of cells."""
     target.mkdir()
     cells = 0
     for path in sorted(source.glob("*.json")):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import synthetic
 
@@ -25,3 +27,21 @@ def report(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture(scope="module")
+def quick_builds():
+    """Makes `build` write only SVG, and in this process. test_same_bytes.py covers the rest."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            "tally_report.figures.saving.Job.paths", property(lambda job: [Path(f"{job.stem}.svg")])
+        )
+        patch.setattr("os.sched_getaffinity", lambda _: {0})
+        yield
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,4 +1,4 @@
-"""Reads a figure as its viewer would."""
+"""Helpers that inspect the text and the markers of a figure."""
 
 from itertools import combinations
 

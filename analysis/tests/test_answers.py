@@ -12,10 +12,10 @@ def answer(tmp_path):
     return lambda *cells: answers.find(stored(tmp_path, binning=cells).runs[0])
 
 
-@pytest.mark.parametrize(("speed", "worth"), [(10, "GPU"), (40, "close"), (70, "close"), (80, "CPU")])
-def test_the_trip_is_settled_only_by_a_clear_lead(answer, speed, worth):
+@pytest.mark.parametrize(("speed", "winner"), [(10, "GPU"), (40, "close"), (70, "close"), (80, "CPU")])
+def test_the_trip_is_settled_only_by_a_clear_lead(answer, speed, winner):
     found = answer(gpu(3000), gpu(8, feed="copy"), gpu(50, feed="pinned_ring"), cpu(speed))
-    assert (found.winner, found.gpu_speedup.value) == (worth, pytest.approx(50 / speed))
+    assert (found.winner, found.gpu_speedup.value) == (winner, pytest.approx(50 / speed))
 
 
 @pytest.mark.parametrize(("speed", "name"), [(3050, "kernel"), (3300, "mine")])
@@ -81,7 +81,7 @@ def test_the_answer_moves_to_a_size_at_which_both_sides_ran_at_their_best(answer
 
 
 @pytest.mark.parametrize(
-    ("feed", "speed", "threads", "worth"),
+    ("feed", "speed", "threads", "winner"),
     [
         ("pinned_ring", 3, 1, "not settled"),
         ("pinned_ring", 300, 1, "CPU"),
@@ -90,5 +90,5 @@ def test_the_answer_moves_to_a_size_at_which_both_sides_ran_at_their_best(answer
         ("own", 3, 16, "GPU"),
     ],
 )
-def test_a_side_below_its_best_can_only_win(answer, feed, speed, threads, worth):
-    assert answer(gpu(3000), gpu(50, feed=feed), cpu(speed, threads=threads)).winner == worth
+def test_a_side_below_its_best_can_only_win(answer, feed, speed, threads, winner):
+    assert answer(gpu(3000), gpu(50, feed=feed), cpu(speed, threads=threads)).winner == winner

@@ -12,8 +12,8 @@ SIZES = [MIB * 4**step for step in range(6)]
 SPEEDS = {"c": 5, "t": 10.1, "g": 20}
 
 
-def race(leads, feed="copy"):
-    """A letter a size: the CPU leads, a tie, the GPU leads, or the GPU is skipped."""
+def cells_with(leads, feed="copy"):
+    """One letter per size: the CPU leads, a tie, the GPU leads, or the GPU is skipped."""
     cells = []
     for size, lead in zip(SIZES, leads, strict=False):
         cells.append(measured(CPU, size=size, speed=10))
@@ -44,7 +44,7 @@ def race(leads, feed="copy"):
     ],
 )
 def test_verdicts(leads, verdict, leads_from, crossing, words, load):
-    (result,) = find(load(results(race(leads))))
+    (result,) = find(load(results(cells_with(leads))))
     assert result.verdict is verdict
     assert result.leads_from == (leads_from and leads_from * MIB)
     assert result.crossing == (crossing and tuple(size * MIB for size in crossing))
@@ -73,7 +73,7 @@ def test_each_feed_has_its_rival_on_all_threads(load):
 
 
 def test_one_thread_does_not_stand_in_for_all(load):
-    cells = [*race("c"), measured(CPU, speed=1, threads=1), measured(GPU, speed=5, feed="copy")]
+    cells = [*cells_with("c"), measured(CPU, speed=1, threads=1), measured(GPU, speed=5, feed="copy")]
     (result,) = find(load(results(cells)))
     assert result.verdict is Verdict.NEVER
     assert verdicts.gaps(result) == ["Not compared at 1 GiB: CPU not run."]
@@ -86,7 +86,7 @@ def test_an_inaccurate_cell_wins_nothing(load):
 
 
 def test_gaps_are_joined_only_where_they_are_neighbours(load):
-    assert verdicts.gaps(find(load(results(race("-g--"))))[0]) == [
+    assert verdicts.gaps(find(load(results(cells_with("-g--"))))[0]) == [
         "Not compared at 1 MiB: GPU skipped.",
         "Not compared from 16 MiB to 64 MiB: GPU skipped.",
     ]
@@ -94,16 +94,16 @@ def test_gaps_are_joined_only_where_they_are_neighbours(load):
 
 def test_payback_follows_the_rates_at_the_largest_size(load):
     # 0.2 s of start-up, at a saving of 1/10 - 1/20 ns a byte.
-    (result,) = find(load(results(race("cgg"))))
+    (result,) = find(load(results(cells_with("cgg"))))
     assert result.payback_bytes == pytest.approx(4e9)
     assert verdicts.payback(result) == ["One-off run: ≈ 3.7 GiB wins the start-up back (extrapolated)."]
-    (unknown,) = find(load(results(race("cgg"), cuda_startup_seconds=None)))
+    (unknown,) = find(load(results(cells_with("cgg"), cuda_startup_seconds=None)))
     assert (unknown.payback_bytes, verdicts.payback(unknown)) == (None, [])
 
 
 def test_a_cpu_variant_that_beats_the_leading_gpu_is_named(load):
     rivals = [measured("serial", size=MIB, speed=30), measured("serial", size=4 * MIB, speed=15)]
-    (result,) = find(load(results(race("gg") + rivals)))
+    (result,) = find(load(results(cells_with("gg") + rivals)))
     assert verdicts.cpu_wins(result) == ["But the GPU loses to serial (CPU, 1 thread) at 1 MiB."]
 
 

@@ -1,8 +1,6 @@
-import os
 import stat
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +10,8 @@ import synthetic
 from tally_report.analysis import study
 from tally_report.cli import main
 from tally_report.results.sources import source_hash
+
+pytestmark = pytest.mark.usefixtures("quick_builds")
 
 
 def build(*arguments):
@@ -23,50 +23,21 @@ def contents(folder):
 
 
 def figures_in(folder):
-    return {name: data for name, data in contents(folder).items() if name.endswith(("png", "svg", "pdf"))}
-
-
-@pytest.mark.parametrize(
-    ("scenario", "kinds", "summaries"),
-    [
-        ("troubled", ("ranking", "size", "heatmap", "error"), ("overview",)),
-        ("troubled_feeds", ("ranking", "size", "feeds", "breakeven"), ("overview", "crossover")),
-    ],
-)
-def test_the_same_results_give_the_same_bytes_whatever_the_environment(scenario, kinds, summaries, tmp_path):
-    synthetic.write(tmp_path / "run", synthetic.SCENARIOS[scenario]())
-    assert build(tmp_path / "run", "--out", tmp_path / "first") == 0
-
-    (tmp_path / "matplotlibrc").write_text("font.size: 30\nsavefig.dpi: 10\ntext.usetex: True\n")
-    changes = {"MATPLOTLIBRC": str(tmp_path), "PYTHONHASHSEED": "1", "SOURCE_DATE_EPOCH": "1000000000"}
-    command = [sys.executable, "-m", "tally_report", "build", tmp_path / "run", "--out", tmp_path / "second"]
-    one_processor = partial(os.sched_setaffinity, 0, [min(os.sched_getaffinity(0))])
-    subprocess.run(
-        command, env=os.environ | changes, check=True, capture_output=True, preexec_fn=one_processor
-    )
-
-    first, second = contents(tmp_path / "first"), contents(tmp_path / "second")
-    signatures = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
-    drawn = figures_in(tmp_path / "first")
-    stems = [*(f"binning-{kind}" for kind in kinds), *summaries]
-    assert set(drawn) == {f"{stem}.{extension}" for stem in stems for extension in signatures}
-    assert all(data.startswith(signatures[name[-3:]]) for name, data in drawn.items())
-    assert {"report.html", "tables/advice.csv", "tables/binning-cells.md", "tables/headline.tex"} < set(first)
-    assert [name for name in first if first[name] != second[name]] == []
+    return {name: data for name, data in contents(folder).items() if name.endswith(".svg")}
 
 
 def test_each_folder_gets_its_own_figures(tmp_path):
     synthetic.write(tmp_path / "laptop", synthetic.one_cell())
     synthetic.write(tmp_path / "server", synthetic.nothing_measured())
     assert build(tmp_path / "laptop", tmp_path / "server", "--out", tmp_path / "out") == 0
-    assert "binning-ranking.png" in contents(tmp_path / "out/laptop")
+    assert "binning-ranking.svg" in contents(tmp_path / "out/laptop")
     assert figures_in(tmp_path / "out/server") == {}
     headline = (tmp_path / "out/tables/headline.md").read_text()
     assert "| Binning | laptop | 1 GiB of uniform |" in headline and "| Binning | server |" in headline
     assert "The answers: server" in (tmp_path / "out/report.html").read_text()
 
 
-def test_a_damaged_record_vouches_for_no_file(tmp_path, capsys):
+def test_a_damaged_manifest_lists_no_file(tmp_path, capsys):
     run, out = tmp_path / "run", tmp_path / "out"
     synthetic.write(run, synthetic.nothing_measured())
     assert build(run, "--out", out) == 0
@@ -83,13 +54,13 @@ def test_a_figure_that_cannot_be_drawn_gets_a_note_and_leaves_no_older_one(tmp_p
     out = tmp_path / "out"
     synthetic.write(tmp_path / "run", synthetic.one_cell())
     assert build(tmp_path / "run", "--out", out) == 0
-    (out / "other-ranking.png").touch()
+    (out / "other-ranking.svg").touch()
     synthetic.write(tmp_path / "run", synthetic.nothing_measured())
     assert build(tmp_path / "run", "--out", out) == 0
     assert (
         "ranking is not drawn: the run has no measured cell (1 skipped, 1 wrong)" in capsys.readouterr().err
     )
-    assert list(figures_in(out)) == ["other-ranking.png"]
+    assert list(figures_in(out)) == ["other-ranking.svg"]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +71,7 @@ def test_a_figure_that_cannot_be_drawn_gets_a_note_and_leaves_no_older_one(tmp_p
         ("run newer --out out", "newer/binning.json: context.schema_version: 2 is newer"),
         ("run ./run --out out", "named twice"),
         ("run --out run/binning.json/out", "run/binning.json/out: cannot write the output folder"),
-        ("run --out blocked --overwrite", "blocked/binning-ranking.png: cannot write the figure"),
+        ("run --out blocked --overwrite", "blocked/binning-ranking.svg: cannot write the figure"),
         ("run --out out --sources absent", "absent: no such folder"),
     ],
 )
@@ -109,7 +80,7 @@ def test_bad_input_exits_2(arguments, message, tmp_path, monkeypatch, capsys):
     synthetic.write(Path("run"), synthetic.one_cell())
     synthetic.write(Path("newer"), synthetic.results([], schema_version=2))
     Path("empty").mkdir()
-    Path("blocked/binning-ranking.png").mkdir(parents=True)
+    Path("blocked/binning-ranking.svg").mkdir(parents=True)
     assert build(*arguments.split()) == 2
     assert message in capsys.readouterr().err
     assert not Path("out").exists()
@@ -137,10 +108,10 @@ def test_a_build_leaves_nothing_of_the_last_one_and_all_else(tmp_path):
     synthetic.write(first, synthetic.one_cell())
     synthetic.write(second, synthetic.results([], problem="other"))
     assert build(first, second, "--out", out) == 0
-    assert "tables.results/binning-ranking.png" in contents(out)
-    (out / "second/mine.png").write_text("mine")
+    assert "tables.results/binning-ranking.svg" in contents(out)
+    (out / "second/mine.svg").write_text("mine")
     assert build(second, "--out", out) == build(second, "--out", tmp_path / "fresh") == 0
-    assert contents(out) == contents(tmp_path / "fresh") | {"second/mine.png": b"mine"}
+    assert contents(out) == contents(tmp_path / "fresh") | {"second/mine.svg": b"mine"}
     assert not (out / "tables.results").exists()
 
 
@@ -154,7 +125,7 @@ def empty_run(tmp_path):
     ("command", "name"),
     [
         ("build", "report.html"),
-        ("build", "overview.png"),
+        ("build", "overview.svg"),
         ("build", "tables/headline.csv"),
         ("paper", "findings.tex"),
         ("paper", "overview.pdf"),

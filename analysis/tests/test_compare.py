@@ -17,9 +17,7 @@ from tally_report.commands import flags
 GPU = "shared_fixed_point"
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def cell(factor=1, variant=GPU, size=GIB, spread=0.002, **changes):

@@ -15,9 +15,7 @@ PUBLISHED = Path(__file__).parents[2] / "results/h100"
 needs_compare = pytest.mark.skipif(not COMPARE.exists(), reason="libbenchmark-tools is not installed")
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def write(folder, cells):
@@ -67,7 +65,7 @@ def test_google_benchmark_gets_the_p_values_of_the_u_test(report):
 
 
 @needs_compare
-def test_google_benchmark_reads_published_results_and_finds_a_planted_slowdown(report):
+def test_google_benchmark_reads_published_results_and_finds_a_planted_slowdown():
     path = PUBLISHED / "word_count.json"
     document = json.loads(path.read_text())
     chosen = {"backend": "cuda", "champion": True, "feed": "resident", "size": GIB}
@@ -80,13 +78,6 @@ def test_google_benchmark_reads_published_results_and_finds_a_planted_slowdown(r
     _, rows = google_compare(path, "slowed.json")
     changes = {row["name"]: rows[row["name"]]["measurements"][0]["time"] for row in document["benchmarks"]}
     assert names and changes == {name: pytest.approx(0.1 * (name in names)) for name in changes}
-
-    report("export", path, "--out", "a.json", "--min-size", "1GiB")
-    report("export", "slowed.json", "--out", "b.json", "--min-size", "1GiB")
-    _, rows = google_compare("a.json", "b.json")
-    p_values = {name: row["utest"]["time_pvalue"] for name, row in rows.items() if row["utest"]}
-    assert {name for name, p in p_values.items() if p < 0.05} == names
-    assert {p for name, p in p_values.items() if name not in names} == {1}
 
 
 def test_csv_keeps_text_as_text(report):

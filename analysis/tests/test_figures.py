@@ -13,69 +13,64 @@ from tally_report import figures
 from tally_report.analysis import outside_peers
 from tally_report.errors import NothingToDrawError
 from tally_report.figures import palette
-from tally_report.load import load_folder, load_run
+from tally_report.load import load_folder
 
+# The figures that each run can give. Those in brackets are not drawn, since another run has their layout.
 DRAWN = {
-    "full": {"threads", "tuning", "ranking", "size", "param", "heatmap", "error", "feeds", "breakeven"},
-    "cpu_only": {"ranking", "size", "heatmap", "error"},
-    "troubled": {"ranking", "size", "heatmap", "error"},
-    "troubled_feeds": {"ranking", "size", "feeds", "breakeven"},
-    "odd_names": {"ranking", "size", "heatmap", "error"},
-    "exact": {"ranking", "heatmap"},
-    "one_cell": {"ranking"},
-    "user_file": {"ranking"},
-    "empty_input": set(),
-    "nothing_measured": set(),
-    "search": {"threads", "ranking", "size", "heatmap", "feeds", "breakeven"},
-    "stays_cached": {"threads", "ranking", "size", "heatmap", "feeds", "breakeven"},
-    "text_without_gpu": {"threads", "ranking", "size", "heatmap", "feeds"},
-    "text_without_data": {"threads", "ranking", "size", "heatmap", "breakeven"},
-    "portfolios": {
-        "threads",
-        "ranking",
-        "size",
-        "param",
-        "heatmap",
-        "error",
-        "feeds",
-        "breakeven",
-        "payback",
-    },
-    "portfolios_without_gpu": {"threads", "ranking", "size", "param", "heatmap", "error", "payback"},
-    "troubled_tables": {"ranking", "param", "error", "feeds", "breakeven", "payback"},
-    "frequencies": {"ranking", "size", "param", "heatmap", "feeds", "breakeven"},
+    "full": "ranking size param heatmap threads tuning error feeds (breakeven)",
+    "cpu_only": "ranking size heatmap error",
+    "troubled": "ranking size heatmap error",
+    "troubled_feeds": "(ranking) (size) feeds breakeven",
+    "odd_names": "ranking size heatmap error",
+    "exact": "(ranking) heatmap",
+    "one_cell": "ranking",
+    "user_file": "ranking",
+    "empty_input": "",
+    "nothing_measured": "",
+    "search": "(ranking) (size) (heatmap) threads (feeds) breakeven",
+    "search_with_peers": "ranking size heatmap (threads) feeds (breakeven)",
+    "stays_cached": "(ranking) (size) (heatmap) (threads) feeds (breakeven)",
+    "text_without_gpu": "(ranking) (size) (heatmap) (threads) feeds",
+    "text_without_data": "(ranking) size (heatmap) (threads) (breakeven)",
+    "portfolios": "ranking size param heatmap (threads) error feeds breakeven payback",
+    "portfolios_without_gpu": "(ranking) (size) (param) (heatmap) (threads) (error) payback",
+    "troubled_tables": "ranking param (error) feeds (breakeven) payback",
+    "frequencies": "(ranking) size param (heatmap) (feeds) (breakeven)",
 }
 
 
 @pytest.fixture(scope="module")
 def draw(tmp_path_factory):
     @cache
-    def draw(scenario, kind):
-        run = load_run(synthetic.write(tmp_path_factory.mktemp(scenario), SCENARIOS[scenario]()))
-        return figures.draw(kind, run, palette.assign([run]))
+    def load(scenario):
+        folder, document = (
+            tmp_path_factory.mktemp(scenario),
+            SCENARIOS[scenario.removesuffix("_with_peers")](),
+        )
+        synthetic.write(folder, document)
+        if scenario.endswith("_with_peers"):
+            synthetic_peers.write(
+                folder, synthetic_peers.beside(document), problem=document["context"]["problem"]
+            )
+        (run,) = outside_peers.join(load_folder(folder))
+        return run, palette.assign([run])
 
-    return draw
+    return cache(lambda scenario, kind: figures.draw(kind, *load(scenario)))
 
 
-@pytest.mark.parametrize("kind", figures.FIGURES)
-@pytest.mark.parametrize("scenario", SCENARIOS)
-def test_a_figure_is_legible_or_says_why_it_is_absent(scenario, kind, draw):
-    if kind not in DRAWN[scenario]:
-        with pytest.raises(NothingToDrawError, match=r"throughput|no measured cell|exactly 0"):
-            draw(scenario, kind)
-        return
-    assert_legible(draw(scenario, kind))
+@pytest.mark.parametrize("scenario", DRAWN)
+def test_each_figure_is_legible_or_says_why_it_is_absent(scenario, draw):
+    for kind in figures.FIGURES:
+        if kind in DRAWN[scenario].split():
+            assert_legible(draw(scenario, kind))
+        elif f"({kind})" not in DRAWN[scenario]:
+            with pytest.raises(NothingToDrawError, match=r"throughput|no measured cell|exactly 0"):
+                draw(scenario, kind)
 
 
-@pytest.mark.parametrize("kind", sorted(DRAWN["search"]))
-def test_outside_peers_join_a_figure_and_leave_it_legible(kind, tmp_path):
-    document = SCENARIOS["search"]()
-    synthetic.write(tmp_path, document)
-    synthetic_peers.write(tmp_path, synthetic_peers.beside(document), problem=document["context"]["problem"])
-    (run,) = outside_peers.join(load_folder(tmp_path))
-    figure = figures.draw(kind, run, palette.assign([run]))
-    assert_legible(figure)
-    shown = "\n".join(texts(figure))
+@pytest.mark.parametrize("kind", ["ranking", "size", "heatmap", "threads", "feeds"])
+def test_outside_peers_join_the_resident_figures_and_commands_the_feeds(kind, draw):
+    shown = "\n".join(texts(draw("search_with_peers", kind)))
     assert ("torch_bincount (GPU outside peer)" in shown) == (kind in ("ranking", "size", "heatmap"))
     assert ("wc (" in shown) == ("wc (CPU, whole command" in shown) == (kind == "feeds")
 
@@ -116,7 +111,7 @@ def test_a_curve_ends_where_its_variant_is_skipped(draw):
     assert "texture_broadcast: skipped from 256 MiB to 1 GiB." in texts(figure)
 
 
-@pytest.mark.parametrize("kind", sorted(DRAWN["cpu_only"]))
+@pytest.mark.parametrize("kind", DRAWN["cpu_only"].split())
 def test_a_cpu_only_run_says_why_the_gpu_is_absent(kind, draw):
     words = " ".join(texts(draw("cpu_only", kind)))
     assert all(part in words for part in ("no GPU", "no CUDA device", "shared_fixed_point"))
@@ -155,16 +150,18 @@ def test_names_from_users_stay_text(draw):
 
 
 def test_ranking_gives_a_projection_once(draw):
-    assert "skipped, projected 2.68 s a call: over the time budget" in texts(draw("search", "ranking"))
+    assert "skipped, projected 2.68 s a call: over the time budget" in texts(
+        draw("search_with_peers", "ranking")
+    )
 
 
 def test_size_shows_the_input_that_was_swept(draw):
     heading = "4 KiB to 1 GiB · dataset bible (repeated) with needle=long · resident feed"
-    assert heading in texts(draw("search", "size"))
+    assert heading in texts(draw("search_with_peers", "size"))
 
 
 def test_heat_map_gives_each_needle_a_column_and_counts_bytes_up_to_the_match(draw):
-    figure = draw("search", "heatmap")
+    figure = draw("search_with_peers", "heatmap")
     axes = figure.axes[1]
     columns = [text.get_text().replace("\n", "") for text in axes.get_xticklabels()]
     needles = [f"bible(repeated)needle={needle}" for needle in ("early", "phrase", "short")]
@@ -307,6 +304,7 @@ def test_heat_map_keeps_the_largest_size_of_a_dataset_that_stops_short(load):
     columns = {
         axes.get_title("left"): [text.get_text() for text in axes.get_xticklabels()] for axes in figure.axes
     }
+    assert_legible(figure)
     assert columns["64 MiB"] == ["unique"]
     assert "Not run at 1 GiB: unique." in texts(figure)
 

@@ -25,9 +25,7 @@ CELLS = [
 PLAN = {"hash": "aa", "cells": [row["name"] for row, _ in CELLS], "shards": [shard for _, shard in CELLS]}
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("here")
 
 
 @pytest.fixture
@@ -108,6 +106,15 @@ def test_a_missing_shard_has_its_cells_named_even_of_a_problem_that_no_other_ran
     assert {name: len(file["benchmarks"]) for name, file in files.items()} == {"first": 2, "second": 1}
     for file in files.values():
         assert file["context"]["incomplete"] == {"missing": missing, "doubled": [], "unfinished": []}
+
+
+@pytest.mark.parametrize(
+    ("tail", "saying"), [("3\n", "lines[2]: Expected `object`"), ("{}\n", "unmeasured[0]")]
+)
+def test_a_damaged_journal_is_named(shard, capsys, tail, saying):
+    to_journal(shard(2) / "first.json", tail)
+    assert merge("2") == 2
+    assert f"2/first.journal.jsonl: {saying}" in capsys.readouterr().err
 
 
 def test_a_shard_that_died_before_its_first_cell_is_missing(shard, tmp_path, capsys):
@@ -212,8 +219,8 @@ def test_results_are_replaced_only_on_request_and_shards_never(shard, out, capsy
     assert "among the shards" in capsys.readouterr().err
 
 
-def test_build_warns_of_a_shard_and_of_an_incomplete_merge(shard, out, capsys, monkeypatch):
-    monkeypatch.setattr("tally_report.figures.FIGURES", {})
+@pytest.mark.usefixtures("quick_builds")
+def test_build_warns_of_a_shard_and_of_an_incomplete_merge(shard, capsys):
     merge(shard(2))
     assert main(["build", "2", "out", "--out", "figures"]) == 0
     err = capsys.readouterr().err

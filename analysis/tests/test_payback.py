@@ -45,7 +45,7 @@ def test_the_totals_meet_at_the_count_and_the_start_up_adds_to_the_set_up(points
         assert total_ns == pytest.approx(baseline.total_ns(items))
 
 
-def test_a_race_has_the_baselines_the_champions_and_the_best_rivals_at_their_largest_sizes(points):
+def test_a_point_has_the_baselines_the_champions_and_the_best_rivals_at_their_largest_sizes(points):
     found = points(synthetic_tables.portfolios())
     assert tuple(point.value for point in found) == synthetic_tables.NAMES
     assert [(cell.variant.name, cell.feed, cell.threads, cell.size) for cell in found[1].cells] == [
@@ -76,7 +76,7 @@ def test_the_baseline_is_the_plain_variant_quickest_to_set_up_at_each_table_size
     assert [point.baseline.variant.name for point in points(lookups(cells))] == ["serial", "uthash"]
 
 
-def test_an_inaccurate_cell_and_a_value_without_a_baseline_do_not_race(points):
+def test_an_inaccurate_cell_and_a_value_without_a_baseline_are_left_out(points):
     cells = [lookup(v, size=MIB, names=names) for v in ("serial", "chained") for names in (500, 100_000)]
     cells += [lookup("chained", names=500) | {"status": "inaccurate"}, lookup("chained", names=4000)]
     found = points(lookups(cells))

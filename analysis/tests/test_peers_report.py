@@ -18,7 +18,7 @@ def champion(size=GIB, **changes):
     return measured(CHAMPION, size=size, speed=1000, **changes)
 
 
-def standings(report, folder, *words, code=0):
+def verdicts(report, folder, *words, code=0):
     cells = json.loads(report("peers", folder, "--json", *words, code=code).out)["cells"]
     return [(cell["standing"], cell["peer"] and cell["peer"]["name"].split("/")[0]) for cell in cells]
 
@@ -36,11 +36,11 @@ def write(folder, own, others=(), **changes):
 def test_the_margin_holds_for_peers_inside_and_outside(speed, standing, code, report, tmp_path):
     slow = peer("cupy", champion())
     write(tmp_path, [champion(), measured("cub_sort_reduce", speed=speed)], [slow])
-    assert standings(report, tmp_path, code=code) == [(standing, "cub_sort_reduce")]
+    assert verdicts(report, tmp_path, code=code) == [(standing, "cub_sort_reduce")]
     write(tmp_path, [champion()], [slow, peer("torch", champion(), slower=1000 / speed)])
-    assert standings(report, tmp_path, code=code) == [(standing, "torch")]
-    assert standings(report, tmp_path, "--margin", 10) == [("level", "torch")]
-    assert standings(report, tmp_path, "--variant", "cupy") == [("peer behind", "cupy")]
+    assert verdicts(report, tmp_path, code=code) == [(standing, "torch")]
+    assert verdicts(report, tmp_path, "--margin", 10) == [("level", "torch")]
+    assert verdicts(report, tmp_path, "--variant", "cupy") == [("peer behind", "cupy")]
 
 
 def test_only_a_correct_peer_in_the_same_place_counts(report, tmp_path):
@@ -53,15 +53,15 @@ def test_only_a_correct_peer_in_the_same_place_counts(report, tmp_path):
         peer("other_bins", champion(params={"bins": 2}), slower=0.1),
     ]
     write(tmp_path, own, [*fast, peer("torch", champion())])
-    assert standings(report, tmp_path) == [("peer behind", "torch"), ("no champion", "other_bins")]
-    assert standings(report, tmp_path, "--min-size", 0, code=1)[0] == ("peer ahead", "small")
+    assert verdicts(report, tmp_path) == [("peer behind", "torch"), ("no champion", "other_bins")]
+    assert verdicts(report, tmp_path, "--min-size", 0, code=1)[0] == ("peer ahead", "small")
 
 
 def test_a_champion_stands_at_its_default_tuning_and_loses_where_it_has_no_time(report, tmp_path):
     tuned = measured(CHAMPION, speed=9999, tuning={"block": 64}, default_tuning=False)
     own = [champion(), tuned, unmeasured(CHAMPION, size=MIB, reason="refuses")]
     write(tmp_path, own, [peer("torch", champion(), slower=0.5), peer("cupy", champion(MIB))])
-    assert standings(report, tmp_path, code=1) == [("peer ahead", "torch"), ("peer alone", "cupy")]
+    assert verdicts(report, tmp_path, code=1) == [("peer ahead", "torch"), ("peer alone", "cupy")]
 
 
 def test_the_text_has_every_lost_cell_and_the_closest_of_the_rest(report, tmp_path):
@@ -100,8 +100,8 @@ def test_commands_meet_only_each_other(report, tmp_path):
         peer(name, host, slower=by, feed="command") for name, by in (("wc", 0.2), ("tally_solve", 0.1))
     ]
     write(tmp_path, [host], [*commands, peer("numpy", host)])
-    assert standings(report, tmp_path, "--backend", "cpu") == [("peer behind", "numpy")]
-    assert standings(report, tmp_path, "--backend", "cpu", "--feed", "command") == [("peer behind", "wc")]
+    assert verdicts(report, tmp_path, "--backend", "cpu") == [("peer behind", "numpy")]
+    assert verdicts(report, tmp_path, "--backend", "cpu", "--feed", "command") == [("peer behind", "wc")]
     (run,) = outside_peers.join(load_folder(tmp_path))
     assert [variant.name for variant, _ in selection.select(run).ranked()] == ["packed_fixed_point", "numpy"]
 
@@ -122,7 +122,7 @@ def test_peers_from_another_machine_or_input_are_left_out(row, context, warning,
 def test_another_cpu_or_checksum_algorithm_does_not_bar_a_gpu_peer(report, tmp_path):
     rival = peer("torch", champion(), input_checksum="sha256:ff")
     write(tmp_path, [champion()], [rival], cpu={"model": "Another", "threads": 2})
-    assert standings(report, tmp_path) == [("peer behind", "torch")]
+    assert verdicts(report, tmp_path) == [("peer behind", "torch")]
 
 
 def test_peers_go_stale_with_their_own_sources_only(report, tmp_path):
@@ -143,6 +143,7 @@ def test_peers_go_stale_with_their_own_sources_only(report, tmp_path):
     assert "binning.peers.json: context.source_hash is stale" in errors
 
 
+@pytest.mark.usefixtures("quick_builds")
 def test_build_draws_peers_with_the_run_or_alone(report, tmp_path):
     run = write(tmp_path / "run", [champion(KIB)], [peer("torch_bincount", champion(KIB))])
     for names in ([CHAMPION, "torch_bincount"], ["torch_bincount"]):
@@ -153,6 +154,6 @@ def test_build_draws_peers_with_the_run_or_alone(report, tmp_path):
         (run / "binning.json").unlink(missing_ok=True)
 
 
-def test_peers_cannot_pass_for_the_program(report, tmp_path):
+def test_peers_cannot_be_taken_for_the_program(report, tmp_path):
     synthetic_peers.write(tmp_path, []).rename(tmp_path / "binning.json")
     assert "must be named binning.peers.json" in report("peers", tmp_path, code=2).err

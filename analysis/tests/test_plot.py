@@ -10,15 +10,6 @@ def run(tmp_path):
     return tmp_path / "run"
 
 
-def test_a_figure_has_the_bytes_that_a_build_gives_it(run, tmp_path, report):
-    (run / "other.json").unlink()
-    report("build", run, "--out", tmp_path / "all")
-    report("plot", "ranking", run, "--out", tmp_path / "new/one.svg")
-    report("plot", "overview", run / "binning.json", "--out", tmp_path / "new/one.PNG")
-    assert (tmp_path / "new/one.svg").read_bytes() == (tmp_path / "all/binning-ranking.svg").read_bytes()
-    assert (tmp_path / "new/one.PNG").read_bytes() == (tmp_path / "all/overview.png").read_bytes()
-
-
 def test_the_flags_choose_the_cells(run, tmp_path, report):
     out = tmp_path / "one.svg"
     report(

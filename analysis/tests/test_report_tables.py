@@ -16,7 +16,7 @@ def rows(table):
     return list(csv.DictReader(io.StringIO(as_csv(table))))
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", [*synthetic.SCENARIOS, "text_without_gpu", "troubled_tables"])
 def test_every_table_is_a_rectangle_in_every_format(scenario, tmp_path):
     document = SCENARIOS[scenario]()
     synthetic.write(tmp_path, document)

@@ -6,6 +6,7 @@ import synthetic
 from synthetic import GIB, MIB, measured, unmeasured
 
 from tally_report.reproduce import headline
+from tally_report.reproduce.claims import judge
 
 PUBLISHED = Path(__file__).parents[2] / "results/h100"
 GPU, CPU = "shared_fixed_point", "packed_fixed_point"
@@ -153,7 +154,7 @@ def test_stale_results_and_bad_input(report, folders, tmp_path):
     assert "has no timed champion" in report("reproduce", published, here, code=2).err
 
 
-def test_the_published_headlines_are_the_front_pages(report):
+def test_the_published_headlines_are_the_front_pages():
     found = headline.read(PUBLISHED, [])
     assert {each.run.problem for each in found} == {
         path.name.split(".")[0] for path in PUBLISHED.glob("*.json")
@@ -163,5 +164,5 @@ def test_the_published_headlines_are_the_front_pages(report):
         champions = [group for group in headline.matrix(each)["groups"] if "variants" in group]
         assert [group["sizes"] for group in champions] == [16 * MIB, 256 * MIB, GIB]
         assert champions[-1]["feeds"] == ["resident", "copy", "pinned_ring"]
-    own = json.loads(report("reproduce", PUBLISHED, PUBLISHED, "--json").out)["claims"]
-    assert len(own) > 80 and {claim["outcome"] for claim in own} <= {"holds", "unclear"}
+    own = [claim for each in found for claim in judge(each, each.run)]
+    assert len(own) > 80 and {claim.outcome for claim in own} <= {"holds", "unclear"}

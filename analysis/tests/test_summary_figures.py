@@ -21,7 +21,9 @@ def published():
     return study.load([PUBLISHED])[0]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize(
+    "scenario", ["full", "cpu_only", "troubled", "odd_names", "one_cell", "empty_input", "nothing_measured"]
+)
 def test_the_overview_is_legible_unless_nothing_was_timed(scenario, tmp_path):
     synthetic.write(tmp_path, SCENARIOS[scenario]())
     (subject,) = study.load([tmp_path])

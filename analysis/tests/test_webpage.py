@@ -29,7 +29,7 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def page_file(tmp_path_factory):
+def page_file(tmp_path_factory, quick_builds):
     folder = tmp_path_factory.mktemp("report")
     cells = [gpu(3000), gpu(50, feed="pinned_ring"), cpu(9.5), serial(2), cell("shared_private", 900)]
     cells += [synthetic.unmeasured("block_tree", reason=MARKUP), cell(MARKUP, 100, summary=MARKUP)]
@@ -45,9 +45,12 @@ def page_file(tmp_path_factory):
     return (folder / "out/report.html").rename(folder / "report.html")
 
 
-@pytest.fixture(params=[PHONE, DESKTOP])
+@pytest.fixture
 def page(request, browser, page_file):
-    context = browser.new_context(viewport={"width": request.param, "height": 740}, offline=True)
+    """Loading it is slow, so each test checks several things."""
+    context = browser.new_context(
+        viewport={"width": getattr(request, "param", PHONE), "height": 740}, offline=True
+    )
     page, faults = context.new_page(), []
     page.on("pageerror", faults.append)
     page.on("console", lambda message: faults.append(message.text))
@@ -65,7 +68,8 @@ def column(table, number):
     return table.locator(f"tbody td:nth-child({number})").all_text_contents()
 
 
-def test_it_opens_with_each_problems_answer_and_marks_the_gaps(page):
+@pytest.mark.parametrize("page", [PHONE, DESKTOP], indirect=True)
+def test_it_opens_with_the_answers_and_fits_the_screen(page):
     first, second = page.locator("#answers article").all()
     box = first.bounding_box()
     assert box["y"] + box["height"] < page.viewport_size["height"]
@@ -74,21 +78,18 @@ def test_it_opens_with_each_problems_answer_and_marks_the_gaps(page):
     assert "Run without a GPU: mine." in page.locator("#gaps").inner_text()
     assert "Thread scaling is not drawn" in page.locator("#problem-2").inner_text()
 
-
-def test_the_page_never_scrolls_sideways_and_every_figure_and_link_is_there(page):
+    # It never scrolls sideways, and every figure and link target is there.
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")
     assert len(widths) >= 4 and all(widths)
     assert page.evaluate("[...document.links].every((link) => document.getElementById(link.hash.slice(1)))")
 
-
-def test_a_verdict_can_be_read_without_scrolling(page):
     verdict = page.locator("#table-advice tbody tr").first.locator("td").last
     box = verdict.bounding_box()
     assert verdict.inner_text().startswith("Holds") and box["x"] + box["width"] <= page.viewport_size["width"]
 
 
-def test_a_table_sorts_by_value_with_words_last_both_ways(page):
+def test_tables_sort_and_filter_and_names_stay_text(page):
     table = page.locator("#table-linear_binning-ranking")
     rising = ["2.00", "9.50", "100", "900", "3,000"]
     for order, expected in (("ascending", rising), ("descending", rising[::-1])):
@@ -96,8 +97,7 @@ def test_a_table_sorts_by_value_with_words_last_both_ways(page):
         assert column(table, 3) == [*expected, "skipped"]
         assert table.locator("th[aria-sort]").get_attribute("aria-sort") == order
 
-
-def test_a_filter_searches_all_rows_and_not_only_those_shown(page):
+    # The filter searches all rows, and not only those that are shown.
     table = page.locator("#table-linear_binning-cells")
     assert (len(column(table, 1)), table.locator("output").inner_text()) == (40, "first 40 of 57 rows")
     table.get_by_role("searchbox").fill("COPY 1,049")
@@ -106,8 +106,6 @@ def test_a_filter_searches_all_rows_and_not_only_those_shown(page):
     table.get_by_role("button", name="Show all").click()
     assert len(column(table, 1)) == 57
 
-
-def test_names_stay_text(page):
     assert MARKUP in column(page.locator("#table-linear_binning-ranking"), 2)
     assert page.evaluate("[window.ran, document.scripts.length]") == [None, 1]
 

@@ -11,6 +11,12 @@ import pytest
 from pages import page_commands
 
 ROOT = Path(__file__).resolve().parents[2]
+# Runs the program once for each distinct command that ends in --out DIR, and copies the results after that.
+RUN_ONCE = """#!/bin/bash
+cached=cache/$(cksum <<<"${{*:1:$#-1}}")
+[[ -d $cached ]] || "{tally}" "${{@:1:$#-1}}" "$cached" || exit
+mkdir -p "${{!#}}" && cp "$cached"/* "${{!#}}"
+"""
 
 
 def output_of(commands, here):
@@ -28,7 +34,9 @@ def output_of(commands, here):
 
 @pytest.mark.skipif(not Path("/usr/share/benchmark/compare.py").exists(), reason="needs libbenchmark-tools")
 def test_every_command_runs(tally, here):
-    (here / "build").symlink_to(tally.path.parent)
+    (here / "build").mkdir()
+    (here / "build/tally").write_text(RUN_ONCE.format(tally=tally.path))
+    (here / "build/tally").chmod(0o755)
     (here / "results").symlink_to(ROOT / "results")
     out = output_of("".join(page_commands("comparing.md")), here)
     assert out.count("A change matters from 5%.") == out.count("Medians agree within 2%") == 2
@@ -43,7 +51,8 @@ def test_the_commands_for_agreement_run_on_a_short_full_matrix(tally, here):
     program = tally.copied_to(here / "build")
     matrix = here / "build/share/matrices/word_count/full.json"
     matrix.parent.mkdir(parents=True)
-    matrix.write_text(json.dumps({"problem": "word_count", "refine": 0.001, "groups": [{"sizes": "1MiB"}]}))
+    groups = [{"variants": ["serial", "global_atomics"], "sizes": "1MiB"}]
+    matrix.write_text(json.dumps({"problem": "word_count", "refine": 0.001, "groups": groups}))
     program("bench", "--matrix", "full", "--out", "results/local/full")
     commands = page_commands("method.md", "Agreement")[0]
     assert commands.count(" --require-gpu") == 1

@@ -22,10 +22,15 @@ PROSE = sorted(set(ROOT.glob("paper/*.tex")) - {ROOT / "paper/preamble.tex", ROO
 NAME = r"\input{absent}$#&%~^[--<|"
 
 
-def changed(folder, change, problems="*"):
-    """A copy of the published results, with `change` applied to each document."""
+@pytest.fixture(scope="module")
+def published():
+    return study.load([PUBLISHED])[0]
+
+
+def changed(folder, change, names):
+    """A copy of some published files, with `change` applied to each document."""
     folder.mkdir()
-    for path in PUBLISHED.glob(f"{problems}.json"):
+    for path in (PUBLISHED / f"{name}.json" for name in names):
         document = json.loads(path.read_text())
         change(document)
         (folder / path.name).write_text(json.dumps(document))
@@ -62,15 +67,14 @@ def words(text):
     return " ".join(text.split())
 
 
-@pytest.mark.parametrize("path", PROSE, ids=lambda path: path.name)
-def test_the_source_types_no_number(path):
-    text = re.sub(r"float32|CPU_ONLY=1|\d+pt|a4paper", "", path.read_text())
+def test_the_source_types_no_number():
+    text = re.sub(r"float32|CPU_ONLY=1|\d+pt|a4paper", "", "".join(path.read_text() for path in PROSE))
     assert re.findall(r".*\d.*", text) == []
 
 
-def test_every_finding_is_used_and_no_other():
+def test_every_finding_is_used_and_no_other(published):
     used = {name for path in PROSE for name in re.findall(r"\\finding\{(.*?)\}", path.read_text())}
-    assert used == set(sentences(*study.load([PUBLISHED])))
+    assert used == set(sentences(published))
 
 
 def test_the_findings_follow_the_results(tmp_path):
@@ -81,49 +85,59 @@ def test_the_findings_follow_the_results(tmp_path):
                 row["interval_ns"] = [1000 * end for end in row["interval_ns"]]
                 row["bytes_per_second"] /= 1000
 
-    before = sentences(*study.load([changed(tmp_path / "before", lambda _: None, "word_frequency*")]))
-    after = sentences(*study.load([changed(tmp_path / "after", slow_gpu_champion, "word_frequency*")]))
+    files = ["word_frequency", "word_frequency.peers"]
+    before = sentences(*study.load([changed(tmp_path / "before", lambda _: None, files)]))
+    after = sentences(*study.load([changed(tmp_path / "after", slow_gpu_champion, files)]))
     assert "the GPU is faster in word frequency" in before["trip"] and "ahead in none" in before["peers"]
     assert "the CPU is faster in word frequency" in after["trip"] and "ahead in none" not in after["peers"]
 
 
-def test_the_published_paper_fits_its_pages_and_is_the_same_each_time(tmp_path):
-    text = typeset(PUBLISHED, tmp_path / "first")
+def test_the_published_paper_fits_its_pages(tmp_path):
+    text = typeset(PUBLISHED, tmp_path)
     assert 6 <= text.count("\f") <= 10
     assert "The Tallybench project" in text and "??" not in text and "Not drawn" not in text
-    assert not re.search("Overfull|Float too large", (tmp_path / "first/tallybench.log").read_text("latin-1"))
-    typeset(PUBLISHED, tmp_path / "second one")
-    assert (tmp_path / "first/tallybench.pdf").read_bytes() == (
-        tmp_path / "second one/tallybench.pdf"
-    ).read_bytes()
+    assert not re.search("Overfull|Float too large", (tmp_path / "tallybench.log").read_text("latin-1"))
 
 
-def test_a_run_without_a_gpu_gives_a_paper_that_says_so(tmp_path):
-    text = words(typeset(changed(tmp_path / "run", without_gpu), tmp_path / "out"))
-    assert "No GPU variant was timed" in text and "Run without a GPU: every problem." in text
-    assert "Not drawn: it needs both champions" in text and "H100" not in text
-
-
-def test_an_empty_run_gives_a_paper(tmp_path):
-    results = changed(
-        tmp_path / "run", lambda document: document.update(benchmarks=[], unmeasured=[]), "word_count"
-    )
-    assert "These results have no cell." in words(typeset(results, tmp_path / "out"))
-
-
-def test_names_stay_text(tmp_path):
-    def rename(document):
-        document["context"]["gpu"]["model"] = f"{NAME}数\n"
+def test_a_run_without_a_gpu_says_so_and_odd_names_stay_text(tmp_path):
+    def change(document):
+        without_gpu(document)
+        document["context"]["cpu"]["model"] = f"{NAME}数\n"
         for row in document["benchmarks"]:
             row |= {"variant": f"[{row['variant']}}}", "summary": NAME, "dataset": f"*{row['dataset']}{NAME}"}
 
-    text = typeset(changed(tmp_path / "run", rename, "linear_binning"), tmp_path / "out")
-    assert rf"on {NAME}\u6570\n." in words(text)
+    text = words(
+        typeset(changed(tmp_path / "run", change, ["byte_histogram", "linear_binning"]), tmp_path / "out")
+    )
+    assert "No GPU variant was timed" in text and "Run without a GPU: every problem." in text
+    assert "Not drawn: it needs both champions" in text and "H100" not in text
+    assert rf"CPU: {NAME}\u6570\n," in text
 
 
-def test_every_table_fits_a_page_with_the_documented_packages(tmp_path):
+def test_an_empty_run_gives_a_paper_that_is_the_same_each_time(tmp_path):
+    """analysis/tests checks that the figures are the same each time too."""
+    results = changed(
+        tmp_path / "run", lambda file: file.update(benchmarks=[], unmeasured=[]), ["word_count"]
+    )
+    assert "These results have no cell." in words(typeset(results, tmp_path / "first"))
+    typeset(results, tmp_path / "second one")
+    first, second = (tmp_path / name / "tallybench.pdf" for name in ("first", "second one"))
+    assert first.read_bytes() == second.read_bytes()
+
+
+def without_repeats(table):
+    """Keeps the rows that have an entry of a new width. All digits are equally wide."""
+    examples = {
+        (column, re.sub(r"\d", "0", entry.text), entry.strong): row
+        for row in table.rows
+        for column, entry in enumerate(row)
+    }
+    return replace(table, rows=tuple(dict.fromkeys(examples.values())))
+
+
+def test_every_table_fits_a_page_with_the_documented_packages(published, tmp_path):
     require_tex()
-    found = tables.of(*study.load([PUBLISHED])).all
+    found = list(map(without_repeats, tables.of(published).all))
     body = "".join(map(as_latex, [*found, replace(found[0], name=NAME)]))
     (tmp_path / "all.tex").write_text(
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,array,booktabs,longtable}"

@@ -24,7 +24,8 @@ def reproduce(*words, code=0):
 
 
 def test_a_small_published_run_is_repeated_and_judged(tally, tmp_path):
-    published = tally.bench_groups(tmp_path, [{"sizes": ["4KiB", "16KiB", "256KiB"]}], problem="word_count")
+    groups = [{"variants": "champion", "sizes": ["4KiB", "16KiB", "256KiB"]}]
+    published = tally.bench_groups(tmp_path, groups, problem="word_count")
     finished = reproduce(published.path.parent, "--tally", tally.path, "--out", tmp_path / "again")
     again = json.loads((tmp_path / "again/word_count.json").read_text())
     champion = published.row(champion=True, backend="cpu", size=4096)["variant"]

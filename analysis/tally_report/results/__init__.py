@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, TypeGuard, TypeVar
+from typing import Annotated, Any, Literal, TypeGuard, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -171,7 +171,7 @@ class Context(Struct, frozen=True, kw_only=True):
     gpu: Gpu | None
     outside: bool = msgspec.field(name="peers", default=False)  # A run of peers outside the program.
     shard: str | None = None
-    incomplete: object = None
+    incomplete: dict[str, Any] | None = None
     matrix: str | None = None
     date: str | None = None
     commit: str | None = None
