@@ -4,9 +4,17 @@ include(BuildInfo)
 include(Problems)
 include(RunPath)
 
+set(CMAKE_PCH_WARN_INVALID OFF) # in a build without optimisation, the -Og files read the headers as text
+# Precompiles the headers that most of a target's C++ files include, and any more that are named.
+function(tally_precompile target)
+  set(headers algorithm filesystem functional map memory optional string variant vector fmt/format.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # The harness, without a main() and without any problem.
-file(GLOB harness_sources CONFIGURE_DEPENDS harness/*/*.cpp harness/*/*.cu datasets/*.cpp)
-list(FILTER harness_sources EXCLUDE REGEX "/harness/(cli|mpi|tests)/[^/]*$")
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*/*.cpp harness/*/*.cu datasets/*.cpp datasets/*/*.cpp)
+list(FILTER harness_sources EXCLUDE REGEX "/(harness/cli|harness/mpi|tests)/[^/]*$")
 if(CMAKE_CUDA_COMPILER_LOADED)
   list(FILTER harness_sources EXCLUDE REGEX "/device_absent\\.cpp$")
 else()
@@ -16,21 +24,21 @@ file(GLOB problem_folders CONFIGURE_DEPENDS variants/*)
 tally_problem_sources(variant_sources tally_variants ${problem_folders})
 tally_link_share(${PROJECT_BINARY_DIR}/share ${PROJECT_SOURCE_DIR}/datasets/cache ${problem_folders})
 
-# The program times the very objects that the library ships.
-get_target_property(champion_sources tally_champions SOURCES)
-foreach(source IN LISTS champion_sources)
-  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/library NORMALIZE)
-  list(REMOVE_ITEM harness_sources ${source})
-  list(REMOVE_ITEM variant_sources ${source})
+# The program times the same objects that the library ships.
+set(in_a_problem "/variants/[^/]+/(detail/)?[^/]+$")
+foreach(shared IN ITEMS tally_champions tally_helpers)
+  get_target_property(sources ${shared} SOURCES)
+  list(REMOVE_ITEM harness_sources ${sources})
+  list(REMOVE_ITEM variant_sources ${sources})
+  list(APPEND harness_sources "$<FILTER:$<TARGET_OBJECTS:${shared}>,EXCLUDE,${in_a_problem}>")
+  list(APPEND variant_sources "$<FILTER:$<TARGET_OBJECTS:${shared}>,INCLUDE,${in_a_problem}>")
 endforeach()
-set(in_a_problem "/variants/[^/]+/[^/]+$")
-list(APPEND harness_sources "$<FILTER:$<TARGET_OBJECTS:tally_champions>,EXCLUDE,${in_a_problem}>")
-list(APPEND variant_sources "$<FILTER:$<TARGET_OBJECTS:tally_champions>,INCLUDE,${in_a_problem}>")
 
 add_library(tally_harness STATIC ${harness_sources})
 target_link_libraries(tally_harness PUBLIC tally_settings fmt::fmt nlohmann_json::nlohmann_json
                                     PRIVATE benchmark::benchmark ${tally_text_libraries} ${CMAKE_DL_LIBS})
 target_include_directories(tally_harness SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${tally_text_headers})
+tally_precompile(tally_harness)
 
 set(compilers "")
 set(libraries "")
@@ -45,6 +53,7 @@ tally_add_build_info(tally_harness ROOT=${PROJECT_SOURCE_DIR} RECORD=${tally_bui
 
 add_library(tally_variants STATIC ${variant_sources})
 target_link_libraries(tally_variants PUBLIC tally_harness PRIVATE absl::flat_hash_map)
+tally_precompile(tally_variants)
 if(UTHASH_INCLUDE_DIR)
   set_source_files_properties(variants/portfolio_value/uthash.cpp PROPERTIES COMPILE_DEFINITIONS TALLY_HAS_UTHASH)
   target_include_directories(tally_variants SYSTEM PRIVATE ${UTHASH_INCLUDE_DIR})

@@ -1,9 +1,10 @@
-// Each thread runs the plain loop into a table of its own, and adds that to the output at the end.
+// Privatization with OpenMP: each thread runs the plain loop into its own table, and adds that to the output
+// at the end. Like `serial`, it is slowest on a run of one value.
 
 #include <algorithm>
 
 #include "harness/api/shares.hpp"
-#include "variants/byte_histogram/plain_loop.hpp"
+#include "variants/byte_histogram/detail/plain_loop.hpp"
 
 namespace tally::byte_histogram {
 namespace {
@@ -26,7 +27,7 @@ class OpenMp {
   int threads_;
 };
 
-TALLY_VARIANT(OpenMp, .summary = "A private table a thread, then a merge", .reproducible = true,
+TALLY_VARIANT(OpenMp, .summary = "One private table per thread, then a merge", .reproducible = true,
               .threaded = true);
 
 }  // namespace

@@ -1,8 +1,8 @@
-// The standard library's map, with a linked node for each word.
+// std::unordered_map: separate chaining, with one allocation per distinct word. It runs on one thread.
 
 #include <unordered_map>
 
-#include "variants/word_frequency/library_map.hpp"
+#include "variants/word_frequency/detail/library_map.hpp"
 
 namespace tally::word_frequency {
 namespace {

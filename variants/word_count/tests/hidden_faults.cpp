@@ -1,11 +1,12 @@
-// Faults that the first verify case to fail does not show at their smallest, or that only a tuning has.
+// A variant that is wrong only at some tunings, and whose shortest failing input is not in the first verify
+// case that fails.
 
 #include <unistd.h>
 
 #include <csignal>
 #include <utility>
 
-#include "variants/word_count/plain_loop.hpp"
+#include "variants/word_count/detail/plain_loop.hpp"
 
 namespace tally::word_count {
 namespace {

@@ -1,0 +1,21 @@
+// What catalogue.cpp registers with the harness. Variants do not include this.
+#pragma once
+
+#include <vector>
+
+#include "harness/api/problem.hpp"
+#include "variants/word_frequency/contract.hpp"
+
+namespace tally::word_frequency {
+
+using Data = BasicData<Setup, Input>;
+
+std::vector<BasicDataset<Data>> all_datasets();
+std::vector<BasicCase<Data>> all_cases();
+
+// How many words to print. Throws InputError.
+u64 top_of(const Params& params);
+void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params,
+                 Format format);
+
+}  // namespace tally::word_frequency
