@@ -1,4 +1,4 @@
-"""Lets `python -m tally_report` stand for `tally-report`."""
+"""Makes `python -m tally_report` the same as `tally-report`."""
 
 import sys
 

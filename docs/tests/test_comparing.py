@@ -51,7 +51,7 @@ def test_the_commands_for_agreement_run_on_a_short_full_matrix(tally, here):
     program = tally.copied_to(here / "build")
     matrix = here / "build/share/matrices/word_count/full.json"
     matrix.parent.mkdir(parents=True)
-    groups = [{"variants": ["serial", "global_atomics"], "sizes": "1MiB"}]
+    groups = [{"variants": "champion", "sizes": "1MiB"}]
     matrix.write_text(json.dumps({"problem": "word_count", "refine": 0.001, "groups": groups}))
     program("bench", "--matrix", "full", "--out", "results/local/full")
     commands = page_commands("method.md", "Agreement")[0]

@@ -85,7 +85,7 @@ class _Rerun:
             return replace(claim, reason=reason or f"no {name} ceiling was measured")
         share = here[0].bytes_per_second / self.run.ceilings[name]
         best = here[0].throughput_interval[1] / self.run.ceilings[name]
-        # A cell passes its ceiling only by luck, or by skipping bytes.
+        # A cell exceeds its ceiling only by luck, or by skipping bytes.
         least = KEPT_SHARE * min(published, 1)
         outcome = Outcome.HOLDS if share >= least else Outcome.UNCLEAR if best >= least else Outcome.DIFFERS
         return replace(claim, here=share, outcome=outcome)

@@ -14,7 +14,7 @@ from tally_report.selection import comparable, select_feeds
 TRANSFERS = (feeds.COPY, feeds.PINNED_RING)
 # Divisors of the headline's size. The smaller sizes are used where it needs too much memory or time.
 DIVISORS = (64, 4, 1)
-# Seconds for a cell's six samples, and for more of them.
+# In seconds: `budget` for a cell's first six samples, and `refine` for further ones.
 CHAMPION_BUDGET = {"budget": 10, "refine": 0.5}
 RIVAL_BUDGET = {"budget": 4, "refine": 0.1}
 

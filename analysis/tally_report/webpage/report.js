@@ -9,7 +9,7 @@ function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
-// Numbers come first in either direction, so that "skipped" never passes for the least or the greatest.
+// Numbers come first in either direction, so that "skipped" is never sorted as the least or the greatest.
 function compare(one, other, direction) {
   const [a, b] = [one, other].map((cell) => cell.dataset.value);
   if (a !== undefined && b !== undefined) return direction * (a - b);
