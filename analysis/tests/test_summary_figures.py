@@ -8,8 +8,10 @@ from legibility import assert_legible, points, texts
 from scenarios import SCENARIOS
 from synthetic_advice import cell, cpu, gpu, serial, stored
 
-from tally_report import figures, palette, study
+from tally_report import figures
+from tally_report.analysis import study
 from tally_report.errors import NothingToDrawError
+from tally_report.figures import palette
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "results/h100"
 
@@ -19,7 +21,9 @@ def published():
     return study.load([PUBLISHED])[0]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize(
+    "scenario", ["full", "cpu_only", "troubled", "odd_names", "one_cell", "empty_input", "nothing_measured"]
+)
 def test_the_overview_is_legible_unless_nothing_was_timed(scenario, tmp_path):
     synthetic.write(tmp_path, SCENARIOS[scenario]())
     (subject,) = study.load([tmp_path])
