@@ -6,15 +6,17 @@ import synthetic
 from scenarios import SCENARIOS
 from synthetic_advice import cell, cpu, gpu, stored
 
-from tally_report import escapes, study, tables
+from tally_report import tables
+from tally_report.analysis import study
 from tally_report.tables.formats import FORMATS, as_csv, as_markdown
+from tally_report.text import escapes
 
 
 def rows(table):
     return list(csv.DictReader(io.StringIO(as_csv(table))))
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", [*synthetic.SCENARIOS, "text_without_gpu", "troubled_tables"])
 def test_every_table_is_a_rectangle_in_every_format(scenario, tmp_path):
     document = SCENARIOS[scenario]()
     synthetic.write(tmp_path, document)
