@@ -23,7 +23,7 @@ BIBLE_BOOKS = re.split(
 
 
 def csv_column(source: bytes, column: str) -> bytes:
-    """One column's cells, a line each, spelled as in the source."""
+    """One column's cells, one per line, spelled as in the source."""
     return "".join(f"{row[column]}\n" for row in csv.DictReader(source.decode().splitlines())).encode()
 
 

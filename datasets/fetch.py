@@ -19,7 +19,7 @@ HERE = Path(__file__).resolve().parent
 
 
 class FetchError(Exception):
-    """An item cannot be had; the message says why."""
+    """An item cannot be fetched; the message says why."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def download(package: str, folder: Path) -> None:
 
 
 def convert(item: Item, path: Path) -> bytes:
-    """The output that this copy of the source gives, if it is the one that the manifest names."""
+    """Convert a copy of the source, and check it and the output against the manifest's hashes."""
     source = path.read_bytes()
     if item.sha256 is not None:
         verified(source, item.sha256, item.file)
@@ -110,7 +110,7 @@ def convert(item: Item, path: Path) -> bytes:
 
 
 def make_output(item: Item) -> bytes:
-    """From the installed file if it is the right one, or else from the one in the downloaded package."""
+    """Convert the installed file if it is the right version, or else download its package."""
     installed = Path(item.file)
     if item.sha256 is None:
         # Only its output can tell whether it is the right one.

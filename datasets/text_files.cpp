@@ -1,16 +1,15 @@
 #include "datasets/text_files.hpp"
 
-#include <fmt/format.h>
-
 #include "datasets/formats/compression.hpp"
 #include "datasets/formats/encoding.hpp"
+#include "datasets/formats/reject.hpp"
 
 namespace tally::datasets {
 namespace {
 
 bool is_raw(const Params& params) {
   if (params.contains("raw") && params.contains("encoding"))
-    throw InputError("--raw takes bytes as they are, and --encoding converts them; give only one");
+    reject("--raw takes bytes as they are, and --encoding converts them; give only one");
   return params.contains("raw");
 }
 
@@ -50,10 +49,10 @@ SharedReader open_searched(const std::string& path, const Params& params) {
 void require_text(std::string_view start, const std::string& file_name) {
   const std::size_t zero = start.find('\0');
   if (zero == std::string_view::npos) return;
-  throw InputError(fmt::format(
+  reject(
       "{} is not a text: byte {} is zero. For a PDF or a document, pipe in its text; for UTF-16 with no "
       "byte-order mark, add --encoding UTF-16LE or UTF-16BE; to take its bytes as they are, add --raw",
-      file_name, zero));
+      file_name, zero);
 }
 
 }  // namespace tally::datasets

@@ -1,4 +1,4 @@
-// Users' texts in, and generated texts out.
+// Opens users' text files, and writes generated texts.
 #pragma once
 
 #include <ostream>
@@ -9,22 +9,21 @@
 
 namespace tally::datasets {
 
-// `own` and the options that the functions below follow: --encoding, and --raw, with which they all give a
-// file's bytes as they are.
+// Adds the options that the functions below follow: --encoding, and --raw, which turns off all conversion.
 std::vector<OptionSpec> with_text_options(std::vector<OptionSpec> own = {});
 
-// A file's bytes as they are.
+// Opens a file with no conversion.
 SharedReader open_raw(const std::string& path);
 
-// A text as UTF-8, unpacked and without a byte-order mark. Throws InputError for what is no text.
+// Opens a text as UTF-8, decompressed and without a byte-order mark. Throws InputError for a binary file.
 SharedReader open_text(const std::string& path, const Params& params = {});
 
-// The same for one or more texts, with a line end between them. A caller that refuses bytes that are not
-// UTF-8 could not tell which of several files has them, so with `utf8_only` the reader does that.
+// The same for one or more texts, with a line end between them. With `utf8_only`, the reader of several files
+// rejects invalid UTF-8 itself, since the caller could not say which file it came from.
 SharedReader open_texts(const std::vector<std::string>& paths, const Params& params, bool utf8_only = false);
 
-// A text to search, in which offsets count the file's bytes unless it is compressed or transcoded. It may be
-// any binary file. Its start can be peeked at even after it has been read.
+// Opens a text or a binary file for searching. Offsets count the file's own bytes unless it is compressed or
+// transcoded. peek() works even after it has been read.
 SharedReader open_searched(const std::string& path, const Params& params);
 
 // How many bytes at a file's start tell whether it is a text.

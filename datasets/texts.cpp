@@ -7,17 +7,17 @@
 #include <string>
 #include <unordered_set>
 
-#include "datasets/formats/files.hpp"
 #include "datasets/generators/random.hpp"
+#include "datasets/real_data.hpp"
 
 namespace tally::datasets {
 namespace {
 
-// Work for one thread. No word of prose crosses from one page to the next.
+// One thread fills a page. No word of prose crosses from one page to the next.
 constexpr u64 page_bytes = 64 << 10;
 
-// Distinct words by rank, each with a space after it.
-std::vector<std::string> spell_words(u32 count) {
+// Makes up distinct words in order of rank, each with a space after it.
+std::vector<std::string> make_vocabulary(u32 count) {
   // A letter is listed about as often as English uses it.
   constexpr std::string_view letters =
       "eeeeeeeeeeeetttttttttaaaaaaaaooooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddllllcccuuummwwffggyyppbvkjxq"
@@ -26,8 +26,8 @@ std::vector<std::string> spell_words(u32 count) {
   std::vector<std::string> words;
   std::unordered_set<std::string> taken;
   for (u64 draw = 0; words.size() < count;) {
-    const u64 least = 1 + std::bit_width(words.size()) / 3;
-    std::string word(least + random.below(least + 3, draw++), ' ');
+    const u64 min_length = 1 + std::bit_width(words.size()) / 3;
+    std::string word(min_length + random.below(min_length + 3, draw++), ' ');
     for (char& letter : word) letter = letters[random.below(letters.size(), draw++)];
     if (taken.insert(word).second) words.push_back(word + ' ');
   }
@@ -42,8 +42,8 @@ RealText real_text(Storage& storage, u64 size, const std::string& name) {
 }  // namespace
 
 Bytes prose(Storage& storage, u64 size, u32 vocabulary, u64 seed) {
-  constexpr u64 words_a_line = 12;
-  const std::vector<std::string> words = spell_words(vocabulary);
+  constexpr u64 words_per_line = 12;
+  const std::vector<std::string> words = make_vocabulary(vocabulary);
   const double width = portable_log(vocabulary + 1.0);
   const Random random(seed);
   const Span<u8> text = storage.allocate<u8>(size);
@@ -55,7 +55,7 @@ Bytes prose(Storage& storage, u64 size, u32 vocabulary, u64 seed) {
       const std::string& word = words[std::min<u64>(rank, vocabulary - 1)];
       if (page.size() + word.size() > page_bytes) break;
       page += word;
-      if (n % words_a_line == words_a_line - 1) page.back() = '\n';
+      if (n % words_per_line == words_per_line - 1) page.back() = '\n';
     }
     page.resize(page_bytes, '\n');
     std::memcpy(&text[first], page.data(), last - first);

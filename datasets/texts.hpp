@@ -1,4 +1,4 @@
-// The texts that the text problems share. A shorter one is the start of a longer one.
+// The datasets that the text problems share. Each text is a prefix of the same text at a larger size.
 #pragma once
 
 #include <string_view>
@@ -18,7 +18,7 @@ Bytes prose(Storage& storage, u64 size, u32 vocabulary = standard_vocabulary, u6
 // Each byte is one of `alphabet`, or any byte if that is empty, all equally likely.
 Bytes random_text(Storage& storage, u64 size, std::string_view alphabet = {}, u64 seed = 1);
 
-// `pattern`, which is not empty, over and over.
+// Repeats `pattern`, which must not be empty.
 Span<u8> repeated_text(Storage& storage, u64 size, std::string_view pattern);
 
 struct RealText {
@@ -71,7 +71,7 @@ Data text_from(std::string_view text) {
   return text_from<Data>(text.size(), [&](u64 i) { return text[i]; });
 }
 
-// For verify cases: every short length, then each side of those at which vectors, rows and tiles fill.
+// For verify cases: every short length, then the powers of two up to 64 KiB and their neighbours.
 std::vector<u64> awkward_lengths();
 
 }  // namespace tally::datasets

@@ -10,146 +10,114 @@
 #include <new>
 #include <vector>
 
-#include "harness/api/errors.hpp"
+#include "datasets/formats/reject.hpp"
 
 namespace tally::datasets {
 namespace {
 
-// What is left to unpack, and the room for the result.
-struct Flow {
-  Span<std::byte> from;
-  Span<std::byte> to;
-  bool last = false;  // nothing follows `from`
+// The input that is left to decompress, and the room that is left for the output.
+struct Buffers {
+  Span<std::byte> in;
+  Span<std::byte> out;
+  bool input_ended = false;  // nothing follows `in`
 
-  void advance(u64 taken, u64 given) {
-    from = from.slice(taken, from.size());
-    to = to.slice(given, to.size());
+  void advance(u64 consumed, u64 produced) {
+    in = in.slice(consumed, in.size());
+    out = out.slice(produced, out.size());
   }
 
-  // Calls a library whose stream has the members of zlib's.
-  template <class Stream, class Step>
-  auto through(Stream& stream, Step step) {
-    stream.next_in = reinterpret_cast<decltype(stream.next_in)>(from.data());
-    stream.avail_in = from.size();
-    stream.next_out = reinterpret_cast<decltype(stream.next_out)>(to.data());
-    stream.avail_out = to.size();
-    const auto status = step();
-    advance(from.size() - stream.avail_in, to.size() - stream.avail_out);
+  // Calls `decompress(stream, args...)` for a library whose stream has the same members as zlib's.
+  template <class Stream>
+  auto call(auto decompress, Stream& stream, auto... args) {
+    stream.next_in = reinterpret_cast<decltype(stream.next_in)>(in.data());
+    stream.avail_in = in.size();
+    stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());
+    stream.avail_out = out.size();
+    const auto status = decompress(&stream, args...);
+    advance(in.size() - stream.avail_in, out.size() - stream.avail_out);
     return status;
   }
 };
 
-// Unpacks one member of an archive, which may hold several, one after another.
-class Codec {
- public:
-  enum class State : std::uint8_t { going, ended, damaged };
-
-  Codec() = default;
-  Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
-  virtual ~Codec() = default;
-
-  virtual State step(Flow& flow) = 0;
-
- protected:
-  static State state(bool going, bool ended) {
-    return going ? State::going : ended ? State::ended : State::damaged;
-  }
-  static void need_memory(bool got) {
-    if (!got) throw std::bad_alloc();
-  }
+struct Status {
+  bool running;
+  bool ended;  // with neither, the data is damaged
 };
 
-class Gzip final : public Codec {
- public:
-  Gzip() { need_memory(inflateInit2(&stream_, 16 + MAX_WBITS) == Z_OK); }  // 16 asks for gzip's header
-  ~Gzip() override { inflateEnd(&stream_); }
+// Each call decompresses more of one member. A file may hold several members, one after another.
+using Codec = std::function<Status(Buffers&)>;
 
-  State step(Flow& flow) override {
-    const int status = flow.through(stream_, [&] { return inflate(&stream_, Z_NO_FLUSH); });
-    need_memory(status != Z_MEM_ERROR);
-    return state(status == Z_OK || status == Z_BUF_ERROR, status == Z_STREAM_END);
-  }
+void check_allocation(bool succeeded) {
+  if (!succeeded) throw std::bad_alloc();
+}
 
- private:
-  z_stream stream_{};
-};
+template <class Stream, class Result>
+std::shared_ptr<Stream> make_stream(Result (*close)(Stream*)) {
+  return {new Stream{}, [close](Stream* stream) { close(std::unique_ptr<Stream>(stream).get()); }};
+}
 
-class Xz final : public Codec {
- public:
-  // The library joins the members itself, since padding may lie between them.
-  Xz() { need_memory(lzma_stream_decoder(&stream_, UINT64_MAX, LZMA_CONCATENATED) == LZMA_OK); }
-  ~Xz() override { lzma_end(&stream_); }
+Codec gzip_codec() {
+  const auto stream = make_stream(inflateEnd);
+  check_allocation(inflateInit2(stream.get(), 16 + MAX_WBITS) == Z_OK);  // 16 selects gzip's header
+  return [stream](Buffers& buffers) {
+    const int code = buffers.call(inflate, *stream, Z_NO_FLUSH);
+    check_allocation(code != Z_MEM_ERROR);
+    return Status{code == Z_OK || code == Z_BUF_ERROR, code == Z_STREAM_END};
+  };
+}
 
-  State step(Flow& flow) override {
-    const lzma_ret status =
-        flow.through(stream_, [&] { return lzma_code(&stream_, flow.last ? LZMA_FINISH : LZMA_RUN); });
-    need_memory(status != LZMA_MEM_ERROR);
-    return state(status == LZMA_OK || status == LZMA_BUF_ERROR, status == LZMA_STREAM_END);
-  }
+// liblzma joins the members itself, since padding may lie between them.
+Codec xz_codec() {
+  const auto stream = make_stream(lzma_end);
+  check_allocation(lzma_stream_decoder(stream.get(), UINT64_MAX, LZMA_CONCATENATED) == LZMA_OK);
+  return [stream](Buffers& buffers) {
+    const lzma_ret code = buffers.call(lzma_code, *stream, buffers.input_ended ? LZMA_FINISH : LZMA_RUN);
+    check_allocation(code != LZMA_MEM_ERROR);
+    return Status{code == LZMA_OK || code == LZMA_BUF_ERROR, code == LZMA_STREAM_END};
+  };
+}
 
- private:
-  lzma_stream stream_{};
-};
+Codec bzip2_codec() {
+  const auto stream = make_stream(BZ2_bzDecompressEnd);
+  check_allocation(BZ2_bzDecompressInit(stream.get(), 0, 0) == BZ_OK);
+  return [stream](Buffers& buffers) {
+    const int code = buffers.call(BZ2_bzDecompress, *stream);
+    check_allocation(code != BZ_MEM_ERROR);
+    return Status{code == BZ_OK, code == BZ_STREAM_END};
+  };
+}
 
-class Bzip2 final : public Codec {
- public:
-  Bzip2() { need_memory(BZ2_bzDecompressInit(&stream_, 0, 0) == BZ_OK); }
-  ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
-
-  State step(Flow& flow) override {
-    const int status = flow.through(stream_, [&] { return BZ2_bzDecompress(&stream_); });
-    need_memory(status != BZ_MEM_ERROR);
-    return state(status == BZ_OK, status == BZ_STREAM_END);
-  }
-
- private:
-  bz_stream stream_{};
-};
-
-class Zstd final : public Codec {
- public:
-  Zstd() {
-    need_memory(stream_ != nullptr);
-    // Large corpora are often packed with `--long=31`, whose window the default limit refuses.
-    ZSTD_DCtx_setParameter(stream_, ZSTD_d_windowLogMax,
-                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-  }
-  ~Zstd() override { ZSTD_freeDCtx(stream_); }
-
-  State step(Flow& flow) override {
-    ZSTD_inBuffer from{flow.from.data(), flow.from.size(), 0};
-    ZSTD_outBuffer to{flow.to.data(), flow.to.size(), 0};
-    const std::size_t status = ZSTD_decompressStream(stream_, &to, &from);
-    need_memory(ZSTD_getErrorCode(status) != ZSTD_error_memory_allocation);
-    flow.advance(from.pos, to.pos);
-    return state(status != 0 && ZSTD_isError(status) == 0, status == 0);
-  }
-
- private:
-  ZSTD_DCtx* stream_ = ZSTD_createDCtx();
-};
+Codec zstd_codec() {
+  const std::shared_ptr<ZSTD_DCtx> stream(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  check_allocation(stream != nullptr);
+  // Large corpora are often compressed with `--long=31`, whose window is above the default limit.
+  ZSTD_DCtx_setParameter(stream.get(), ZSTD_d_windowLogMax,
+                         ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  return [stream](Buffers& buffers) {
+    ZSTD_inBuffer in{buffers.in.data(), buffers.in.size(), 0};
+    ZSTD_outBuffer out{buffers.out.data(), buffers.out.size(), 0};
+    const std::size_t code = ZSTD_decompressStream(stream.get(), &out, &in);
+    check_allocation(ZSTD_getErrorCode(code) != ZSTD_error_memory_allocation);
+    buffers.advance(in.pos, out.pos);
+    return Status{code != 0 && ZSTD_isError(code) == 0, code == 0};
+  };
+}
 
 struct Format {
-  const char* name = nullptr;
-  std::unique_ptr<Codec> (*start)() = nullptr;
-
-  template <class Kind>
-  static Format of(const char* name) {
-    return {name, []() -> std::unique_ptr<Codec> { return std::make_unique<Kind>(); }};
-  }
+  const char* name = nullptr;  // null for a file that is not compressed
+  Codec (*make_codec)() = nullptr;
 };
 
 Format format_of(SharedReader& reader) {
-  const std::string head = peek(reader, 4);
-  if (head.starts_with("\x1F\x8B\x08")) return Format::of<Gzip>("gzip");
-  if (head == "\xFD\x37zX") return Format::of<Xz>("xz");
-  // pzstd starts with a frame that decoders skip.
-  if (head == "\x28\xB5\x2F\xFD" || head == "\x50\x2A\x4D\x18") return Format::of<Zstd>("zstd");
-  if (!head.starts_with("BZh")) return {};
-  // A text could start so, but would not go on with the mark of a block or of the end.
+  const std::string magic = peek(reader, 4);
+  if (magic.starts_with("\x1F\x8B\x08")) return {"gzip", gzip_codec};
+  if (magic == "\xFD\x37zX") return {"xz", xz_codec};
+  // pzstd starts with a skippable frame.
+  if (magic == "\x28\xB5\x2F\xFD" || magic == "\x50\x2A\x4D\x18") return {"zstd", zstd_codec};
+  if (!magic.starts_with("BZh")) return {};
+  // A text could start with BZh too, so the magic number of a block or of the stream's end must follow.
   const std::string more = peek(reader, 10);
-  return more.ends_with("1AY&SY") || more.ends_with("\x17rE8P\x90") ? Format::of<Bzip2>("bzip2") : Format{};
+  return more.ends_with("1AY&SY") || more.ends_with("\x17rE8P\x90") ? Format{"bzip2", bzip2_codec} : Format{};
 }
 
 class Unpacker final : public Filter {
@@ -157,56 +125,56 @@ class Unpacker final : public Filter {
   Unpacker(SharedReader source, Format format) : Filter(std::move(source)), format_(format) {}
 
   u64 read(u64 /*offset*/, Span<std::byte> to) override {
-    flow_.to = to = to.slice(0, u64{1} << 30);  // some of the libraries count in 32 bits
-    while (flow_.to.size() == to.size() && !to.empty() && step()) continue;
-    return to.size() - flow_.to.size();
+    buffers_.out = to = to.slice(0, u64{1} << 30);  // some of the libraries count in 32 bits
+    while (buffers_.out.size() == to.size() && !to.empty() && step()) continue;
+    return to.size() - buffers_.out.size();
   }
 
-  // Checksums come last, and damage that they find can lie before what was read.
+  // Checksums come last, so even a caller that stops early must read to the end to detect damage.
   void finish() override {
-    std::vector<std::byte> dropped(packed_.size());
+    std::vector<std::byte> dropped(input_.size());
     while (read(0, {dropped.data(), dropped.size()}) != 0) continue;
   }
 
  private:
-  // False at the end. The source is read only when the codec has nothing more to give, since a pipe may wait.
+  // Returns false at the end. Reading a pipe may block, so it is put off until the codec has no more output.
   bool step() {
-    if (flow_.from.empty() && !flow_.last && (starved_ || !codec_)) {
-      flow_.from = {packed_.data(), source().read(taken_, {packed_.data(), packed_.size()})};
-      taken_ += flow_.from.size();
-      flow_.last = flow_.from.empty();
+    if (buffers_.in.empty() && !buffers_.input_ended && (needs_input_ || !codec_)) {
+      buffers_.in = {input_.data(), source().read(offset_, {input_.data(), input_.size()})};
+      offset_ += buffers_.in.size();
+      buffers_.input_ended = buffers_.in.empty();
     }
     if (!codec_) {
-      while (!flow_.from.empty() && flow_.from[0] == std::byte{0}) flow_.advance(1, 0);  // padding
-      if (flow_.from.empty()) return !flow_.last;
-      codec_ = format_.start();
+      while (!buffers_.in.empty() && buffers_.in[0] == std::byte{0}) buffers_.advance(1, 0);  // padding
+      if (buffers_.in.empty()) return !buffers_.input_ended;
+      codec_ = format_.make_codec();
     }
 
-    const u64 room = flow_.to.size();
-    const Codec::State state = codec_->step(flow_);
-    starved_ = !flow_.to.empty();
-    if (state == Codec::State::damaged) throw InputError(name() + " is a damaged " + format_.name + " file");
-    if (state == Codec::State::ended) codec_.reset();
-    if (codec_ && flow_.last && flow_.to.size() == room)
-      throw InputError(name() + " is cut short or damaged: its " + format_.name + " data has no end");
+    const u64 room = buffers_.out.size();
+    const Status status = codec_(buffers_);
+    needs_input_ = !buffers_.out.empty();
+    if (!status.running && !status.ended) reject("{} is a damaged {} file", name(), format_.name);
+    if (status.ended) codec_ = nullptr;
+    if (codec_ && buffers_.input_ended && buffers_.out.size() == room)
+      reject("{} is cut short or damaged: its {} data has no end", name(), format_.name);
     return true;
   }
 
   Format format_;
-  std::unique_ptr<Codec> codec_;  // null between members
-  std::vector<std::byte> packed_ = std::vector<std::byte>(u64{256} << 10);
-  Flow flow_;
-  u64 taken_ = 0;
-  bool starved_ = true;
+  Codec codec_;  // null between members
+  std::vector<std::byte> input_ = std::vector<std::byte>(u64{256} << 10);
+  Buffers buffers_;
+  u64 offset_ = 0;
+  bool needs_input_ = true;
 };
 
 }  // namespace
 
 SharedReader unpacked(SharedReader reader) {
   const Format format = format_of(reader);
-  return format.start == nullptr ? reader : std::make_shared<Unpacker>(std::move(reader), format);
+  return format.name == nullptr ? reader : std::make_shared<Unpacker>(std::move(reader), format);
 }
 
-bool is_compressed(SharedReader& reader) { return format_of(reader).start != nullptr; }
+bool is_compressed(SharedReader& reader) { return format_of(reader).name != nullptr; }
 
 }  // namespace tally::datasets

@@ -4,11 +4,11 @@
 
 namespace tally::datasets {
 
-// The contents of a gzip, xz, bzip2 or zstd file, which its first bytes tell, or else the reader's own bytes.
-// Reading throws InputError if the archive is cut short or damaged.
+// Decompresses gzip, xz, bzip2 or zstd, which it detects by their magic numbers, and passes other data
+// through. Reading throws InputError if the file is truncated or damaged.
 SharedReader unpacked(SharedReader reader);
 
-// Of a reader that has not been read.
+// The reader must not have been read yet.
 bool is_compressed(SharedReader& reader);
 
 }  // namespace tally::datasets

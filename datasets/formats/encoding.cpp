@@ -1,6 +1,5 @@
 #include "datasets/formats/encoding.hpp"
 
-#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>
@@ -8,21 +7,22 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/api/errors.hpp"
+#include "datasets/formats/reject.hpp"
+#include "datasets/formats/unicode.hpp"
 
 namespace tally::datasets {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
 
 using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
 
 Converter converter_from(const std::string& encoding) {
   iconv_t opened = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(opened) == -1)
-    throw InputError("this system knows no encoding " + excerpt(encoding) + "; `iconv -l` lists them");
+    reject("this system knows no encoding {}; `iconv -l` lists them", excerpt(encoding));
   return {opened, iconv_close};
 }
 
@@ -40,36 +40,35 @@ class Decoder final : public Filter {
   }
 
  private:
-  static constexpr u64 stretch = u64{256} << 10;
+  static constexpr u64 buffer_bytes = u64{256} << 10;
 
-  // What is not decoded yet, such as part of a character, waits at the start of `coded_`.
+  // Bytes that are not decoded yet, such as half a character, stay at the start of `input_`.
   void decode_more() {
-    const Span<std::byte> free(reinterpret_cast<std::byte*>(coded_.data()) + waiting_, stretch - waiting_);
-    const u64 got = source().read(taken_, free);
-    taken_ += got;
-    waiting_ += got;
-    ended_ = waiting_ == 0;
-    char* in = coded_.data();
-    char* out = decoded_.data();
-    std::size_t room = decoded_.size();
-    // At the end, a null input asks for a letter that was held back for its accents.
-    const bool stopped = iconv(converter_.get(), ended_ ? nullptr : &in, &waiting_, &out, &room) ==
+    const Span<std::byte> free(reinterpret_cast<std::byte*>(input_.data()) + pending_,
+                               buffer_bytes - pending_);
+    const u64 got = source().read(offset_, free);
+    offset_ += got;
+    pending_ += got;
+    ended_ = pending_ == 0;
+    char* in = input_.data();
+    char* out = output_.data();
+    std::size_t room = output_.size();
+    // At the end, a null input flushes a letter that iconv held back in case accents followed.
+    const bool stopped = iconv(converter_.get(), ended_ ? nullptr : &in, &pending_, &out, &room) ==
                          static_cast<std::size_t>(-1);
-    if (stopped && (errno == EILSEQ || (errno == EINVAL && got == 0))) {
-      throw InputError(
-          fmt::format("{} is not {} at byte {}{}", name(), printable(encoding_), taken_ - waiting_, advice_));
-    }
-    if (in != coded_.data()) std::copy_n(in, waiting_, coded_.data());
-    ready_ = {decoded_.data(), out};
+    if (stopped && (errno == EILSEQ || (errno == EINVAL && got == 0)))
+      reject("{} is not {} at byte {}{}", name(), printable(encoding_), offset_ - pending_, advice_);
+    if (in != input_.data()) std::copy_n(in, pending_, input_.data());
+    ready_ = {output_.data(), out};
   }
 
   std::string encoding_;
   std::string advice_;
   Converter converter_ = converter_from(encoding_);
-  std::vector<char> coded_ = std::vector<char>(stretch);
-  std::vector<char> decoded_ = std::vector<char>(2 * stretch);
-  u64 taken_ = 0;
-  std::size_t waiting_ = 0;
+  std::vector<char> input_ = std::vector<char>(buffer_bytes);
+  std::vector<char> output_ = std::vector<char>(2 * buffer_bytes);
+  u64 offset_ = 0;
+  std::size_t pending_ = 0;
   std::string_view ready_;
   bool ended_ = false;
 };
@@ -82,20 +81,24 @@ OptionSpec encoding_option() {
 
 SharedReader transcoded(SharedReader reader, const Params& params) {
   const std::string* const named = text_param(params, "encoding");
-  if (named != nullptr && named->empty()) throw InputError("--encoding takes a name, such as windows-1252");
+  if (named != nullptr && named->empty()) reject("--encoding takes a name, such as windows-1252");
   if (named != nullptr) converter_from(*named);  // a mistyped name is an error even where a mark overrules it
   const std::string head = peek(reader, 4);
   const bool utf32 = head == "\xFF\xFE\0\0"sv || head == "\0\0\xFE\xFF"sv;
   if (utf32 || head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
     return std::make_shared<Decoder>(std::move(reader), utf32 ? "UTF-32" : "UTF-16", ", as its mark says");
-  if (named == nullptr || head.starts_with(utf8_mark)) return reader;
+  if (named == nullptr || head.starts_with(utf8_bom)) return reader;
   return std::make_shared<Decoder>(std::move(reader), *named, ", as --encoding says");
 }
 
 SharedReader as_utf8(SharedReader reader, const Params& params) {
-  const bool marked = peek(reader, utf8_mark.size()) == utf8_mark;
+  const bool marked = peek(reader, utf8_bom.size()) == utf8_bom;
   reader = transcoded(std::move(reader), params);
-  return marked ? part_of(std::move(reader), utf8_mark.size()) : reader;
+  return marked ? part_of(std::move(reader), utf8_bom.size()) : reader;
+}
+
+std::string advice_on_encoding(std::string_view text) {
+  return is_utf8(text) ? "" : std::string("; the file is not UTF-8, so ") + name_the_encoding;
 }
 
 SharedReader only_utf8(SharedReader reader) {

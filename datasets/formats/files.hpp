@@ -1,7 +1,9 @@
-// Whole files in memory: users' files, and the real data that `make datasets` fetches.
+// Whole files in memory.
 #pragma once
 
-#include <string>
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
 
 #include "harness/api/readers.hpp"
 
@@ -14,18 +16,16 @@ struct File {
   std::string_view text() const { return {bytes.data(), bytes.size()}; }
 };
 
-using tally::open_file;
+inline File read_all(Reader& reader) { return {reader.name(), read_to_end(reader)}; }
 
-File read_all(Reader& reader, const Watch& watch = {});
-
-// A file, a pipe, or standard input for "-". Throws InputError with the path and the cause.
-File read_file(const std::string& path);
+// Reads a file, a pipe, or standard input for "-". Throws InputError with the path and the cause.
+inline File read_file(const std::string& path) { return read_all(*open_file(path)); }
 
 // In lower case, with its dot.
-std::string extension_of(const std::string& path);
-
-// An item of the manifest, inflated if its name ends in .gz. Throws Unavailable if it has not been
-// fetched, is empty, or does not inflate.
-File read_real_data(const std::string& name);
+inline std::string extension_of(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
 
 }  // namespace tally::datasets

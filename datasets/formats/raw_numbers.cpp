@@ -1,26 +1,21 @@
 #include "datasets/formats/raw_numbers.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <map>
-#include <vector>
 
-#include "datasets/tables/cells.hpp"
-#include "harness/api/errors.hpp"
+#include "datasets/formats/reject.hpp"
+#include "datasets/formats/strings.hpp"
 
 namespace tally::datasets {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view npy_mark = "\x93NUMPY";
+constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct Half {
   std::uint16_t bits;
@@ -47,52 +42,47 @@ void decode(const std::byte* from, Span<double> to) {
 }
 
 template <class T>
-std::pair<const std::string, std::array<RawNumbers, 2>> type_named(char kind) {
-  return {fmt::format("{}{}", kind, sizeof(T)),
-          {{{nullptr, sizeof(T), decode<T, false>, std::is_same_v<T, float>},
-            {nullptr, sizeof(T), decode<T, true>}}}};
+RawNumbers stored_as(bool big_endian) {
+  return {nullptr, sizeof(T), big_endian ? decode<T, true> : decode<T, false>,
+          std::is_same_v<T, float> && !big_endian};
 }
 
-// From a description such as '<f8'.
-RawNumbers type_of(std::string_view description, const std::string& file_name) {
-  const std::map<std::string, std::array<RawNumbers, 2>> types = {type_named<Half>('f'),
-                                                                  type_named<float>('f'),
-                                                                  type_named<double>('f'),
-                                                                  type_named<long double>('f'),
-                                                                  type_named<u8>('b'),
-                                                                  type_named<std::int8_t>('i'),
-                                                                  type_named<std::int16_t>('i'),
-                                                                  type_named<std::int32_t>('i'),
-                                                                  type_named<i64>('i'),
-                                                                  type_named<u8>('u'),
-                                                                  type_named<std::uint16_t>('u'),
-                                                                  type_named<u32>('u'),
-                                                                  type_named<u64>('u')};
-  const bool ordered =
-      !description.empty() && std::string_view("<>|=").find(description[0]) != std::string_view::npos;
-  const auto found = types.find(std::string(description.substr(ordered ? 1 : 0)));
-  if (found == types.end()) {
-    throw InputError(
-        file_name + " holds NumPy's type " + excerpt(description) +
-        ", and samples must be real numbers; save one field or part of it, or use astype(float)");
-  }
-  return found->second[description[0] == '>' ? 1 : 0];
+// `dtype` is a byte order, a kind and a size, such as "<f8".
+RawNumbers parse_dtype(std::string_view dtype, const std::string& file_name) {
+  const std::string_view type = dtype.substr(dtype.find_first_of("<>|=") == 0 ? 1 : 0);
+  const bool big_endian = dtype.starts_with('>');
+  if (type == "f2") return stored_as<Half>(big_endian);
+  if (type == "f4") return stored_as<float>(big_endian);
+  if (type == "f8") return stored_as<double>(big_endian);
+  if (type == fmt::format("f{}", sizeof(long double))) return stored_as<long double>(big_endian);
+  if (type == "i1") return stored_as<std::int8_t>(big_endian);
+  if (type == "i2") return stored_as<std::int16_t>(big_endian);
+  if (type == "i4") return stored_as<std::int32_t>(big_endian);
+  if (type == "i8") return stored_as<i64>(big_endian);
+  if (type == "u1" || type == "b1") return stored_as<u8>(big_endian);
+  if (type == "u2") return stored_as<std::uint16_t>(big_endian);
+  if (type == "u4") return stored_as<u32>(big_endian);
+  if (type == "u8") return stored_as<u64>(big_endian);
+  reject(
+      "{} holds NumPy's type {}, and samples must be real numbers; save one field or part of it, or use "
+      "astype(float)",
+      file_name, excerpt(dtype));
 }
 
 // The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 2), }
 class NpyHeader {
  public:
   explicit NpyHeader(SharedReader& file) : name_(file->name()) {
-    constexpr u32 longest = 1 << 20;
-    constexpr std::size_t length_at = npy_mark.size() + 2;
+    constexpr u32 max_length = 1 << 20;
+    constexpr std::size_t length_at = npy_magic.size() + 2;
     const std::string start = peek(file, length_at + sizeof(u32));
     if (start.size() < length_at + sizeof(u32)) refuse("it is cut off");
-    const int version = static_cast<u8>(start[npy_mark.size()]);
+    const int version = static_cast<u8>(start[npy_magic.size()]);
     if (version < 1 || version > 3) refuse(fmt::format("its version is {}, and 1 to 3 are read", version));
     const std::size_t length_bytes = version == 1 ? 2 : 4;
     u32 length = 0;
     std::memcpy(&length, &start[length_at], length_bytes);
-    if (length > longest) refuse("it is longer than the limit of " + format_bytes(longest));
+    if (length > max_length) refuse("it is longer than the limit of " + format_bytes(max_length));
     bytes_ = length_at + length_bytes + length;
     text_ = peek(file, bytes_);
     if (text_.size() < bytes_) refuse("it is cut off");
@@ -101,34 +91,32 @@ class NpyHeader {
 
   u64 bytes() const { return bytes_; }
 
-  std::string_view description() const {
+  std::string_view dtype() const {
     const std::string_view value = after("descr");
     return value.starts_with('[') ? value.substr(0, value.find(']') + 1) : enclosed(value, '\'', '\'');
   }
 
   std::vector<u64> shape() const {
     std::vector<u64> lengths;
-    for (std::string_view rest = trim_cell(enclosed(after("shape"), '(', ')')); !rest.empty();) {
-      const auto [end, error] =
-          std::from_chars(rest.data(), rest.data() + rest.size(), lengths.emplace_back());
-      rest = trim_cell(rest.substr(end - rest.data()));
-      take_prefix(rest, "L");  // as Python 2 wrote it
+    for (std::string_view rest = trim(enclosed(after("shape"), '(', ')')); !rest.empty(); rest = trim(rest)) {
+      const auto [end, error] = std::from_chars(rest.begin(), rest.end(), lengths.emplace_back());
+      rest = trim({end, rest.end()});
+      take_prefix(rest, "L");  // Python 2's suffix for long integers
       if (error != std::errc{} || !(rest.empty() || take_prefix(rest, ",")))
         refuse("its shape is no list of lengths");
-      rest = trim_cell(rest);
     }
     return lengths;
   }
 
-  [[noreturn]] void refuse(const std::string& why) const {
-    throw InputError(name_ + " has a damaged NumPy header: " + why);
+  [[noreturn]] void refuse(std::string_view why) const {
+    reject("{} has a damaged NumPy header: {}", name_, why);
   }
 
  private:
   std::string_view after(const std::string& key) const {
     const std::size_t at = text_.find("'" + key + "':");
     if (at == std::string::npos) refuse("it has no '" + key + "'");
-    return trim_cell(std::string_view(text_).substr(at + key.size() + 3));
+    return trim(std::string_view(text_).substr(at + key.size() + 3));
   }
 
   std::string_view enclosed(std::string_view text, char open, char close) const {
@@ -143,53 +131,52 @@ class NpyHeader {
   std::string text_;
 };
 
-void check_ending(const RawNumbers& numbers, u64 bytes) {
+// A pipe has no size, so it is checked when it ends.
+void check_size(const RawNumbers& numbers, std::optional<u64> bytes) {
+  if (!bytes) return;
   const std::string& name = numbers.bytes->name();
-  if (!numbers.stated) return check_whole_items(name, bytes, numbers.each);
-  if (bytes / numbers.each < *numbers.stated) {
-    throw InputError(fmt::format("{} is cut off: its header says {} numbers, and it has {}", name,
-                                 *numbers.stated, bytes / numbers.each));
-  }
-  if (bytes > *numbers.stated * numbers.each)
-    throw InputError(name + " goes on after its NumPy array; save each array in a file of its own");
+  if (!numbers.header_count) return check_whole_items(name, *bytes, numbers.item_bytes);
+  if (const u64 count = *bytes / numbers.item_bytes; count < *numbers.header_count)
+    reject("{} is cut off: its header says {} numbers, and it has {}", name, *numbers.header_count, count);
+  if (*bytes > *numbers.header_count * numbers.item_bytes)
+    reject("{} goes on after its NumPy array; save each array in a file of its own", name);
 }
 
 }  // namespace
 
 u64 RawNumbers::read(u64 first, Span<double> to) const {
-  std::array<std::byte, 32 << 10> coded;
+  std::array<std::byte, 32 << 10> buffer;
   u64 done = 0;
   while (done < to.size()) {
-    const Span<std::byte> room(coded.data(), std::min(coded.size() / each, to.size() - done) * each);
-    const u64 offset = (first + done) * each;
-    const u64 got = read_fully(*bytes, offset, room);
-    decode(coded.data(), to.slice(done, done + got / each));
-    done += got / each;
-    if (got == room.size() && first + done <= stated.value_or(first + done)) continue;
-    check_ending(*this, offset + got);
+    const u64 wanted = std::min(buffer.size() / item_bytes, to.size() - done) * item_bytes;
+    const u64 offset = (first + done) * item_bytes;
+    const u64 got = read_fully(*bytes, offset, {buffer.data(), wanted});
+    decode(buffer.data(), to.slice(done, done + got / item_bytes));
+    done += got / item_bytes;
+    if (got == wanted && first + done <= header_count.value_or(first + done)) continue;
+    check_size(*this, offset + got);
     break;
   }
   return done;
 }
 
-void RawNumbers::give_size() {
+void RawNumbers::make_seekable() {
   bytes = with_size(std::move(bytes));
-  check_ending(*this, bytes->size().value_or(0));
+  check_size(*this, bytes->size());
 }
 
 RawNumbers open_f32(SharedReader file) {
   RawNumbers numbers{std::move(file), sizeof(float), decode<float, false>, true};
-  if (const std::optional<u64> size = numbers.bytes->size()) check_ending(numbers, *size);
+  check_size(numbers, numbers.bytes->size());
   return numbers;
 }
 
-bool is_npy(SharedReader& file) { return peek(file, npy_mark.size()) == npy_mark; }
+bool is_npy(SharedReader& file) { return peek(file, npy_magic.size()) == npy_magic; }
 
 RawNumbers open_npy(SharedReader file) {
-  if (!is_npy(file))
-    throw InputError(file->name() + " is not a NumPy file: it lacks the mark that np.save writes");
+  if (!is_npy(file)) reject("{} is not a NumPy file: it lacks the mark that np.save writes", file->name());
   const NpyHeader header(file);
-  RawNumbers numbers = type_of(header.description(), file->name());
+  RawNumbers numbers = parse_dtype(header.dtype(), file->name());
   const std::vector<u64> shape = header.shape();
   u64 count = 1;
   for (const u64 length : shape) {
@@ -198,10 +185,17 @@ RawNumbers open_npy(SharedReader file) {
   if (std::ranges::count_if(shape, [](u64 length) { return length > 1; }) > 1)
     note(fmt::format("{}: all {} numbers of its {} dimensions are samples", file->name(), count,
                      shape.size()));
-  numbers.stated = count;
+  numbers.header_count = count;
   numbers.bytes = part_of(std::move(file), header.bytes());
-  if (const std::optional<u64> size = numbers.bytes->size()) check_ending(numbers, *size);
+  check_size(numbers, numbers.bytes->size());
   return numbers;
+}
+
+std::string npy_header(std::string_view dtype, std::string_view shape) {
+  constexpr char length = 118;  // so that the array starts at byte 128
+  const std::string text =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", dtype, shape);
+  return std::string(npy_magic) + '\1' + '\0' + length + '\0' + fmt::format("{:<{}}\n", text, length - 1);
 }
 
 }  // namespace tally::datasets

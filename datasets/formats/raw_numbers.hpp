@@ -1,4 +1,4 @@
-// A binary file of numbers of one type.
+// Binary arrays of numbers: raw float32, and NumPy's .npy.
 #pragma once
 
 #include "harness/api/readers.hpp"
@@ -6,25 +6,28 @@
 namespace tally::datasets {
 
 struct RawNumbers {
-  SharedReader bytes;  // theirs alone
-  u64 each = sizeof(float);
-  void (*decode)(const std::byte* from, Span<double> to) = nullptr;
-  bool float32 = false;            // the bytes are this machine's floats
-  std::optional<u64> stated = {};  // how many a header says that there are
+  SharedReader bytes;  // without the header
+  u64 item_bytes;
+  void (*decode)(const std::byte* from, Span<double> to);
+  bool is_native_float;
+  std::optional<u64> header_count = {};  // how many numbers the header declares
 
-  // Fills `to` from number `first` on, unless the file ends, and returns how many it got. The rules of
-  // Reader::read on threads and order hold. Throws InputError for a file that is cut off.
+  // Fills `to` from number `first` on, and returns how many it got, which is fewer only at the end. Follows
+  // Reader::read's rules on threads and order. Throws InputError for a truncated file.
   u64 read(u64 first, Span<double> to) const;
 
-  // Lets them be read more than once, and by threads.
-  void give_size();
+  // Copies a pipe, so that it can be read more than once and by several threads.
+  void make_seekable();
 };
 
-// Little-endian float32 with no header.
+// Opens little-endian float32 with no header.
 RawNumbers open_f32(SharedReader file);
 
 bool is_npy(SharedReader& file);
-// A NumPy array of any real type, byte order and shape, in the order in which it is stored.
+// Opens an array of any real type, byte order and shape. Its numbers come in storage order.
 RawNumbers open_npy(SharedReader file);
+
+// The header to write before an array's bytes, such as npy_header("<f8", "3, 2").
+std::string npy_header(std::string_view dtype, std::string_view shape);
 
 }  // namespace tally::datasets

@@ -28,13 +28,13 @@ bool is_punctuation(Character c) {
 
 Character last_character(std::string_view text) {
   std::size_t bytes = 1;
-  while (bytes < std::min<std::size_t>(4, text.size()) && continues_character(text[text.size() - bytes]))
+  while (bytes < std::min<std::size_t>(4, text.size()) && is_continuation_byte(text[text.size() - bytes]))
     ++bytes;
   const Character last = first_character(text.substr(text.size() - bytes));
   return last.bytes == bytes ? last : Character{};
 }
 
-// How many bytes at the start are UTF-8.
+// The length of the longest prefix that is valid UTF-8.
 std::size_t valid_bytes(std::string_view text) {
   std::size_t bytes = 0;
   for (Character c; bytes < text.size() && (c = first_character(text.substr(bytes))).code >= 0;)
@@ -58,6 +58,14 @@ std::string mapped(std::string_view text, int options) {
   return result;
 }
 
+bool has_character(std::string_view text, bool (*test)(Character)) {
+  for (Character c; !text.empty(); text.remove_prefix(c.bytes)) {
+    c = first_character(text);
+    if (c.code < 0 || test(c)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool Character::is_letter() const { return in_categories(*this, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO); }
@@ -68,9 +76,9 @@ bool Character::combines() const {
                                 (code >= 0x1161 && code <= 0x11C2));
 }
 
-std::string Character::spelling() const {
-  std::array<utf8proc_uint8_t, 4> spelled{};
-  return {spelled.data(), spelled.data() + utf8proc_encode_char(code, spelled.data())};
+std::string Character::utf8() const {
+  std::array<utf8proc_uint8_t, 4> encoded{};
+  return {encoded.data(), encoded.data() + utf8proc_encode_char(code, encoded.data())};
 }
 
 Character first_character(std::string_view text) {
@@ -88,19 +96,20 @@ bool is_ascii(std::string_view text) {
 
 bool is_utf8(std::string_view text) { return is_ascii(text) || valid_bytes(text) == text.size(); }
 
+bool has_letter(std::string_view text) {
+  return has_character(text, [](Character c) { return c.is_letter(); });
+}
+
 bool has_letter_or_digit(std::string_view text) {
-  for (Character c; !text.empty(); text.remove_prefix(c.bytes)) {
-    c = first_character(text);
-    if (c.code < 0 || c.is_letter() || in_categories(c, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO))
-      return true;
-  }
-  return false;
+  return has_character(text, [](Character c) {
+    return c.is_letter() || in_categories(c, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_NO);
+  });
 }
 
 std::string composed(std::string_view text) { return is_ascii(text) ? std::string(text) : mapped(text, 0); }
 
 std::string folded(std::string_view text) {
-  // Composed first, since folding can depend on the order of a letter's accents.
+  // Compose first, since folding can depend on the order of a letter's accents.
   if (!is_ascii(text)) return mapped(composed(text), UTF8PROC_CASEFOLD);
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

@@ -1,4 +1,4 @@
-// What Unicode says about a text in UTF-8. Bytes that are not UTF-8 are kept as they are.
+// Unicode properties and normalization of UTF-8 text. Invalid bytes are kept as they are.
 #pragma once
 
 #include <string>
@@ -13,27 +13,30 @@ struct Character {
   u32 bytes = 1;
 
   bool is_letter() const;
-  // An accent, another mark or a Hangul jamo, which NFC may join to the character before it.
+  // Whether NFC may join it to the character before it: a combining mark or a Hangul jamo.
   bool combines() const;
-  std::string spelling() const;
+  std::string utf8() const;
 };
 
-// Of a text that is not empty.
+// The text must not be empty.
 Character first_character(std::string_view text);
 
-constexpr bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+constexpr bool is_continuation_byte(char byte) { return (byte & 0xC0) == 0x80; }
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
+
+// These count an invalid byte as a letter, since it is probably one in another encoding.
+bool has_letter(std::string_view text);
 bool has_letter_or_digit(std::string_view text);
 
-// In NFC, in which canonically equal texts have the same bytes.
+// Normalizes to NFC, in which canonically equal texts have the same bytes.
 std::string composed(std::string_view text);
 
-// With full case folding, and in NFC.
+// Applies full case folding, and normalizes to NFC.
 std::string folded(std::string_view text);
 
-// Without the punctuation at its ends: Unicode's, and the symbols that ASCII counts as such.
+// Strips Unicode's punctuation, and the symbols of ispunct(), from both ends.
 std::string_view without_punctuation(std::string_view text);
 
 }  // namespace tally::datasets

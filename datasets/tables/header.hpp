@@ -1,38 +1,43 @@
-// A table's header: where it is, and what it says of the rows below.
+// Finds a table's header from the headings of the wanted columns.
 #pragma once
 
 #include <optional>
 
-#include "datasets/formats/files.hpp"
-#include "datasets/tables/headings.hpp"
+#include "datasets/formats/reject.hpp"
+#include "datasets/tables/column_match.hpp"
+#include "datasets/tables/limits.hpp"
 
 namespace tally::datasets {
 
-// Without a limit, a large file that has no header would be read several times before it is refused.
-inline constexpr u64 most_title_rows = 1000;
-
 struct Header {
-  Rows rows;           // those below it and its units
-  u64 line = 0;        // 0 in a table that has none, whose fields are then empty
-  u64 title_rows = 0;  // above it, and not empty
-  std::vector<std::string> fields;
-  std::size_t named_fields = 0;  // up to the last that is not empty
+  Rows body;           // the rows below the header and its units
+  u64 line = 0;        // 0 if the table has no header, and then all `fields` are empty
+  u64 title_rows = 0;  // those above it that are not empty
+  Words fields;
+  std::size_t used_width = fields.size();  // without the empty fields at the end
+  Words units = Words(fields.size());      // for each field, from all of `unit_rows`
   std::vector<std::string_view> unit_rows = {};
-  std::vector<std::string> units = {};  // of each field, from all those rows
   std::vector<WantedColumn> wanted = {};
-  std::vector<std::optional<std::size_t>> places = {};  // of each wanted column among the fields
-  bool commented = false;
+  std::vector<std::optional<std::size_t>> positions = {};  // of each wanted column among the fields
+  bool is_comment = false;
 };
 
-// The current row as the header. Throws InputError if it leaves a doubt about a column.
+// Takes the current row as the header. Throws InputError if a column is ambiguous.
 Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted,
                  const std::string& file_name);
 
-// The first row that has all the columns that are not optional. The file must be UTF-8 and outlive the
-// result. Throws InputError with the nearest miss.
+// Finds the first row that has all required columns, with any separator. The file must outlive the result.
+// Throws InputError with the nearest miss.
 Header find_header(const File& file, const std::vector<WantedColumn>& wanted);
 
-// The first few, in quotes.
-std::string listed(Rows::Fields fields);
+// For messages: joins the first few items with commas.
+template <class Items, class Show = decltype(&excerpt)>
+std::string first_few(const Items& items, Show show = excerpt) {
+  constexpr std::size_t limit = 20;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(limit, items.size()); ++i)
+    list += (i == 0 ? "" : ", ") + show(items[i]);
+  return items.size() > limit ? list + ", ..." : list;
+}
 
 }  // namespace tally::datasets

@@ -1,77 +1,74 @@
 #include "datasets/tables/number_column.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
+#include "datasets/formats/encoding.hpp"
+#include "datasets/formats/plain_number.hpp"
 #include "datasets/tables/cells.hpp"
-#include "datasets/tables/contrast.hpp"
-#include "datasets/tables/numbers.hpp"
-#include "harness/api/errors.hpp"
+#include "datasets/tables/formatted_number.hpp"
 
 namespace tally::datasets {
 namespace {
-
-constexpr const char* ask_for_mark = "give the decimal mark with --decimal . or --decimal ,";
 
 const char* mark_name(char mark) { return mark == '.' ? "point" : "comma"; }
 
 }  // namespace
 
-OptionSpec decimal_option() {
-  return {"decimal", ".|,", "The decimal mark, where numbers such as 1,234 leave it open"};
-}
-
-char given_decimal_mark(const Params& params) {
-  const std::string* const mark = text_param(params, decimal_option().name);
-  if (mark == nullptr) return 0;
-  if (*mark != "." && *mark != ",") throw InputError("--decimal takes '.' or ',', not " + excerpt(*mark));
-  return mark->front();
-}
-
-std::string two_currencies(std::string_view one, std::string_view other) {
+std::string two_currencies_message(std::string_view one, std::string_view other) {
   return fmt::format("the column has both {} and {}; convert them to one currency", printable(one),
                      printable(other));
 }
 
-void NumberColumn::Evidence::add(char mark, std::string_view text, u64 line) {
-  std::optional<Cell>& first = mark == '.' ? point : comma;
-  if (mark != 0 && !first) first = Cell{std::string(text), line};
+void NumberColumn::Evidence::offer(char proven_mark, std::string_view cell, u64 line) {
+  if (proven_mark != 0) (proven_mark == '.' ? point : comma).offer(cell, line);
+}
+
+bool NumberColumn::Evidence::agrees_with(const Evidence& later) const {
+  return !(point && later.comma) && !(comma && later.point) &&
+         (currency.empty() || later.currency.empty() || currency == later.currency);
+}
+
+void NumberColumn::Evidence::append(const Evidence& later) {
+  if (!point) point = later.point;
+  if (!comma) comma = later.comma;
+  if (!ambiguous) ambiguous = later.ambiguous;
+  if (!ambiguous_with_comma) ambiguous_with_comma = later.ambiguous_with_comma;
+  if (currency.empty()) currency = later.currency;
 }
 
 std::string NumberColumn::Evidence::shown() const {
-  const auto show = [](const Cell& cell, char mark) {
+  const auto show = [](const Example& cell, char mark) {
     return fmt::format("{} on line {} implies a decimal {}", excerpt(cell.text), cell.line, mark_name(mark));
   };
-  if (point && comma) return show(*point, '.') + ", but " + show(*comma, ',');
-  return show(point ? *point : *comma, mark());
+  return point && comma ? show(point, '.') + ", but " + show(comma, ',')
+                        : show(point ? point : comma, mark());
 }
 
 NumberColumn::NumberColumn(const Table& table, std::size_t column, bool percent)
-    : table_(table), column_(column), percent_(percent), parts_(table.stretches()) {
-  if (table.has(column)) facts_.currency = currency_sign_in(table.heading(column));
+    : table_(table), column_(column), percent_(percent), parts_(table.chunk_count()) {
+  if (table.has(column)) evidence_.currency = currency_sign_in(table.heading(column));
   if (percent) note(fmt::format("{}: column {} is divided by 100", table.name(), table.label(column)));
 }
 
 void NumberColumn::read_table(Table& table, std::initializer_list<NumberColumn*> columns, char given_mark,
-                              const std::function<void(Stretch&)>& read_rows) {
-  table.read(
-      [&](Stretch& rows) {
-        for (NumberColumn* column : columns) {
-          Part& part = column->parts_[rows.index()] = Part{.facts = column->facts_};
-          part.values.reserve(rows.lines());
-        }
-        read_rows(rows);
-      },
-      [&](u64 stretch) {
-        return std::ranges::all_of(columns, [&](const NumberColumn* column) {
-          return column->facts_.agree_with(column->parts_[stretch].facts);
-        });
-      },
-      [&](u64 stretch) {
-        for (NumberColumn* column : columns) column->facts_.add(column->parts_[stretch].facts);
-      });
-  settle(columns, given_mark);
+                              const std::function<void(Chunk&)>& read_rows) {
+  const auto read_chunk = [&](Chunk& chunk) {
+    for (NumberColumn* column : columns) {
+      Part& part = column->parts_[chunk.index()] = Part{column->evidence_};
+      part.values.reserve(chunk.lines());
+    }
+    read_rows(chunk);
+  };
+  table.read(read_chunk, [&](u64 chunk) {
+    for (const NumberColumn* column : columns) {
+      if (!column->evidence_.agrees_with(column->parts_[chunk].evidence)) return false;
+    }
+    for (NumberColumn* column : columns) column->evidence_.append(column->parts_[chunk].evidence);
+    return true;
+  });
+  Evidence all_columns;
+  for (const NumberColumn* column : columns) all_columns.append(column->evidence_);
+  for (NumberColumn* column : columns) column->settle_mark(all_columns, given_mark);
 }
 
 Values NumberColumn::values() && {
@@ -79,126 +76,103 @@ Values NumberColumn::values() && {
   for (Part& part : parts_) {
     const u64 count = part.values.size();
     for (u64 i = count - std::min(count, part.last_rows.size()); i < count; ++i)
-      values.last_rows.push_back(part.last_rows[i % part.last_rows.size()]);
+      values.last_rows.emplace_back(part.last_rows[i % part.last_rows.size()], part.values[i]);
     values.parts.push_back(std::move(part.values));
   }
   return values;
 }
 
-bool NumberColumn::Facts::agree_with(const Facts& later) const {
-  return !(evidence.point && later.evidence.comma) && !(evidence.comma && later.evidence.point) &&
-         (currency.empty() || later.currency.empty() || currency == later.currency);
-}
-
-void NumberColumn::Facts::add(const Facts& later) {
-  if (!evidence.point) evidence.point = later.evidence.point;
-  if (!evidence.comma) evidence.comma = later.evidence.comma;
-  if (!doubt) doubt = later.doubt;
-  if (!doubtful_comma) doubtful_comma = later.doubtful_comma;
-  if (currency.empty()) currency = later.currency;
-}
-
-NumberColumn::Added NumberColumn::read(const Stretch& row) {
-  const std::string_view cell = row.cell(column_);
-  // Most cells are plain, and can tell nothing new about the mark.
-  const double value = read_plain_number(cell, row.word_of(cell), parts_[row.index()].facts.evidence.mark());
-  if (!std::isfinite(value)) return read_any_form(row);
-  add(row, percent_ ? value / 100 : value);
+NumberColumn::Added NumberColumn::read(const Chunk& chunk) {
+  const std::string_view cell = chunk.cell(column_);
+  // The fast path: most cells are plain numbers, which add no evidence.
+  const double value =
+      parse_plain_number(cell, chunk.row().first_word(cell), parts_[chunk.index()].evidence.mark());
+  if (!std::isfinite(value)) return read_formatted(chunk);
+  add(chunk, percent_ ? value / 100 : value);
   return percent_ ? Added::percentage : Added::number;
 }
 
-[[gnu::noinline]] NumberColumn::Added NumberColumn::read_any_form(const Stretch& row) {
-  const std::string_view cell = row.cell(column_);
+[[gnu::noinline]] NumberColumn::Added NumberColumn::read_formatted(const Chunk& chunk) {
+  const std::string_view cell = chunk.cell(column_);
   if (std::ranges::none_of(cell, is_digit)) return Added::nothing;
-  Part& part = parts_[row.index()];
-  const WrittenNumber number = read_written_number(cell, part.scratch);
-  if (!number.with_point && !number.with_comma) return Added::nothing;
-  Facts& facts = part.facts;
-  Evidence& evidence = facts.evidence;
-  evidence.add(number.mark(), cell, row.line());
-  if (evidence.point && evidence.comma) row.refuse(column_, evidence.shown() + "; a column must keep to one");
-  if (facts.currency.empty()) facts.currency = number.currency;
-  if (!number.currency.empty() && number.currency != facts.currency)
-    row.refuse(column_, two_currencies(facts.currency, number.currency));
+  const FormattedNumber number = parse_formatted_number(cell);
+  if (!number.is_valid()) return Added::nothing;
+  Part& part = parts_[chunk.index()];
+  Evidence& evidence = part.evidence;
+  evidence.offer(number.mark(), cell, chunk.line());
+  if (evidence.point && evidence.comma)
+    chunk.refuse(column_, evidence.shown() + "; a column must keep to one");
+  if (evidence.currency.empty()) evidence.currency = number.currency;
+  if (!number.currency.empty() && number.currency != evidence.currency)
+    chunk.refuse(column_, two_currencies_message(evidence.currency, number.currency));
 
   const double divisor = percent_ || number.percent ? 100 : 1;
   const double value = evidence.comma ? *number.with_comma : *number.with_point;
   if (!std::isfinite(value)) return Added::nothing;
   if (evidence.mark() == 0 && number.with_point != number.with_comma) {
-    if (!facts.doubt) facts.doubt = Cell{std::string(cell), row.line()};
-    if (!facts.doubtful_comma && cell.find(',') != std::string_view::npos)
-      facts.doubtful_comma = Cell{std::string(cell), row.line()};
-    part.doubts.push_back({part.values.size(), *number.with_comma / divisor});
+    evidence.ambiguous.offer(cell, chunk.line());
+    if (contains(cell, ",")) evidence.ambiguous_with_comma.offer(cell, chunk.line());
+    part.with_comma.emplace_back(part.values.size(), *number.with_comma / divisor);
   }
-  add(row, value / divisor);
+  add(chunk, value / divisor);
   return divisor == 1 ? Added::number : Added::percentage;
 }
 
-void NumberColumn::refuse(const Stretch& row, std::string_view advice) const {
-  const std::string_view cell = row.cell(column_);
-  row.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell), is_number(cell) ? "finite " : "",
-                                  advice_on_encoding(cell), advice));
+void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
+  const std::string_view cell = chunk.cell(column_);
+  chunk.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell),
+                                    is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
 
-void NumberColumn::settle(std::initializer_list<NumberColumn*> columns, char given_mark) {
-  Evidence all;
-  for (const NumberColumn* column : columns) {
-    if (!all.point) all.point = column->facts_.evidence.point;
-    if (!all.comma) all.comma = column->facts_.evidence.comma;
+void NumberColumn::settle_mark(const Evidence& all_columns, char given_mark) {
+  char mark = evidence_.mark();
+  if (mark != 0 && given_mark != 0 && given_mark != mark) {
+    note(fmt::format("{}: --decimal does not apply to column {}, where {}", table_.name(),
+                     table_.label(column_), evidence_.shown()));
   }
-  for (NumberColumn* column : columns) {
-    const char own = column->facts_.evidence.mark();
-    if (own == 0) {
-      if (column->facts_.doubt) column->settle_from_outside(all, given_mark);
-      continue;
-    }
-    column->resolve(own);
-    if (given_mark != 0 && given_mark != own) {
-      note(fmt::format("{}: --decimal does not apply to column {}, where {}", column->table_.name(),
-                       column->table_.label(column->column_), column->facts_.evidence.shown()));
-    }
-  }
-}
-
-// One --decimal serves several files, so it yields to columns that are known to be numbers. It overrules
-// the other columns, in which a date or a code can pass for a number.
-void NumberColumn::settle_from_outside(const Evidence& neighbours, char given_mark) {
-  Evidence evidence = neighbours;
-  if (!evidence.point && !evidence.comma && given_mark == 0) {
-    std::string scratch;
-    table_.other_cells([&](std::string_view cell, u64 line) {
-      const bool may_be_month = cell.find('.') <= 2 && is_year(cell.substr(cell.find('.') + 1));  // 01.2024
-      if (!may_be_month) evidence.add(read_written_number(cell, scratch).mark(), cell, line);
-    });
-  }
-  const auto about = [&](const Cell& cell) {
-    return table_.where(cell.line, column_) + ": " + excerpt(cell.text);
-  };
-  char mark = evidence.mark();
-  if (mark != 0) {
-    note(fmt::format("{} is read with a decimal {}, since {}", about(*facts_.doubt), mark_name(mark),
-                     evidence.shown()));
-  } else if (given_mark != 0) {
-    mark = given_mark;
-  } else if (evidence.point) {
-    throw InputError(
-        fmt::format("{} is ambiguous: {}; {}", about(*facts_.doubt), evidence.shown(), ask_for_mark));
-  } else if (facts_.doubtful_comma || table_.header().rows.separator() == ';') {
-    // Those who part cells by semicolons mostly write a decimal comma.
-    throw InputError(fmt::format("{} is ambiguous: its {} may mark decimals or thousands; {}",
-                                 about(facts_.doubtful_comma.value_or(*facts_.doubt)),
-                                 facts_.doubtful_comma ? "comma" : "point", ask_for_mark));
-  } else {
-    note(about(*facts_.doubt) + " is read with a decimal point");
-  }
-  resolve(mark);
-}
-
-void NumberColumn::resolve(char mark) {
+  if (mark == 0 && evidence_.ambiguous) mark = infer_mark(all_columns, given_mark);
   if (mark != ',') return;
   for (Part& part : parts_) {
-    for (const Doubt& doubt : part.doubts) part.values[doubt.index] = doubt.with_comma;
+    for (const auto& [index, value] : part.with_comma) part.values[index] = value;
   }
+}
+
+// One --decimal serves several files, so the other numeric columns take priority over it. It takes priority
+// over the unused columns, in which a date or a code can look like a number.
+char NumberColumn::infer_mark(Evidence outside, char given_mark) const {
+  const Header& header = table_.header();
+  std::vector<std::size_t> unused;
+  for (std::size_t i = 0; i < header.used_width; ++i) {
+    if (std::ranges::count(header.positions, std::optional(i)) == 0) unused.push_back(i);
+  }
+  const bool scan = !outside.point && !outside.comma && given_mark == 0 && !unused.empty();
+  for (Chunk all = table_.as_one_chunk(); scan && all.next();) {
+    for (const std::size_t i : unused) {
+      const std::string_view cell = all.row().fields()[i];
+      const bool may_be_month = cell.find('.') <= 2 && is_year(cell.substr(cell.find('.') + 1));  // 01.2024
+      if (!may_be_month) outside.offer(parse_formatted_number(cell).mark(), cell, all.line());
+    }
+  }
+  const auto about = [&](const Example& cell) {
+    return table_.where(cell.line, column_) + ": " + excerpt(cell.text);
+  };
+  const Example& ambiguous = evidence_.ambiguous;
+  const Example& with_comma = evidence_.ambiguous_with_comma;
+  if (const char mark = outside.mark(); mark != 0) {
+    note(fmt::format("{} is read with a decimal {}, since {}", about(ambiguous), mark_name(mark),
+                     outside.shown()));
+    return mark;
+  }
+  if (given_mark != 0) return given_mark;
+  constexpr const char* advice = "give the decimal mark with --decimal . or --decimal ,";
+  if (outside.point) reject("{} is ambiguous: {}; {}", about(ambiguous), outside.shown(), advice);
+  // Files with semicolons mostly come from places that write a decimal comma.
+  if (with_comma || header.body.separator() == ';') {
+    reject("{} is ambiguous: its {} may mark decimals or thousands; {}",
+           about(with_comma ? with_comma : ambiguous), with_comma ? "comma" : "point", advice);
+  }
+  note(about(ambiguous) + " is read with a decimal point");
+  return '.';
 }
 
 }  // namespace tally::datasets

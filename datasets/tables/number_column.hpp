@@ -1,93 +1,78 @@
-// A table's column of numbers, whose decimal mark may be known only when all rows are read.
+// Collects a column of numbers, whose decimal mark may be known only after the last row.
 #pragma once
 
-#include <array>
-#include <initializer_list>
-
-#include "datasets/tables/table.hpp"
 #include "datasets/tables/totals.hpp"
-#include "datasets/tables/written_number.hpp"
-#include "harness/api/params.hpp"
 
 namespace tally::datasets {
 
-OptionSpec decimal_option();
-char given_decimal_mark(const Params& params);  // by that option, or 0
-
-std::string two_currencies(std::string_view one, std::string_view other);  // as a message
+std::string two_currencies_message(std::string_view one, std::string_view other);
 
 class NumberColumn {
  public:
-  // The table may lack the column, if it is optional. With `percent`, all its cells are hundredths.
+  // The table may lack the column, if it is optional. With `percent`, all its cells are divided by 100.
   NumberColumn(const Table& table, std::size_t column, bool percent);
 
-  // Calls `read_rows` as Table::read does, and then settles the decimal marks. `columns` are all of the
-  // table's columns of numbers.
+  // Calls `read_rows` as Table::read does, and then settles the decimal marks. `columns` must be all of the
+  // table's numeric columns.
   static void read_table(Table& table, std::initializer_list<NumberColumn*> columns, char given_mark,
-                         const std::function<void(Stretch&)>& read_rows);
+                         const std::function<void(Chunk&)>& read_rows);
 
-  // For `read_rows`: adds the cell of the current row if it is a finite number, and says whether it was.
+  // For `read_rows`: appends the current row's cell if it is a finite number. If it is not, the caller may
+  // add() another value or refuse() it.
   enum class Added : u8 { nothing, number, percentage };
-  Added read(const Stretch& row);
-  // Or else one of these may follow.
-  void add(const Stretch& row, double value) {
-    Part& part = parts_[row.index()];
-    part.last_rows[part.values.size() % part.last_rows.size()] = {row.line(), row.row().text()};
+  Added read(const Chunk& chunk);
+  void add(const Chunk& chunk, double value) {
+    Part& part = parts_[chunk.index()];
+    part.last_rows[part.values.size() % part.last_rows.size()] = {chunk.line(), chunk.row().text()};
     part.values.push_back(value);
   }
-  [[noreturn]] void refuse(const Stretch& row, std::string_view advice = "") const;
+  [[noreturn]] void refuse(const Chunk& chunk, std::string_view advice = "") const;
 
-  // Those of each stretch, once the table is read.
   Values values() &&;
 
  private:
-  struct Cell {
+  // The first cell of some kind, or none if `line` is 0.
+  struct Example {
     std::string text;
     u64 line = 0;
-  };
-  // The first cells that prove a decimal point and a decimal comma.
-  struct Evidence {
-    std::optional<Cell> point;
-    std::optional<Cell> comma;
 
-    void add(char mark, std::string_view text, u64 line);
-    char mark() const { return point.has_value() == comma.has_value() ? '\0' : point ? '.' : ','; }
-    std::string shown() const;
+    explicit operator bool() const { return line != 0; }
+    void offer(std::string_view cell, u64 on_line) {
+      if (line == 0) *this = {std::string(cell), on_line};
+    }
   };
-  // The first of each in some rows.
-  struct Facts {
-    Evidence evidence;
-    std::optional<Cell> doubt;
-    std::optional<Cell> doubtful_comma;
+  // What some rows show about the column's format.
+  struct Evidence {
+    Example point;  // a number only with a decimal point
+    Example comma;
+    Example ambiguous;  // a different number with each mark
+    Example ambiguous_with_comma;
     std::string_view currency;
 
-    bool agree_with(const Facts& later) const;
-    void add(const Facts& later);
+    char mark() const { return !point == !comma ? '\0' : point ? '.' : ','; }
+    void offer(char proven_mark, std::string_view cell, u64 line);
+    bool agrees_with(const Evidence& later) const;
+    void append(const Evidence& later);
+    std::string shown() const;
   };
-  // A value that is stored as it reads with a decimal point, and reads otherwise with a comma.
-  struct Doubt {
-    u64 index;
-    double with_comma;
-  };
-  // One stretch's. No two share a cache line, since threads write to them for every row.
+  // The output of one chunk. The alignment prevents false sharing, since threads write to it for every row.
   struct alignas(128) Part {
-    Facts facts;
-    std::vector<double> values = {};
-    std::vector<Doubt> doubts = {};
-    std::string scratch = {};
-    std::array<RowText, most_totals + 1> last_rows = {};  // a ring
+    Evidence evidence;
+    std::vector<double> values = {};  // an ambiguous one is read with a decimal point
+    std::vector<std::pair<u64, double>> with_comma =
+        {};  // the index and the other reading of each such value
+    std::array<RowText, max_total_rows + 1> last_rows = {};  // a ring buffer
   };
 
-  Added read_any_form(const Stretch& row);
-  static void settle(std::initializer_list<NumberColumn*> columns, char given_mark);
-  void settle_from_outside(const Evidence& neighbours, char given_mark);
-  void resolve(char mark);
+  Added read_formatted(const Chunk& chunk);
+  void settle_mark(const Evidence& all_columns, char given_mark);
+  char infer_mark(Evidence outside, char given_mark) const;
 
   const Table& table_;
   std::size_t column_;
   bool percent_;
   std::vector<Part> parts_;
-  Facts facts_;  // of the stretches that have been kept
+  Evidence evidence_;  // from the chunks merged so far
 };
 
 }  // namespace tally::datasets

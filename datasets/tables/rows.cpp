@@ -4,14 +4,12 @@
 #include <emmintrin.h>
 #endif
 
-#include "datasets/tables/cells.hpp"
-
 namespace tally::datasets {
 namespace {
 
 constexpr int window = 32;
 
-// For sixteen bytes that are each all ones or zero.
+// A movemask: packs sixteen bytes, each 0xFF or 0, into sixteen bits.
 template <class Bytes>
 u32 bit_per_byte(Bytes bytes) {
 #ifdef __SSE2__
@@ -28,7 +26,7 @@ u32 bit_per_byte(Bytes bytes) {
 u64 count_line_ends(std::string_view text) {
   if (text.empty()) return 0;
   u64 count = is_line_end(text.back()) ? 1 : 0;
-  // Counting in one byte, without branches, lets the compiler take a vector of them at a time.
+  // Counting in one byte, without branches, lets the compiler vectorize the inner loop.
   constexpr std::size_t block = 240;
   for (std::size_t first = 0; first < text.size() - 1; first += block) {
     u8 ends = 0;
@@ -39,29 +37,30 @@ u64 count_line_ends(std::string_view text) {
   return count;
 }
 
-// A bit for each of the next 32 bytes that is `last` or a line end, and one for the end of the text.
-inline u32 Rows::stops_from(const char* at, char last) const {
+// Returns a mask of the next 32 bytes, with a bit for each `delimiter`, each line end and the end of the
+// text.
+inline u32 Rows::stops_from(const char* at, char delimiter) const {
   u32 stops = 0;
   if (end_ - at < window) [[unlikely]] {
-    for (int i = 0; i < end_ - at; ++i) stops |= u32{at[i] == last || is_line_end(at[i])} << i;
+    for (int i = 0; i < end_ - at; ++i) stops |= u32{at[i] == delimiter || is_line_end(at[i])} << i;
     return stops | u32{1} << (end_ - at);
   }
   using Bytes [[gnu::vector_size(16)]] = char;
   for (int first = 0; first < window; first += sizeof(Bytes)) {
     Bytes bytes;
     std::memcpy(&bytes, at + first, sizeof(bytes));
-    stops |= bit_per_byte((bytes == last) | (bytes == '\n') | (bytes == '\r')) << first;
+    stops |= bit_per_byte((bytes == delimiter) | (bytes == '\n') | (bytes == '\r')) << first;
   }
   return stops;
 }
 
-const char* Rows::find_end(const char* at, char last) const {
+const char* Rows::find_end(const char* at, char delimiter) const {
   for (;; at += window) {
-    if (const u32 stops = stops_from(at, last); stops != 0) return at + std::countr_zero(stops);
+    if (const u32 stops = stops_from(at, delimiter); stops != 0) return at + std::countr_zero(stops);
   }
 }
 
-// Both return where the row ends.
+// Both split functions return where the row ends.
 inline const char* Rows::split_at_separators() {
   const char separator = separator_;
   const char* at = next_;
@@ -95,9 +94,9 @@ const char* Rows::split_at_blanks() {
   next_ = std::find_if_not(next_, end_, is_blank);
   const char* const end = find_end(next_, '\n');
   std::string_view rest(next_, end);
-  take_prefix(rest, "# ");  // the mark of a comment that is the header
+  take_prefix(rest, "# ");  // a header may be written as a comment
   fields_.clear();
-  for (rest = trim_cell(rest); !rest.empty() || fields_.empty(); rest = trim_cell(rest)) {
+  for (rest = trim(rest); !rest.empty() || fields_.empty(); rest = trim(rest)) {
     const std::size_t close = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
     std::size_t size = close == std::string_view::npos ? 0 : close + 1;
     while (size < rest.size() && (!is_blank(rest[size]) || (separator_ == wide_blanks && rest[size] == ' ' &&
@@ -105,7 +104,7 @@ const char* Rows::split_at_blanks() {
       ++size;
     }
     const bool quoted = size != 0 && size - 1 == close;
-    fields_.push_back(trim_cell(quoted ? rest.substr(1, size - 2) : rest.substr(0, size)));
+    fields_.push_back(trim(quoted ? rest.substr(1, size - 2) : rest.substr(0, size)));
     rest.remove_prefix(size);
   }
   width_ = fields_.size();
@@ -113,10 +112,10 @@ const char* Rows::split_at_blanks() {
   return end;
 }
 
-std::size_t Rows::named() const {
+Rows::Fields Rows::used_fields() const {
   std::size_t count = width_;
   while (count > 0 && fields_[count - 1].empty()) --count;
-  return count;
+  return {fields_.data(), count};
 }
 
 bool Rows::next() {
@@ -136,21 +135,21 @@ const char* Rows::skip_blanks(const char* at) const {
   return at;
 }
 
-// Returns where the field ends, which without quotes is at `stop`.
+// The slow path, for a field with quotes or blanks. Returns where it ends, which is `stop` if it is unquoted.
 const char* Rows::take_any_field(const char* at, const char* stop, std::size_t index) {
   std::string_view start(skip_blanks(at), end_);
-  take_prefix(start, "\uFEFF");  // where files were joined
-  // ="0700" is how exports keep a spreadsheet off the zero.
+  take_prefix(start, "\uFEFF");  // a byte-order mark, where files were concatenated
+  // Exports write ="0700" so that a spreadsheet keeps the leading zero.
   if (take_prefix(start, "\"") || take_prefix(start, "=\"")) {
     if (const char* const later = take_quoted(end_ - start.size(), index)) return later;
     stray_quote_ = true;
   }
-  fields_[index] = trim_cell({at, stop});
+  fields_[index] = trim({at, stop});
   return stop;
 }
 
-// Null if no quote closes the field. A failed search ends within the next field that opens with a quote,
-// so stray ones cost linear time.
+// Returns null if no quote closes the field. A failed search stops within the next field that opens with a
+// quote, so stray quotes take linear time in all.
 const char* Rows::take_quoted(const char* first, std::size_t index) {
   bool doubled = false;
   bool has_line_end = false;
@@ -169,7 +168,7 @@ const char* Rows::take_quoted(const char* first, std::size_t index) {
   const char* const stop = skip_blanks(close + 1);
   if (stop != end_ && *stop != separator_ && !is_line_end(*stop)) return nullptr;
 
-  fields_[index] = trim_cell({first, close});
+  fields_[index] = trim({first, close});
   if (doubled) doubled_.push_back(index);
   if (has_line_end) next_line_ += count_line_ends({first, close});
   return stop;

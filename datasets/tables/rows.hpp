@@ -1,18 +1,17 @@
-// Delimited text as rows of fields.
+// The CSV tokenizer: splits delimited text into rows of fields.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "datasets/tables/eight_bytes.hpp"
+#include "datasets/formats/strings.hpp"
+#include "datasets/formats/swar.hpp"
 
 namespace tally::datasets {
 
 inline constexpr char no_separator = '\0';  // no table holds one, so each row is one field
-// For columns that are aligned: any run of spaces and tabs, or only one that is more than a space.
+// Aligned columns are split at any run of spaces and tabs, or only at runs other than a single space.
 inline constexpr char blanks = ' ';
 inline constexpr char wide_blanks = '\1';
 constexpr bool is_aligned(char separator) { return separator == blanks || separator == wide_blanks; }
@@ -20,8 +19,8 @@ constexpr bool is_aligned(char separator) { return separator == blanks || separa
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 u64 count_line_ends(std::string_view text);
 
-// A row ends with LF, CR LF or CR. A field in double quotes may hold those, the separator and doubled
-// quotes; between blanks, it may hold only blanks.
+// A cursor over rows, which end with LF, CR LF or CR. A field in double quotes may hold line ends, the
+// separator and doubled quotes. In aligned columns, quotes protect only blanks.
 class Rows {
  public:
   using Fields = std::span<const std::string_view>;
@@ -30,24 +29,31 @@ class Rows {
   Rows(std::string_view text, char separator, u64 first_line = 1)
       : next_(text.data()), end_(text.data() + text.size()), separator_(separator), next_line_(first_line) {}
 
-  bool next();                                                     // false at the end
-  Rows ahead() const { return {rest(), separator_, next_line_}; }  // the rows after this one
-  std::string_view rest() const { return {next_, end_}; }          // and their text
+  bool next();  // returns false at the end
+
+  // New cursors, whose next() gives the row after the current one, or the current one again.
+  Rows ahead() const { return {rest(), separator_, next_line_}; }
+  Rows again() const { return {{text_.data(), end_}, separator_, line_}; }
+  std::string_view rest() const { return {next_, end_}; }
   u64 next_line() const { return next_line_; }
 
   char separator() const { return separator_; }
   u64 line() const { return line_; }  // where the row starts
   std::string_view text() const { return text_; }
-  // Trimmed, without their quotes, and valid until the next row.
+  // The fields are trimmed and unquoted, and stay valid until next(). A copy of the cursor does not own them.
   Fields fields() const { return {fields_.data(), width_}; }
-  u64 filled() const { return filled_; }  // how many of them are not empty
-  std::size_t named() const;              // how many there are up to the last of those
-  // A quote opens a field and does not close it. That field is then read as plain text, which is good
+  std::size_t width() const { return width_; }
+  std::string_view field_or_empty(std::size_t i) const { return i < width_ ? fields_[i] : ""; }
+  u64 filled() const { return filled_; }  // how many fields are not empty
+  // The fields without the empty ones at the end, which spreadsheets add as padding.
+  Fields used_fields() const;
+  std::size_t used_width() const { return used_fields().size(); }
+  // Whether a quote opens a field and is never closed. The field is then read as plain text, which is good
   // enough for a title.
   bool stray_quote() const { return stray_quote_; }
 
   // The first eight bytes of a field, or of a part of one, padded with zeros.
-  u64 word_of(std::string_view part) const {
+  u64 first_word(std::string_view part) const {
     const u64 count = std::min(part.size(), sizeof(u64));
     const char* const first = std::to_address(part.begin());
     if (doubled_.empty() && end_ - first >= 8) return load_word(first) & first_bytes[count];
@@ -72,12 +78,18 @@ class Rows {
   u64 next_line_;
   u64 line_ = 0;
   std::string_view text_;
-  std::vector<std::string_view> fields_;  // as many as the widest row so far needed, or more
+  std::vector<std::string_view> fields_;  // never shrinks, so only the first `width_` are valid
   std::size_t width_ = 0;
   u64 filled_ = 0;
   bool stray_quote_ = false;
   std::vector<std::size_t> doubled_;  // the fields that hold doubled quotes
-  std::vector<char> undoubled_;       // and their text
+  std::vector<char> undoubled_;       // their text, with the quotes undoubled
 };
+
+// Moves a new cursor onto its first row.
+inline Rows first_of(Rows rows) {
+  rows.next();
+  return rows;
+}
 
 }  // namespace tally::datasets

@@ -1,14 +1,11 @@
-// The rows at the end of a table that sum up those above them.
+// Detects the rows at the end of a table that hold its total or its mean.
 #pragma once
 
-#include <functional>
-
 #include "datasets/tables/table.hpp"
-#include "harness/api/params.hpp"
 
 namespace tally::datasets {
 
-inline constexpr u64 most_totals = 3;  // such as a total, a subtotal and an average
+inline constexpr u64 max_total_rows = 3;  // such as a subtotal, a total and an average
 
 struct RowText {
   u64 line = 0;
@@ -17,17 +14,15 @@ struct RowText {
 
 // A column of numbers.
 struct Values {
-  std::vector<std::vector<double>> parts;  // for each stretch
-  std::vector<RowText> last_rows;          // those of its last few numbers are at the end
+  std::vector<std::vector<double>> parts;             // one per chunk
+  std::vector<std::pair<RowText, double>> last_rows;  // ends with the last few numbers and their rows
 };
 
-OptionSpec last_row_option();
-
 // Such as "Total", "Account total" or "Average:".
-bool is_total(std::string_view cell);
+bool is_total_label(std::string_view cell);
 
-// Takes the totals off the end of `values`, and returns how many there were. Throws InputError for a row
-// that may be one or not. In a table with names, only the name can be a label.
+// Removes the totals from the end of `values.parts`, and returns how many there were. Throws InputError for
+// a row that may or may not be a total, unless --last-row settles it.
 u64 drop_totals(Values& values, const Table& table, const Params& params);
 
 }  // namespace tally::datasets

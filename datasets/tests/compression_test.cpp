@@ -35,17 +35,10 @@ std::string packed_run() {
          "\x7E\x46\x10\x27\x00\x00"s;
 }
 
-TEST(Gzip, InflatesText) { EXPECT_EQ(inflated(packed_words()), "one two\n"); }
-
-TEST(Gzip, InflatesNothing) { EXPECT_EQ(inflated(packed_nothing()), ""); }
-
-TEST(Gzip, InflatesALongRun) { EXPECT_EQ(inflated(packed_run()), std::string(10'000, 'a')); }
-
-TEST(Gzip, JoinsMembers) {
+TEST(Gzip, InflatesEveryMemberAndSkipsPadding) {
+  EXPECT_EQ(inflated(packed_nothing()), "");
+  EXPECT_EQ(inflated(packed_run()), std::string(10'000, 'a'));
   EXPECT_EQ(inflated(packed_words() + packed_nothing() + packed_words()), "one two\none two\n");
-}
-
-TEST(Gzip, PassesOverPaddingOfZeros) {
   EXPECT_EQ(inflated(packed_words() + std::string(300'000, '\0')), "one two\n");
 }
 

@@ -1,4 +1,4 @@
-// Any bytes as an archive, whole and in pieces, and packed into one.
+// Decompresses any bytes, whole and in pieces, and checks a round trip through gzip.
 
 #include <zlib.h>
 
@@ -26,7 +26,7 @@ std::string packed(std::string_view text) {
   return bytes;
 }
 
-// Only its start, since a few bytes can stand for gigabytes.
+// Returns only the start, since a few bytes can expand to gigabytes.
 std::optional<std::string> inflated(std::string_view file, u64 step = ~u64{0}) {
   std::optional<std::string> text;
   accepted([&] {

@@ -11,7 +11,7 @@
 namespace tally::fuzz {
 namespace {
 
-// None if the file is refused.
+// Returns nothing if the file is refused.
 std::optional<std::vector<double>> numbers_in(const SharedReader& file) {
   std::vector<double> all;
   const bool whole = accepted([&] {
@@ -21,7 +21,7 @@ std::optional<std::vector<double>> numbers_in(const SharedReader& file) {
       got = numbers.read(all.size(), {some.data(), some.size()});
       all.insert(all.end(), some.begin(), some.begin() + got);
     }
-    require(all.size() == numbers.stated, "there are not as many numbers as the header says");
+    require(all.size() == numbers.header_count, "there are not as many numbers as the header says");
   });
   return whole ? std::optional(all) : std::nullopt;
 }
@@ -30,9 +30,10 @@ void check(std::string_view input) {
   const auto stored = numbers_in(open_file(scratch_file("samples.npy", input)));
   const auto piped = numbers_in(std::make_shared<Trickle>(input, 1 + input.size() % 7));
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-  require(stored ? piped && std::ranges::equal(*stored, *piped, same) : !piped, "a pipe is read otherwise");
+  require(stored ? piped && std::ranges::equal(*stored, *piped, same) : !piped,
+          "a pipe and a file give different numbers");
   const auto samples = read_samples("samples.npy", input, input.size() % 2 == 0 ? "range=auto" : "");
-  require(!stored || (samples && samples->size() == stored->size()), "a number is no sample");
+  require(!stored || (samples && samples->size() == stored->size()), "a number is missing from the samples");
 }
 
 TALLY_FUZZ(check);

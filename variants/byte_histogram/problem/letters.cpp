@@ -19,15 +19,15 @@ using datasets::first_character;
 // first, and only the distinct ones are folded.
 using Clusters = std::map<std::string, u64>;
 
-// Unicode's limit for a stream, which no language comes near.
-constexpr u64 most_marks = 30;
-constexpr u64 longest_cluster = 4 * (most_marks + 2);
+// The limit of Unicode's Stream-Safe Text Format, which no language comes near.
+constexpr u64 max_marks = 30;
+constexpr u64 max_cluster_bytes = 4 * (max_marks + 2);
 
-// The first place from `at` on where a cluster starts.
+// Finds the first offset from `at` on where a cluster starts.
 u64 cluster_start(std::string_view text, u64 at) {
   if (at == 0) return 0;
-  for (int n = 0; n < 3 && at < text.size() && datasets::continues_character(text[at]); ++n) ++at;
-  for (u64 n = 0; n < most_marks && at < text.size(); ++n) {
+  for (int n = 0; n < 3 && at < text.size() && datasets::is_continuation_byte(text[at]); ++n) ++at;
+  for (u64 n = 0; n < max_marks && at < text.size(); ++n) {
     const Character next = first_character(text.substr(at));
     if (!next.combines()) break;
     at += next.bytes;
@@ -35,24 +35,24 @@ u64 cluster_start(std::string_view text, u64 at) {
   return at;
 }
 
-// But for those that are one character of ASCII.
+// Counts all clusters except single ASCII characters.
 Clusters clusters_in(std::string_view text) {
   Clusters clusters;
-  std::vector<u32> alone(0x10000);  // most are one character, and need no search
+  std::vector<u32> singles(0x10000);  // by code point; most clusters are one, and skip the map
   Character base{' '};
   u64 start = 0;
   u64 marks = 0;
   const auto end_cluster = [&](u64 at) {
-    if (marks != 0 || static_cast<u32>(base.code) >= alone.size()) {
+    if (marks != 0 || static_cast<u32>(base.code) >= singles.size()) {
       ++clusters[std::string(text.substr(start, at - start))];
     } else if (base.code >= 0x80) {
-      ++alone[base.code];
+      ++singles[base.code];
     }
   };
   for (u64 at = 0; at < text.size();) {
     const bool ascii = static_cast<u8>(text[at]) < 0x80;
     const Character next = ascii ? Character{text[at]} : first_character(text.substr(at));
-    if (!ascii && marks < most_marks && next.combines()) {
+    if (!ascii && marks < max_marks && next.combines()) {
       ++marks;
     } else {
       end_cluster(at);
@@ -63,8 +63,8 @@ Clusters clusters_in(std::string_view text) {
     at += next.bytes;
   }
   end_cluster(text.size());
-  for (Character each{0x80}; static_cast<u32>(each.code) < alone.size(); ++each.code) {
-    if (alone[each.code] != 0) clusters[each.spelling()] += alone[each.code];
+  for (Character each{0x80}; static_cast<u32>(each.code) < singles.size(); ++each.code) {
+    if (singles[each.code] != 0) clusters[each.utf8()] += singles[each.code];
   }
   return clusters;
 }
@@ -75,40 +75,40 @@ class ClusterCounter final : public Filter {
 
   u64 read(u64 offset, Span<std::byte> to) override {
     const u64 got = source().read(offset, to);
-    waiting_.append(reinterpret_cast<const char*>(to.data()), got);
-    // The last cluster may go on in the next bytes.
-    count_up_to(got == 0
-                    ? waiting_.size()
-                    : cluster_start(waiting_, waiting_.size() - std::min(waiting_.size(), longest_cluster)));
+    pending_.append(reinterpret_cast<const char*>(to.data()), got);
+    // The last cluster may continue in the next read.
+    count_up_to(
+        got == 0 ? pending_.size()
+                 : cluster_start(pending_, pending_.size() - std::min(pending_.size(), max_cluster_bytes)));
     return got;
   }
 
-  // Once the text has been read to its end.
+  // Complete once the text has been read to its end.
   const Clusters& clusters() const { return clusters_; }
 
  private:
   void count_up_to(u64 end) {
-    constexpr u64 task = u64{512} << 10;
-    const std::string_view text(waiting_.data(), end);
+    constexpr u64 task_bytes = u64{512} << 10;
+    const std::string_view text(pending_.data(), end);
     std::mutex mutex;
-    parallel_for(datasets::is_ascii(text) ? 0 : end, task, [&](u64 first, u64 last) {
+    parallel_for(datasets::is_ascii(text) ? 0 : end, task_bytes, [&](u64 first, u64 last) {
       first = cluster_start(text, first);
       const Clusters found = clusters_in(text.substr(first, cluster_start(text, last) - first));
       const std::scoped_lock lock(mutex);
       for (const auto& [cluster, count] : found) clusters_[cluster] += count;
     });
-    waiting_.erase(0, end);
+    pending_.erase(0, end);
   }
 
-  std::string waiting_;
+  std::string pending_;
   Clusters clusters_;
 };
 
 Clusters clusters_of(const SharedReader& text) {
   if (!text->size()) return dynamic_cast<const ClusterCounter&>(*text).clusters();
   ClusterCounter counter(text);
-  std::vector<std::byte> stretch(std::min(*text->size(), u64{16} << 20));
-  for (u64 at = 0, got = 1; got != 0; at += got) got = counter.read(at, {stretch.data(), stretch.size()});
+  std::vector<std::byte> buffer(std::min(*text->size(), u64{16} << 20));
+  for (u64 at = 0, got = 1; got != 0; at += got) got = counter.read(at, {buffer.data(), buffer.size()});
   return counter.clusters();
 }
 
@@ -128,13 +128,13 @@ std::map<std::string, u64> count_letters(const SharedReader& text, const Result&
       throw InputError(text->name() + " is not UTF-8, so " + excerpt(cluster) + " could be any letter; " +
                        datasets::name_the_encoding);
     }
-    // The histogram took the e of an é for a letter of its own.
+    // The histogram has already counted the e of a decomposed é.
     if (const Character base = first_character(cluster); base.bytes == 1 && base.is_letter())
-      letters[datasets::folded(base.spelling())] -= count;
-    const std::string spelled = datasets::folded(cluster);
-    for (std::string_view left = spelled; !left.empty();) {
+      letters[datasets::folded(base.utf8())] -= count;
+    const std::string folded = datasets::folded(cluster);
+    for (std::string_view left = folded; !left.empty();) {
       const Character next = first_character(left);
-      if (next.is_letter()) letters[next.spelling()] += count;
+      if (next.is_letter()) letters[next.utf8()] += count;
       left.remove_prefix(next.bytes);
     }
   }

@@ -1,5 +1,4 @@
-// The letters of a text in any alphabet. A variant's histogram has those of ASCII, and the rest are found
-// here.
+// Counts the letters of any alphabet. A variant's histogram gives the ASCII letters, and this adds the rest.
 #pragma once
 
 #include <map>
@@ -10,11 +9,11 @@
 
 namespace tally::byte_histogram {
 
-// The same bytes. A text that can be read only once has its letters noted as it passes.
+// Passes the bytes through. If the text can be read only once, its letters are counted on the way.
 SharedReader with_letters_noted(SharedReader text);
 
-// By letter, folded and in NFC, and with all of a to z. `text` is from with_letters_noted(), and `bytes` is
-// its histogram. Bytes that are not UTF-8 are passed over if `raw`, and else throw InputError.
+// The keys are case-folded, in NFC, and include all of a to z. `text` is from with_letters_noted(), and
+// `bytes` is its histogram. Invalid UTF-8 is skipped if `raw`, and otherwise throws InputError.
 std::map<std::string, u64> count_letters(const SharedReader& text, const Result& bytes, bool raw);
 
 }  // namespace tally::byte_histogram

@@ -4,6 +4,7 @@
 
 #include "datasets/generators/generate.hpp"
 #include "datasets/generators/random.hpp"
+#include "datasets/real_data.hpp"
 #include "datasets/tables/sample_table.hpp"
 #include "variants/linear_binning/problem/catalogue.hpp"
 #include "variants/linear_binning/problem/range.hpp"

@@ -1,4 +1,4 @@
-// The answer of `tally solve`, as a table, JSON or CSV.
+// Prints the answer of `tally solve` as a table, JSON or CSV.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

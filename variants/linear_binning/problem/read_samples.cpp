@@ -1,6 +1,4 @@
-// A user's samples: a binary file, which is streamed, or a table.
-
-#include <fmt/format.h>
+// Reads a user's samples from a binary file, which is streamed, or from a table.
 
 #include <algorithm>
 #include <array>
@@ -8,46 +6,45 @@
 
 #include "datasets/formats/compression.hpp"
 #include "datasets/formats/raw_numbers.hpp"
+#include "datasets/formats/reject.hpp"
 #include "datasets/generators/generate.hpp"
-#include "datasets/tables/numbers.hpp"
 #include "datasets/tables/sample_table.hpp"
-#include "variants/linear_binning/problem/catalogue.hpp"
 #include "variants/linear_binning/problem/range.hpp"
 
 namespace tally::linear_binning {
 namespace {
 
 using datasets::RawNumbers;
+using datasets::reject;
 
 // A part of a binary file as doubles, small enough to stay in L1.
 using Batch = std::array<double, 2048>;
 
-// Unpacks the file too. Raw samples may start with any bytes, so only their name can say that they are
-// packed.
-std::string format_of(SharedReader& file, const std::string& path, const Params& params) {
+// Also wraps a compressed file in a decompressor. Raw samples could start with any magic number, so they
+// count as compressed only if their name says so.
+std::string detect_format(SharedReader& file, const std::string& path, const Params& params) {
   const std::string* const given = text_param(params, "format");
   const std::vector<std::string> known = {"f32", "npy", "text"};
   if (given != nullptr && std::ranges::count(known, *given) == 0)
     throw InputError(unknown_name("format", *given, known));
   std::string extension = datasets::extension_of(path);
-  const bool named_as_packed = std::ranges::count(std::array{".gz", ".xz", ".bz2", ".zst"}, extension) != 0;
-  if (named_as_packed) extension = datasets::extension_of(path.substr(0, path.size() - extension.size()));
-  if (named_as_packed || (given != nullptr ? *given != "f32" : extension != ".f32"))
+  const bool named_as_compressed =
+      std::ranges::count(std::array{".gz", ".xz", ".bz2", ".zst"}, extension) != 0;
+  if (named_as_compressed) extension = datasets::extension_of(path.substr(0, path.size() - extension.size()));
+  if (named_as_compressed || (given != nullptr ? *given != "f32" : extension != ".f32"))
     file = datasets::unpacked(std::move(file));
   if (datasets::is_npy(file)) return "npy";
   if (given != nullptr) return *given;
-  if (extension == ".npz")
-    throw InputError(file->name() + " is an archive of arrays; save one of them with np.save");
+  if (extension == ".npz") reject("{} is an archive of arrays; save one of them with np.save", file->name());
   if (extension != ".f32") return extension == ".npy" ? "npy" : "text";
   const std::string start = peek(file, 4096);
   if (start.find_first_not_of("0123456789+-.eE \r\n") == std::string::npos &&
       start.find('\n') != std::string::npos)
-    throw InputError(file->name() +
-                     " is named as raw samples but looks like text; add --format text or --format f32");
+    reject("{} is named as raw samples but looks like text; add --format text or --format f32", file->name());
   return "f32";
 }
 
-// Nothing for auto.
+// Returns nothing for auto.
 std::optional<Range> given_range(const Params& params) {
   const std::string* const words = text_param(params, "range");
   if (words == nullptr || *words == "auto") return std::nullopt;
@@ -55,21 +52,22 @@ std::optional<Range> given_range(const Params& params) {
   const auto low = datasets::parse_number(words->substr(0, space));
   const auto high = datasets::parse_number(words->substr(std::min(space + 1, words->size())));
   if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high) || *low >= *high)
-    throw InputError("--range takes auto, or two finite numbers with LO below HI, not " + excerpt(*words));
+    reject("--range takes auto, or two finite numbers with LO below HI, not {}", excerpt(*words));
   return Range{*low, *high};
 }
 
-class Converted final : public Reader {
+// Streams numbers of any type as float32 positions on the grid.
+class GridReader final : public Reader {
  public:
-  Converted(RawNumbers numbers, Range range, const Setup& setup)
+  GridReader(RawNumbers numbers, Range range, const Setup& setup)
       : Reader(numbers.bytes->name()), numbers_(std::move(numbers)), range_(range), setup_(setup) {}
 
   std::optional<u64> size() const override {
     const std::optional<u64> bytes = numbers_.bytes->size();
-    return bytes ? std::optional(*bytes / numbers_.each * sizeof(float)) : std::nullopt;
+    return bytes ? std::optional(*bytes / numbers_.item_bytes * sizeof(float)) : std::nullopt;
   }
 
-  // The harness reads whole samples.
+  // The harness never asks for part of a sample.
   u64 read(u64 offset, Span<std::byte> to) override {
     const Span<float> samples(reinterpret_cast<float*>(to.data()), to.size() / sizeof(float));
     const auto onto_grid = range_.onto_grid(setup_);
@@ -92,27 +90,28 @@ class Converted final : public Reader {
 Range range_of(const RawNumbers& numbers) {
   std::vector<double> extremes;
   std::mutex mutex;
-  parallel_for(numbers.bytes->size().value_or(0) / numbers.each, u64{1} << 20, [&](u64 first, u64 last) {
-    Range range = Range::none();
-    Batch batch;
-    for (; first < last; first += batch.size()) {
-      const Span<double> values(batch.data(), std::min(batch.size(), last - first));
-      numbers.read(first, values);
-      range.take_in(values);
-    }
-    const std::scoped_lock lock(mutex);
-    extremes.insert(extremes.end(), {range.low, range.high});
-  });
+  parallel_for(numbers.bytes->size().value_or(0) / numbers.item_bytes, u64{1} << 20,
+               [&](u64 first, u64 last) {
+                 Range range = Range::none();
+                 Batch batch;
+                 for (; first < last; first += batch.size()) {
+                   const Span<double> values(batch.data(), std::min(batch.size(), last - first));
+                   numbers.read(first, values);
+                   range.extend(values);
+                 }
+                 const std::scoped_lock lock(mutex);
+                 extremes.insert(extremes.end(), {range.low, range.high});
+               });
   return Range::around(extremes);
 }
 
 Range open_numbers(RawNumbers numbers, std::optional<Range> given, Data& data) {
-  if (!given) numbers.give_size();
+  if (!given) numbers.make_seekable();
   const Range range = given ? *given : range_of(numbers);
-  const bool length_checked = numbers.bytes->size() || !numbers.stated;
+  const bool length_checked = numbers.bytes->size() || !numbers.header_count;
   data.reader = numbers.bytes;
-  if (!numbers.float32 || !range.is_grid(data.setup) || !length_checked)
-    data.reader = std::make_shared<Converted>(std::move(numbers), range, data.setup);
+  if (!numbers.is_native_float || !range.is_grid(data.setup) || !length_checked)
+    data.reader = std::make_shared<GridReader>(std::move(numbers), range, data.setup);
   return range;
 }
 
@@ -141,11 +140,10 @@ Data read_samples(const std::string& path, const Params& params) {
   const std::optional<Range> given = given_range(params);
   Data data{setup_from(params), {}, {}};
   SharedReader file = open_file(path);
-  const std::string format = format_of(file, path, params);
+  const std::string format = detect_format(file, path, params);
   for (const OptionSpec& option : datasets::sample_table_options()) {
     if (format != "text" && params.contains(option.name))
-      throw InputError(
-          fmt::format("--{} is for a table, and {} holds binary numbers", option.name, file->name()));
+      reject("--{} is for a table, and {} holds binary numbers", option.name, file->name());
   }
   const Range range = format == "text"  ? read_table(file, given, params, data)
                       : format == "npy" ? open_numbers(datasets::open_npy(file), given, data)

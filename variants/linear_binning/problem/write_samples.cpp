@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "datasets/formats/files.hpp"
+#include "datasets/formats/raw_numbers.hpp"
 #include "variants/linear_binning/problem/catalogue.hpp"
 
 namespace tally::linear_binning {
@@ -14,12 +15,7 @@ void write_samples(std::ostream& out, const Data& data, const std::string& path)
     for (const float sample : samples) out << fmt::format("{:.9g}\n", sample);  // reads back as the same bits
     return;
   }
-  if (extension == ".npy") {
-    constexpr char header_bytes = 118;  // so that the samples start at byte 128
-    const std::string header =
-        fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({},), }}", samples.size());
-    out << "\x93NUMPY\1" << '\0' << header_bytes << '\0' << fmt::format("{:<{}}\n", header, header_bytes - 1);
-  }
+  if (extension == ".npy") out << datasets::npy_header("<f4", fmt::format("{},", samples.size()));
   out.write(reinterpret_cast<const char*>(samples.data()),
             static_cast<std::streamsize>(samples.size_bytes()));
 }

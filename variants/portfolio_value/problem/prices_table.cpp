@@ -5,33 +5,21 @@
 
 #include "datasets/formats/unicode.hpp"
 #include "datasets/tables/number_column.hpp"
-#include "harness/api/errors.hpp"
 #include "variants/portfolio_value/problem/name_column.hpp"
 
 namespace tally::portfolio_value {
 namespace {
 
 using datasets::NumberColumn;
+using datasets::reject;
 using Added = NumberColumn::Added;
 
-void check_repeat(const datasets::Table& table, std::string_view name, const Quote& quote, u64 line,
-                  const Quote& first, u64 first_line) {
-  const bool same_price = quote.price == first.price;
-  if (same_price && (quote.change == first.change || (std::isnan(quote.change) && std::isnan(first.change))))
-    return;
-  throw InputError(
-      fmt::format("{}: {} has two {}, {} here and {} on line {}",
-                  table.where(line, same_price ? PricesTable::change_column : PricesTable::price_column),
-                  excerpt(name), same_price ? "changes" : "prices", same_price ? quote.change : quote.price,
-                  same_price ? first.change : first.price, first_line));
-}
-
-// The first two that a column names.
+// The first two distinct currencies in a column.
 struct Currencies {
   std::vector<std::pair<std::string, u64>> seen;  // with their lines
 
   void add(std::string_view currency, u64 line) {
-    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_gap(currency))
+    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_missing(currency))
       seen.emplace_back(currency, line);
   }
 };
@@ -39,7 +27,7 @@ struct Currencies {
 }  // namespace
 
 PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
-  // The rows of one stretch that have a name and a price.
+  // The rows of one chunk that have a name and a price.
   struct Part {
     NameColumn names;
     std::vector<Row> rows;
@@ -47,32 +35,32 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
     u64 unpriced = 0;
     u64 unnamed = 0;
   };
-  std::vector<Part> parts(table.stretches());
+  std::vector<Part> parts(table.chunk_count());
   const bool has_changes = table.has(change_column);
-  // Beside "Price (EUR)", such a column tells where the name is traded.
+  // Beside "Price (EUR)", a currency column only says where the name is traded.
   const bool has_currencies =
-      table.has(currency_column) && !datasets::names_currency(table.heading(price_column));
+      table.has(currency_column) && !datasets::mentions_currency(table.heading(price_column));
   NumberColumn prices(table, price_column, datasets::has_percent_sign(table.heading_and_units(price_column)));
   NumberColumn changes(table, change_column,
-                       has_changes && datasets::says_percent(table.heading_and_units(change_column)));
-  NumberColumn::read_table(table, {&prices, &changes}, decimal_mark, [&](datasets::Stretch& rows) {
+                       datasets::mentions_percent(table.heading_and_units(change_column)));
+  NumberColumn::read_table(table, {&prices, &changes}, decimal_mark, [&](datasets::Chunk& chunk) {
     Part part;
-    while (rows.next()) {
-      if (!datasets::has_letter_or_digit(rows.cell(name_column))) {
-        ++part.unnamed;  // in the table, it would give a price to holdings that have no name
-      } else if (prices.read(rows) == Added::nothing) {
-        if (!datasets::is_gap(rows.cell(price_column))) prices.refuse(rows);
+    while (chunk.next()) {
+      if (!datasets::has_letter_or_digit(chunk.cell(name_column))) {
+        ++part.unnamed;  // if it were kept, it would give a price to holdings with no name
+      } else if (prices.read(chunk) == Added::nothing) {
+        if (!datasets::is_missing(chunk.cell(price_column))) prices.refuse(chunk);
         ++part.unpriced;
       } else {
-        const Added change = has_changes ? changes.read(rows) : Added::nothing;
+        const Added change = has_changes ? changes.read(chunk) : Added::nothing;
         if (change == Added::nothing)
-          changes.add(rows, has_changes ? std::numeric_limits<double>::quiet_NaN() : 0);
-        if (has_currencies) part.currencies.add(rows.cell(currency_column), rows.line());
-        part.names.read(rows, name_column);
-        part.rows.push_back({rows.line(), change == Added::percentage});
+          changes.add(chunk, has_changes ? std::numeric_limits<double>::quiet_NaN() : 0);
+        if (has_currencies) part.currencies.add(chunk.cell(currency_column), chunk.line());
+        part.names.read(chunk, name_column);
+        part.rows.push_back({chunk.line(), change == Added::percentage});
       }
     }
-    parts[rows.index()] = std::move(part);
+    parts[chunk.index()] = std::move(part);
   });
   const datasets::Values all_prices = std::move(prices).values();
   const datasets::Values all_changes = std::move(changes).values();
@@ -89,8 +77,8 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
       row.quote = {all_prices.parts[p][i], all_changes.parts[p][i]};
       const std::string_view name = part.names.text(i++);
       is_utf8_ = is_utf8_ && datasets::is_utf8(name);
-      if (const u64 number = names_.number_of(name); number < rows_.size()) {
-        check_repeat(table, name, row.quote, row.line, rows_[number].quote, rows_[number].line);
+      if (const u64 number = names_.intern(name); number < rows_.size()) {
+        check_repeat(table, name, row, rows_[number]);
         ++repeats;
       } else {
         rows_.push_back(row);
@@ -98,18 +86,28 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
     }
   }
   if (const auto& seen = all.currencies.seen; seen.size() > 1) {
-    throw InputError(table.where(seen[1].second, currency_column) + ": " +
-                     datasets::two_currencies(seen[0].first, seen[1].first));
+    reject("{}: {}", table.where(seen[1].second, currency_column),
+           datasets::two_currencies_message(seen[0].first, seen[1].first));
   }
   if (rows_.size() > most_names)
-    throw InputError(
-        fmt::format("{} has {} names, and the most is {}", table.name(), rows_.size(), most_names));
+    reject("{} has {} names, and the most is {}", table.name(), rows_.size(), most_names);
   table.report(
       {{all.unpriced, "with no price"}, {all.unnamed, "with no name"}, {repeats, "with a repeated price"}});
 }
 
-// The price is the one after the change. At -100%, it no longer tells what was lost.
-void PricesTable::count_in_money() {
+void PricesTable::check_repeat(const datasets::Table& table, std::string_view name, const Row& row,
+                               const Row& first) {
+  const auto check = [&](Column column, const char* what, double here, double before) {
+    if (here == before || (std::isnan(here) && std::isnan(before))) return;
+    reject("{}: {} has two {}, {} here and {} on line {}", table.where(row.line, column), excerpt(name), what,
+           here, before, first.line);
+  };
+  check(price_column, "prices", row.quote.price, first.quote.price);
+  check(change_column, "changes", row.quote.change, first.quote.change);
+}
+
+// The price is the one after the change. So -100% gives no finite amount, and counts as a missing change.
+void PricesTable::convert_changes_to_money() {
   for (auto& [line, in_percent, quote] : rows_) {
     if (std::exchange(in_percent, false)) quote.change = quote.price * quote.change / (1 + quote.change);
   }

@@ -1,7 +1,7 @@
-// A user's table of prices, with each name once.
+// Reads a user's table of prices, and keeps each name once.
 #pragma once
 
-#include "datasets/tables/distinct.hpp"
+#include "datasets/tables/string_index.hpp"
 #include "datasets/tables/table.hpp"
 #include "variants/portfolio_value/problem/catalogue.hpp"
 
@@ -11,31 +11,34 @@ class PricesTable {
  public:
   enum Column : std::size_t { name_column, price_column, change_column, currency_column };
 
-  // Reads and reports. Throws InputError.
+  // Reads the table and reports on standard error. Throws InputError.
   PricesTable(datasets::Table& table, char decimal_mark);
 
-  // Names are as `name_of` gives them.
+  // Names must come from normalized_name().
   bool has(std::string_view name) const { return names_.find(name).has_value(); }
   bool is_utf8() const { return is_utf8_; }
 
   // For holdings that are shares: turns the changes that are percentages into money.
-  void count_in_money();
-  // A change that is no number matters only if its name is held.
+  void convert_changes_to_money();
+  // A missing change matters only if its name is held.
   bool lacks_changes() const;
   std::optional<u64> line_without_change(std::string_view name) const;
 
-  u32 name_words() const { return name_words_; }  // that the longest name needs
+  u32 name_words() const { return name_words_; }  // the width of the longest name
   Setup as_setup(u32 name_words, Storage& storage) const;
 
  private:
   struct Row {
     u64 line;
-    bool in_percent;   // its change
-    Quote quote = {};  // with NaN for no change
+    bool change_is_percent;
+    Quote quote = {};  // a missing change is NaN
   };
 
-  datasets::Distinct names_;
-  std::vector<Row> rows_;  // for each of those
+  static void check_repeat(const datasets::Table& table, std::string_view name, const Row& row,
+                           const Row& first);
+
+  datasets::StringIndex names_;
+  std::vector<Row> rows_;  // one per name
   u32 name_words_ = 1;
   bool is_utf8_ = true;
 };

@@ -1,4 +1,4 @@
-// The answer of `tally solve`, as a table, JSON or CSV.
+// Prints the answer of `tally solve` as a table, JSON or CSV.
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <ostream>
 
-#include "datasets/tables/distinct.hpp"
+#include "datasets/tables/string_index.hpp"
 #include "harness/api/errors.hpp"
 #include "variants/portfolio_value/problem/catalogue.hpp"
 #include "variants/portfolio_value/problem/name_column.hpp"
@@ -16,30 +16,30 @@ namespace {
 
 std::string id_of(const Data& data, u64 p) { return data.labels ? (*data.labels)[p] : std::to_string(p + 1); }
 
-// Each portfolio's names that have no price, once each and in JSON. The variants only count them.
-class Unpriced {
+// Lists a portfolio's distinct unpriced names in JSON. The variants only count them.
+class UnpricedNames {
  public:
-  explicit Unpriced(const Data& data) : data_(data) {}
+  explicit UnpricedNames(const Data& data) : data_(data) {}
 
   std::string of(u64 portfolio) {
     const u32 words = data_.setup.name_words;
-    for (u64 i = known_.size(); i < data_.setup.quotes.size(); ++i)
-      known_.number_of(name_at(data_.setup.names.data(), i, words));
+    const u64 priced = data_.setup.quotes.size();
+    for (u64 i = names_.size(); i < priced; ++i) names_.intern(name_at(data_.setup.names.data(), i, words));
     std::string list;
     for (u64 i = data_.input.start(portfolio); i < data_.input.end(portfolio); ++i) {
       const std::string_view name = name_at(data_.input.names.data(), i, words);
-      const u64 number = known_.number_of(name);
-      if (number < data_.setup.quotes.size()) continue;
-      if (number - data_.setup.quotes.size() == met_.size()) met_.push_back({json_string(spelling(name))});
-      Met& met = met_[number - data_.setup.quotes.size()];
-      if (!name.empty() && std::exchange(met.portfolio, portfolio) != portfolio)
-        list.append(list.empty() ? "" : ", ").append(met.json);
+      const u64 number = names_.intern(name);
+      if (number < priced) continue;
+      if (number - priced == entries_.size()) entries_.push_back({json_string(spelling(name))});
+      Entry& entry = entries_[number - priced];
+      if (!name.empty() && std::exchange(entry.portfolio, portfolio) != portfolio)
+        list.append(list.empty() ? "" : ", ").append(entry.json);
     }
     return list;
   }
 
  private:
-  struct Met {
+  struct Entry {
     std::string json;
     u64 portfolio = ~u64{0};  // the last that listed it
   };
@@ -52,12 +52,12 @@ class Unpriced {
   }
 
   const Data& data_;
-  datasets::Distinct known_;  // the priced names, and then those that were met
-  std::vector<Met> met_;
+  datasets::StringIndex names_;  // the priced names, and then one per entry
+  std::vector<Entry> entries_;
 };
 
 void print_json(std::ostream& out, const Data& data, const Totals& totals) {
-  Unpriced unpriced(data);
+  UnpricedNames unpriced(data);
   out << "{\"portfolios\": [";
   for (u64 p = 0; p < totals.size(); ++p) {
     out << fmt::format(R"({}{{"id": {}, "value": {}, "change": {}, "missing": {}, "unpriced": [{}]}})",
@@ -75,7 +75,7 @@ void print_csv(std::ostream& out, const Data& data, const Totals& totals) {
   }
 }
 
-// Four decimals, unless they would hide a small sum or trail a huge one.
+// Four decimals, or scientific notation for a very small or very large sum.
 std::string amount(double sum) {
   const bool ordinary = sum == 0 || (std::abs(sum) >= 1e-3 && std::abs(sum) < 1e15);
   return ordinary ? fmt::format("{:.4f}", sum) : fmt::format("{:.4e}", sum);
@@ -91,10 +91,10 @@ void print_table(std::ostream& out, const Data& data, const Totals& totals) {
                 std::to_string(data.input.end(p) - data.input.start(p)), std::to_string(totals[p].missing)});
     }
   };
-  constexpr std::size_t widest = 48;  // a longer id pushes its own row aside, and widens no other
+  constexpr std::size_t max_width = 48;  // a longer id shifts only its own row
   std::array<std::size_t, 5> widths = {};
   each_row([&](const Row& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::clamp(row[i].size(), widths[i], widest);
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::clamp(row[i].size(), widths[i], max_width);
   });
   each_row([&](const Row& row) {
     out << fmt::format("{:<{}}", row[0], widths[0]);

@@ -1,66 +1,63 @@
-// A user's holdings and prices, as the problem's columns. docs/tables.md has the rules.
+// Turns a user's holdings and prices into the problem's input. docs/tables.md has the rules.
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include "datasets/formats/encoding.hpp"
-#include "harness/api/errors.hpp"
+#include "datasets/tables/options.hpp"
 #include "variants/portfolio_value/problem/holdings_table.hpp"
 
 namespace tally::portfolio_value {
 namespace {
 
+using datasets::reject;
 using datasets::Table;
 using datasets::WantedColumn;
 
 const datasets::Words tickers = {"ticker", "symbol"};
 
-const WantedColumn names = {.holds = "names",
+const WantedColumn names = {.contents = "names",
                             .option = "--name-column",
-                            .usual = {tickers, {"name"}},
-                            .harmless = {"holding", "stock", "security", "company", "instrument", "asset"}};
+                            .synonyms = {tickers, {"name"}},
+                            .qualifiers = {"holding", "stock", "security", "company", "instrument", "asset"}};
 const WantedColumn weights = {
-    .holds = "weights",
+    .contents = "weights",
     .option = "--weight-column",
-    .usual = {{"quantity", "qty", "shares"}, {"weight"}},
-    .harmless = {"holding", "held", "owned", "number", "no", "of", "share", "total", "current", "portfolio",
-                 "index", "units", "long", "net", "assets", "nav"},
+    .synonyms = {{"quantity", "qty", "shares"}, {"weight"}},
+    .qualifiers = {"holding", "held", "owned", "number", "no", "of", "share", "total", "current", "portfolio",
+                   "index", "units", "long", "net", "assets", "nav"},
     .numeric = true};
-const WantedColumn portfolios = {.holds = "portfolios",
+const WantedColumn portfolios = {.contents = "portfolios",
                                  .option = "--portfolio-column",
-                                 .usual = {{"portfolio"}},
-                                 .harmless = {"id", "name", "number", "no", "code"},
+                                 .synonyms = {{"portfolio"}},
+                                 .qualifiers = {"id", "name", "number", "no", "code"},
                                  .optional = true};
-const WantedColumn prices = {.holds = "prices",
+const WantedColumn prices = {.contents = "prices",
                              .option = "--price-column",
-                             .usual = {{"price"}},
-                             .harmless = {"last", "latest", "current", "close", "closing", "intraday",
-                                          "market", "stock", "share", "unit", "per"},
+                             .synonyms = {{"price"}},
+                             .qualifiers = {"last", "latest", "current", "close", "closing", "intraday",
+                                            "market", "stock", "share", "unit", "per"},
                              .numeric = true};
-const WantedColumn changes = {.holds = "changes",
-                              .option = "--change-column",
-                              .usual = {{"change", "chg", "chng"}},
-                              .harmless = {"net", "last", "price", "day", "daily", "today", "s"},
-                              .telling = "price",  // a broker's "Day Change" may be the whole position's
-                              .numeric = true,
-                              .optional = true};
-const WantedColumn currencies = {.holds = "currencies",
-                                 .usual = {{"currency", "ccy"}},
-                                 .harmless = {"price", "code", "local", "trading", "quote"},
+const WantedColumn changes = {
+    .contents = "changes",
+    .option = "--change-column",
+    .synonyms = {{"change", "chg", "chng"}},
+    .qualifiers = {"net", "last", "price", "day", "daily", "today", "s"},
+    .best_qualifier = "price",  // a broker's "Day Change" may be the whole position's
+    .numeric = true,
+    .optional = true};
+const WantedColumn currencies = {.contents = "currencies",
+                                 .synonyms = {{"currency", "ccy"}},
+                                 .qualifiers = {"price", "code", "local", "trading", "quote"},
                                  .optional = true};
 
-WantedColumn as_given(WantedColumn column, const Params& params) {
+WantedColumn with_option(WantedColumn column, const Params& params) {
   const std::string* const given = text_param(params, column.option.substr(2));
   if (given == nullptr) return column;
-  column.given = datasets::trim_cell(*given);
-  if (column.given.empty() && !column.optional)
-    throw InputError(column.option + " takes the heading of a column");
-  // The two files come from different places, so one may have the given names and the other usual ones.
-  if (column.holds != names.holds) column.usual.clear();
+  column.given = datasets::trim(*given);
+  if (column.given.empty() && !column.optional) reject("{} takes the heading of a column", column.option);
+  // The files may come from different sources, so --name-column need only match in one of them.
+  if (column.option != names.option) column.synonyms.clear();
   return column;
 }
 
-// What neither file shows alone.
+// Checks for errors that show only when the two files are compared.
 void check_together(const Table& held, const HoldingsTable& holdings, const Table& priced,
                     const PricesTable& quotes) {
   const std::string& one = held.heading(HoldingsTable::name_column);
@@ -68,45 +65,46 @@ void check_together(const Table& held, const HoldingsTable& holdings, const Tabl
   const bool same_kind = datasets::words_of(one) == datasets::words_of(other) ||
                          (datasets::has_word(one, tickers) && datasets::has_word(other, tickers));
   if (!same_kind && !holdings.find_name([&](std::string_view name) { return quotes.has(name); })) {
-    throw InputError(
-        fmt::format("no name under {} in {} has a price under {} in {}; choose a kind of name that both have "
-                    "with --name-column",
-                    excerpt(one), held.name(), excerpt(other), priced.name()));
+    reject(
+        "no name under {} in {} has a price under {} in {}; choose a kind of name that both have "
+        "with --name-column",
+        excerpt(one), held.name(), excerpt(other), priced.name());
   }
   if (!quotes.lacks_changes()) return;
   if (const auto name =
           holdings.find_name([&](std::string_view n) { return quotes.line_without_change(n).has_value(); })) {
-    throw InputError(fmt::format(
+    reject(
         "{}: {} is held, and its change is no number or gives no finite amount; fill it in, or add "
         "--change-column '' for no changes",
-        priced.where(*quotes.line_without_change(*name), PricesTable::change_column), excerpt(*name)));
+        priced.where(*quotes.line_without_change(*name), PricesTable::change_column), excerpt(*name));
   }
 }
 
 // The files' text is freed on return, before the columns are copied into place.
 std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_path, const Params& params) {
   const std::string* const prices_path = text_param(params, "prices");
-  if (prices_path == nullptr) throw InputError("portfolio_value needs a table of prices: add --prices FILE");
+  if (prices_path == nullptr) reject("portfolio_value needs a table of prices: add --prices FILE");
   if (*prices_path == "-" && holdings_path == "-")
-    throw InputError("the holdings and the prices cannot both be standard input");
+    reject("the holdings and the prices cannot both be standard input");
   const char decimal_mark = datasets::given_decimal_mark(params);
-  const WantedColumn named = as_given(names, params);
+  const WantedColumn named = with_option(names, params);
 
-  const datasets::File holdings_text = datasets::read_table_text(open_file(holdings_path), params);
-  Table held(holdings_text, {named, as_given(weights, params), as_given(portfolios, params)});
-  const datasets::File prices_text = datasets::read_table_text(open_file(*prices_path), params);
-  Table priced(prices_text, {named, as_given(prices, params), as_given(changes, params), currencies});
-  if (!named.given.empty() && !datasets::is_headed(held.heading(HoldingsTable::name_column), named.given) &&
-      !datasets::is_headed(priced.heading(PricesTable::name_column), named.given)) {
-    throw InputError(
-        fmt::format("--name-column: neither {} nor {} has a column {}{}", held.name(), priced.name(),
-                    excerpt(named.given),
-                    datasets::advice_on_encoding(fmt::format("{}{}", fmt::join(held.header().fields, ""),
-                                                             fmt::join(priced.header().fields, "")))));
+  const datasets::File holdings_text = datasets::load_table_file(open_file(holdings_path), params);
+  Table held(holdings_text, find_header(holdings_text, {named, with_option(weights, params),
+                                                        with_option(portfolios, params)}));
+  const datasets::File prices_text = datasets::load_table_file(open_file(*prices_path), params);
+  Table priced(prices_text, find_header(prices_text, {named, with_option(prices, params),
+                                                      with_option(changes, params), currencies}));
+  if (!named.given.empty() && !datasets::heading_is(held.heading(HoldingsTable::name_column), named.given) &&
+      !datasets::heading_is(priced.heading(PricesTable::name_column), named.given)) {
+    const std::string headings =
+        fmt::format("{}{}", fmt::join(held.header().fields, ""), fmt::join(priced.header().fields, ""));
+    reject("--name-column: neither {} nor {} has a column {}{}", held.name(), priced.name(),
+           excerpt(named.given), datasets::advice_on_encoding(headings));
   }
   PricesTable quotes(priced, decimal_mark);
   HoldingsTable holdings(held, quotes, params);
-  if (holdings.holds_shares()) quotes.count_in_money();
+  if (holdings.holds_shares()) quotes.convert_changes_to_money();
   check_together(held, holdings, priced, quotes);
   return {std::move(holdings), std::move(quotes)};
 }
@@ -114,17 +112,15 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
 }  // namespace
 
 std::vector<OptionSpec> file_options() {
-  return {
-      {"prices", "FILE", "The table of names, prices and perhaps changes"},
-      {"name-column", "NAME", "The heading of the names in either file (default: ticker, symbol or name)"},
-      {"weight-column", "NAME", "The heading of the shares or weights (default: quantity, shares or weight)"},
-      {"portfolio-column", "NAME", "The heading of the portfolios, or '' for none (default: portfolio)"},
-      {"price-column", "NAME", "The heading of the prices (default: price)"},
-      {"change-column", "NAME", "The heading of the changes, or '' for none (default: change)"},
-      {"exact-ids", "", "Keep portfolios apart whose ids differ only in case, blanks or a full stop", 0},
-      datasets::last_row_option(),
-      datasets::decimal_option(),
-      datasets::encoding_option()};
+  return datasets::with_table_options(
+      {{"prices", "FILE", "The table of names, prices and perhaps changes"},
+       {"name-column", "NAME", "The heading of the names in either file (default: ticker, symbol or name)"},
+       {"weight-column", "NAME",
+        "The heading of the shares or weights (default: quantity, shares or weight)"},
+       {"portfolio-column", "NAME", "The heading of the portfolios, or '' for none (default: portfolio)"},
+       {"price-column", "NAME", "The heading of the prices (default: price)"},
+       {"change-column", "NAME", "The heading of the changes, or '' for none (default: change)"},
+       {"exact-ids", "", "Keep portfolios apart whose ids differ only in case, blanks or a full stop", 0}});
 }
 
 Data read_files(const std::string& holdings_path, const Params& params) {

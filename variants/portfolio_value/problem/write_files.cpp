@@ -1,5 +1,5 @@
-// A dataset as the two tables that `tally solve` reads. Generated names need no quotes, and the numbers
-// read back as the same bits. Or, for other programs, as NumPy arrays with the reference's answer.
+// Writes a dataset as the two tables that `tally solve` reads, or as NumPy arrays for other programs.
+// Generated names need no quotes, and the numbers read back as the same bits.
 
 #include <fmt/compile.h>
 
@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "datasets/formats/files.hpp"
+#include "datasets/formats/raw_numbers.hpp"
 #include "harness/api/errors.hpp"
 #include "harness/api/parallel.hpp"
 #include "harness/api/replace_file.hpp"
@@ -39,25 +40,22 @@ void write_prices(std::ostream& out, const Setup& setup) {
   }
 }
 
-// One array in the .npy format. `type` is NumPy's name for a cell, and a row has `width` cells if that is
-// given.
+// Writes one .npy array of 8-byte cells. It is a matrix of `width` columns, or a vector if that is 0.
 template <class T>
-void write_array(std::ostream& out, Span<const T> values, std::string_view type, u64 width = 0) {
-  constexpr char header_bytes = 118;  // so that the values start at byte 128
+void write_array(std::ostream& out, Span<const T> values, std::string_view dtype, u64 width = 0) {
   const std::string shape = width == 0 ? fmt::format("{},", values.size())
                                        : fmt::format("{}, {}", values.size_bytes() / 8 / width, width);
-  const std::string header =
-      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
-  out << "\x93NUMPY\1" << '\0' << header_bytes << '\0' << fmt::format("{:<{}}\n", header, header_bytes - 1);
+  out << datasets::npy_header(dtype, shape);
   out.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(values.size_bytes()));
 }
 
-// `solve` reads only tables, which take far longer to write and read, so the answer comes with the arrays.
+// The reference's answer is included, since `solve` reads only tables, which are far slower to write and
+// read.
 void write_arrays(std::ostream& out, const Setup& setup, const Input& input) {
   const u64 count = input.portfolios();
   std::vector<double> totals(3 * count);
   std::vector<double> magnitudes(2 * count);
-  // One piece a thread, since the reference indexes the table anew for each.
+  // One piece per thread, since the reference builds its index again for each piece.
   parallel_for(count, count / available_threads() + 1, [&](u64 first, u64 last) {
     const Result piece =
         Contract::reference(setup, {input.names, input.weights, input.offsets.slice(first, last + 1)});

@@ -1,4 +1,4 @@
-// The answer for a user's file: the most frequent words, as a reader would count them if asked.
+// Prints the most frequent words of a user's file, after any case folding and stripping of punctuation.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "datasets/formats/encoding.hpp"
+#include "datasets/formats/reject.hpp"
 #include "datasets/formats/unicode.hpp"
 #include "harness/api/parallel.hpp"
 #include "variants/word_frequency/problem/catalogue.hpp"
@@ -14,36 +15,37 @@
 namespace tally::word_frequency {
 namespace {
 
-// How words are spelled when they are counted.
-struct Spelling {
+struct Normalizer {
   bool raw;
   bool fold;
   bool strip;
   std::string file_name;
 
-  bool keeps(std::string_view word) const { return !fold && !strip && (raw || datasets::is_ascii(word)); }
+  bool leaves_unchanged(std::string_view word) const {
+    return !fold && !strip && (raw || datasets::is_ascii(word));
+  }
 
-  std::string of(std::string_view word) const {
+  std::string apply(std::string_view word) const {
     if (fold && !raw && !datasets::is_utf8(word)) {
-      throw InputError(fmt::format("{} is not UTF-8, so the case of {} cannot be folded; {}", file_name,
-                                   excerpt(word), datasets::name_the_encoding));
+      datasets::reject("{} is not UTF-8, so the case of {} cannot be folded; {}", file_name, excerpt(word),
+                       datasets::name_the_encoding);
     }
-    std::string spelled = fold ? datasets::folded(word) : raw ? std::string(word) : datasets::composed(word);
-    return strip ? std::string(datasets::without_punctuation(spelled)) : spelled;
+    std::string normal = fold ? datasets::folded(word) : raw ? std::string(word) : datasets::composed(word);
+    return strip ? std::string(datasets::without_punctuation(normal)) : normal;
   }
 };
 
-// Changing the distinct words gives what changing the text would, with far less work. Empty if none changes.
-std::optional<WordList> respelled(const WordList& words, const Spelling& spelling) {
-  constexpr u64 entries_a_task = 1 << 14;
+// Normalizing the distinct words is far less work than normalizing the text. Returns nothing if none changes.
+std::optional<WordList> normalized(const WordList& words, const Normalizer& normalizer) {
+  constexpr u64 entries_per_task = 1 << 14;
   const std::vector<Entry>& entries = words.entries();
   std::vector<std::unique_ptr<std::string>> changes(entries.size());
-  parallel_for(entries.size(), entries_a_task, [&](u64 first, u64 last) {
+  parallel_for(entries.size(), entries_per_task, [&](u64 first, u64 last) {
     for (u64 i = first; i < last; ++i) {
       const std::string_view word = words.word(entries[i]);
-      if (spelling.keeps(word)) continue;
-      if (std::string spelled = spelling.of(word); spelled != word)
-        changes[i] = std::make_unique<std::string>(std::move(spelled));
+      if (normalizer.leaves_unchanged(word)) continue;
+      if (std::string normal = normalizer.apply(word); normal != word)
+        changes[i] = std::make_unique<std::string>(std::move(normal));
     }
   });
   if (std::ranges::all_of(changes, std::logical_not{})) return std::nullopt;
@@ -55,7 +57,7 @@ std::optional<WordList> respelled(const WordList& words, const Spelling& spellin
   return changed;
 }
 
-// By count, then by bytes.
+// Sorts by count, and then by bytes.
 std::vector<Entry> most_frequent(const WordList& words, u64 top) {
   std::vector<Entry> entries = words.entries();
   const auto before = [&](const Entry& a, const Entry& b) {
@@ -69,11 +71,11 @@ std::vector<Entry> most_frequent(const WordList& words, u64 top) {
   return entries;
 }
 
-std::string shown(std::string_view word) {
-  constexpr std::size_t longest = 200;
-  if (word.size() <= longest) return printable(word);
-  std::size_t end = longest;
-  while (end > longest - 3 && datasets::continues_character(word[end])) --end;
+std::string shortened(std::string_view word) {
+  constexpr std::size_t max_bytes = 200;
+  if (word.size() <= max_bytes) return printable(word);
+  std::size_t end = max_bytes;
+  while (end > max_bytes - 3 && datasets::is_continuation_byte(word[end])) --end;
   return fmt::format("{}... ({} bytes)", printable(word.substr(0, end)), word.size());
 }
 
@@ -92,8 +94,8 @@ u64 top_of(const Params& params) {
 void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params,
                  Format format) {
   const std::optional<WordList> changed =
-      respelled(result, {params.contains("raw"), params.contains("fold-case"),
-                         params.contains("strip-punctuation"), data.reader->name()});
+      normalized(result, {params.contains("raw"), params.contains("fold-case"),
+                          params.contains("strip-punctuation"), data.reader->name()});
   const WordList& words = changed ? *changed : result;
   u64 total = 0;
   for (const Entry& entry : words.entries()) total += entry.count;
@@ -115,7 +117,7 @@ void print_words(std::ostream& out, const Data& data, const Result& result, cons
   out << fmt::format("{} {}, {} distinct\n", total, total == 1 ? "word" : "words", words.entries().size());
   const std::size_t width = top.empty() ? 0 : std::to_string(top.front().count).size();
   for (const Entry& entry : top)
-    out << fmt::format("{:>{}}  {}\n", entry.count, width, shown(words.word(entry)));
+    out << fmt::format("{:>{}}  {}\n", entry.count, width, shortened(words.word(entry)));
 }
 
 }  // namespace tally::word_frequency

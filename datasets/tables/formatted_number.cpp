@@ -1,16 +1,15 @@
-#include "datasets/tables/written_number.hpp"
+#include "datasets/tables/formatted_number.hpp"
 
 #include <array>
-#include <cmath>
 #include <span>
+#include <string>
 
-#include "datasets/tables/cells.hpp"
-#include "datasets/tables/numbers.hpp"
+#include "datasets/formats/plain_number.hpp"
+#include "datasets/formats/strings.hpp"
 
 namespace tally::datasets {
 namespace {
 
-using Words = std::span<const std::string_view>;
 using namespace std::string_view_literals;
 
 constexpr std::array minus_signs = {"-"sv, "\u2212"sv};
@@ -19,18 +18,18 @@ constexpr std::array currency_signs = {"$"sv, "€"sv, "£"sv, "¥"sv, "￥"sv, 
 constexpr std::array thousands_separators = {","sv,      "."sv,      " "sv,      "'"sv,
                                              "\u00A0"sv, "\u202F"sv, "\u2009"sv, "\u2019"sv};
 
-// Takes one of `words` off either end of `text`, and returns it.
-std::string_view take_either_end(std::string_view& text, Words words) {
+// Removes one of `words` from either end of `text`, and returns it.
+std::string_view take_either_end(std::string_view& text, std::span<const std::string_view> words) {
   for (const std::string_view word : words) {
     if (take_prefix(text, word) || take_suffix(text, word)) return word;
   }
   return {};
 }
 
-// Takes off what stands around the digits, in any order but one of each kind. True for a negative number.
-bool take_signs(std::string_view& text, WrittenNumber& number) {
+// Removes at most one sign and one unit from around the digits, in any order. Returns true for a minus.
+bool take_signs(std::string_view& text, FormattedNumber& number) {
   int sign = 0;
-  for (; !text.empty() && !(is_digit(text.front()) && is_digit(text.back())); text = trim_cell(text)) {
+  for (; !text.empty() && !(is_digit(text.front()) && is_digit(text.back())); text = trim(text)) {
     if (sign == 0 && text.starts_with('(') && text.ends_with(')')) {
       text = text.substr(1, text.size() - 2);
       sign = -1;
@@ -55,8 +54,8 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-// Moves the groups that follow the first digits from `text` to `digits`. They are threes, or with commas
-// India's twos before a last three.
+// Moves the groups that follow the first digits from `text` to `digits`. A valid group has three digits.
+// With commas, the Indian style is valid too: groups of two, and then a last one of three.
 bool take_thousands(std::string_view& text, std::string& digits) {
   const auto separator =
       std::ranges::find_if(thousands_separators, [&](std::string_view s) { return text.starts_with(s); });
@@ -76,7 +75,8 @@ bool take_thousands(std::string_view& text, std::string& digits) {
   return group == 3 && (threes || twos);
 }
 
-std::optional<double> read_with(char mark, std::string_view text, std::string& plain) {
+std::optional<double> parse_with_mark(char mark, std::string_view text) {
+  thread_local std::string plain;  // saves an allocation per cell
   plain = take_digits(text);
   const std::size_t first_digits = plain.size();
   if (!text.starts_with(mark) && !take_thousands(text, plain)) return std::nullopt;
@@ -92,24 +92,18 @@ std::optional<double> read_with(char mark, std::string_view text, std::string& p
 
 }  // namespace
 
-WrittenNumber read_written_number(std::string_view cell, std::string& scratch) {
-  WrittenNumber number;
+FormattedNumber parse_formatted_number(std::string_view cell) {
+  FormattedNumber number;
   const double sign = take_signs(cell, number) ? -1 : 1;
-  if (const auto value = read_with('.', cell, scratch)) number.with_point = sign * *value;
-  if (const auto value = read_with(',', cell, scratch)) number.with_comma = sign * *value;
+  if (const auto value = parse_with_mark('.', cell)) number.with_point = sign * *value;
+  if (const auto value = parse_with_mark(',', cell)) number.with_comma = sign * *value;
   return number;
 }
 
 std::string_view currency_sign_in(std::string_view text) {
-  const auto* const sign = std::ranges::find_if(
-      currency_signs, [&](std::string_view one) { return text.find(one) != std::string_view::npos; });
+  const auto* const sign =
+      std::ranges::find_if(currency_signs, [&](std::string_view one) { return contains(text, one); });
   return sign == currency_signs.end() ? "" : *sign;
-}
-
-std::optional<double> read_nan_or_infinity(std::string_view cell) {
-  take_suffix(cell, "%");
-  const std::optional<double> value = parse_number(trim_cell(cell));
-  return value && !std::isfinite(*value) ? value : std::nullopt;
 }
 
 }  // namespace tally::datasets

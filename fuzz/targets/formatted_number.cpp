@@ -4,15 +4,14 @@
 #include <charconv>
 #include <cmath>
 
-#include "datasets/tables/written_number.hpp"
+#include "datasets/tables/formatted_number.hpp"
 #include "fuzz/target.hpp"
 
 namespace tally::fuzz {
 namespace {
 
 void check(std::string_view input) {
-  std::string scratch;
-  const datasets::WrittenNumber number = datasets::read_written_number(input, scratch);
+  const datasets::FormattedNumber number = datasets::parse_formatted_number(input);
 
   double plain = 0;
   const auto [end, error] = std::from_chars(input.data(), input.data() + input.size(), plain);
@@ -22,7 +21,7 @@ void check(std::string_view input) {
   // The two conventions mirror each other.
   std::string mirrored(input);
   for (char& c : mirrored) c = c == '.' ? ',' : c == ',' ? '.' : c;
-  const datasets::WrittenNumber other = datasets::read_written_number(mirrored, scratch);
+  const datasets::FormattedNumber other = datasets::parse_formatted_number(mirrored);
   if (number.with_point && other.with_comma && !std::isnan(*number.with_point))
     require(number.with_point == other.with_comma, "swapping the marks changes the value");
 }

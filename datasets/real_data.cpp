@@ -1,24 +1,10 @@
-#include "datasets/formats/files.hpp"
-
-#include <algorithm>
-#include <cctype>
-#include <filesystem>
+#include "datasets/real_data.hpp"
 
 #include "datasets/formats/compression.hpp"
 #include "harness/api/errors.hpp"
 #include "harness/api/share_folder.hpp"
 
 namespace tally::datasets {
-
-File read_all(Reader& reader, const Watch& watch) { return {reader.name(), read_to_end(reader, watch)}; }
-
-File read_file(const std::string& path) { return read_all(*open_file(path)); }
-
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
 
 File read_real_data(const std::string& name) {
   const std::filesystem::path path = share_folder() / "data" / name;

@@ -1,5 +1,5 @@
-// Eight bytes of text as one integer, the first lowest. A loop over bytes would mispredict the end of
-// nearly every cell.
+// SWAR (SIMD within a register): eight bytes of text in one integer, with the first byte lowest. A loop over
+// bytes would mispredict the end of nearly every cell.
 #pragma once
 
 #include <array>
@@ -21,14 +21,14 @@ inline u64 load_word(const char* at) {
   return word;
 }
 
-// All bits of the first 0 to 8 bytes.
+// Element n masks the first n bytes.
 inline constexpr std::array first_bytes = [] {
   std::array<u64, 9> masks{};
   for (u64 count = 1; count < masks.size(); ++count) masks[count] = masks[count - 1] << 8 | 0xFF;
   return masks;
 }();
 
-// The top bit of each byte that is less than `limit`, which is 1 to 128.
+// Sets the top bit of each byte that is less than `limit`, which is 1 to 128.
 constexpr u64 bytes_below(u64 word, u8 limit) {
   return ~(((word & ~top_bits) + in_each_byte(0x80 - limit)) | word) & top_bits;
 }

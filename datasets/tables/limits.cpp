@@ -1,0 +1,59 @@
+#include "datasets/tables/limits.hpp"
+
+#include <atomic>
+
+#include "datasets/formats/compression.hpp"
+#include "datasets/formats/encoding.hpp"
+#include "datasets/formats/reject.hpp"
+#include "harness/api/parallel.hpp"
+
+namespace tally::datasets {
+namespace {
+
+u64 line_at(std::string_view text, u64 offset) { return 1 + count_line_ends(text.substr(0, offset)); }
+
+bool has_zero_byte(std::string_view text) {
+  std::atomic<bool> found = false;
+  parallel_for(text.size(), u64{8} << 20, [&](u64 first, u64 last) {
+    if (text.substr(first, last - first).find('\0') != std::string_view::npos) found = true;
+  });
+  return found;
+}
+
+}  // namespace
+
+File load_table_file(SharedReader reader, const Params& params, std::string_view advice_if_binary) {
+  reader = as_utf8(unpacked(std::move(reader)), params);
+  const std::string& name = reader->name();
+  u64 checked = 0;
+  u64 line_start = 0;  // no line before it is too long
+  const auto check = [&](std::string_view text) {
+    if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0"))
+      reject("{} is a workbook or an archive; save the table as CSV", name);
+    if (has_zero_byte(text.substr(std::exchange(checked, text.size())))) {
+      reject("{} is not text: line {} has a zero byte; UTF-16 with no byte-order mark needs --encoding{}",
+             name, line_at(text, text.find('\0')), advice_if_binary);
+    }
+    // Jumping ahead by the limit and searching back for a line end skips nearly all of an ordinary file.
+    while (text.size() - line_start > max_line_bytes) {
+      const std::string_view window = text.substr(line_start, max_line_bytes + 1);
+      const auto last_end = std::find_if(window.rbegin(), window.rend(), is_line_end);
+      if (last_end == window.rend()) {
+        reject("{}, line {}: the line is longer than the limit of {}", name, line_at(text, line_start),
+               format_bytes(max_line_bytes));
+      }
+      line_start += window.rend() - last_end;
+    }
+  };
+  return {name, read_to_end(*reader, check)};
+}
+
+void check_cell_lengths(const Rows& row, const std::string& file_name) {
+  for (const std::string_view field : row.fields()) {
+    if (field.size() <= max_cell_bytes) continue;
+    reject("{}, line {}: the cell {} is longer than the limit of {}", file_name, row.line(), excerpt(field),
+           format_bytes(max_cell_bytes));
+  }
+}
+
+}  // namespace tally::datasets

@@ -1,0 +1,91 @@
+#include "datasets/tables/row_kinds.hpp"
+
+#include <cstdlib>
+
+#include "datasets/tables/limits.hpp"
+
+namespace tally::datasets {
+namespace {
+
+struct CellCounts {
+  u64 numbers = 0;
+  u64 years = 0;  // among the numbers
+  u64 dates = 0;
+  u64 texts = 0;
+
+  // A column of numbers may have some text too, such as units or a footer.
+  bool is_text() const { return numbers + dates == 0 || 2 * (numbers + dates) < texts; }
+};
+
+std::vector<CellCounts> columns_below(const Rows& row, u64 lines) {
+  std::vector<CellCounts> columns(row.used_width());
+  u64 bytes = 0;  // bounds the work on very long rows
+  for (Rows rows = row.ahead(); bytes < max_cell_bytes && rows.next() && rows.line() <= row.line() + lines;) {
+    bytes += rows.text().size();
+    if (rows.width() < columns.size() || is_comment(rows)) continue;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::string_view cell = rows.fields()[i];
+      if (is_missing(cell)) continue;
+      ++(is_number(cell) ? columns[i].numbers : is_date(cell) ? columns[i].dates : columns[i].texts);
+      if (is_year(cell)) ++columns[i].years;
+    }
+  }
+  return columns;
+}
+
+// Returns the "0.5" of "about 0.5", or else an empty string.
+std::string_view trailing_number(std::string_view cell) {
+  const std::string_view last = cell.substr(cell.rfind(' ') + 1);
+  return last != cell && is_number(last) ? last : "";
+}
+
+}  // namespace
+
+// A row of data may start with # too: "#N/A", "#12", "#ff0000,3".
+bool is_comment(const Rows& row) {
+  std::string_view text = trim(row.text());
+  if (text.starts_with("```") || text.starts_with("sep=")) return true;
+  take_prefix(text, "\"");
+  if (!take_prefix(text, "#") || is_spreadsheet_error(row.fields()[0])) return false;
+  return text.empty() || text.front() == ' ' || (!is_digit(text.front()) && !has_number(row));
+}
+
+RowProfile::RowProfile(const Rows& row, u64 lines_below) {
+  int last_year = 0;
+  for (std::size_t i = 0; const CellCounts& below : columns_below(row, lines_below)) {
+    const std::string_view cell = row.fields()[i++];
+    if (is_missing(cell) && !is_label(cell)) continue;
+    if (below.is_text()) {
+      ++above_text;
+    } else if (is_year(cell) && 2 * below.years < below.numbers) {
+      const int year = std::stoi(std::string(cell));
+      years_in_sequence |= year != last_year && std::abs(year - last_year) <= 10;
+      last_year = year;
+      ++years;
+    } else if (is_number(cell) || (is_date(cell) && below.dates != 0)) {
+      ++matches;
+    } else {
+      ++(is_label(cell) && all_digits(trailing_number(cell)) ? labels : others);
+    }
+  }
+}
+
+// Dropping a row of data would go unnoticed, so any sign of data rules units out.
+bool is_unit_row(const Rows& row) {
+  const auto may_be_data = [](std::string_view cell) {
+    return is_date(cell) || is_year(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
+  };
+  if (std::ranges::any_of(row.fields(), may_be_data)) return false;
+  const RowProfile profile(row);
+  if (profile.mismatches() > 1) {  // some cells may match, since "1" is a unit too
+    return profile.is_header() ||
+           (profile.labels > profile.matches && profile.above_text == 0 && is_label(row.fields()[0]));
+  }
+  const auto may_be_unit = [&](std::string_view cell) {
+    return is_missing(cell) || cell.find_first_of("([") == 0 ||
+           (profile.above_text == 0 && profile.labels == 1 && trailing_number(cell).empty());
+  };
+  return profile.matches == 0 && profile.mismatches() == 1 && std::ranges::all_of(row.fields(), may_be_unit);
+}
+
+}  // namespace tally::datasets
