@@ -79,7 +79,7 @@ def test_the_installed_file_is_used_and_numbers_keep_their_spelling(site):
     assert list(site.output.parent.iterdir()) == [site.output]
 
 
-def test_a_good_cache_needs_no_source_and_a_damaged_one_is_mended(site):
+def test_a_good_cache_needs_no_source_and_a_damaged_one_is_replaced(site):
     site.output.parent.mkdir()
     site.output.write_bytes(OUTPUT)
     assert site.fetch().returncode == 0
@@ -144,7 +144,7 @@ CHAPTERS = (
 
 
 def bible_data(text, block_size=16):
-    """A data file whose blocks end in mid-line. A short block is valid LZW as one 9-bit code a byte."""
+    """A data file whose blocks end in mid-line. A short block is valid LZW as one 9-bit code per byte."""
     pieces = [text[start : start + block_size] for start in range(0, len(text), block_size)]
     blocks = [
         sum(byte << 9 * i for i, byte in enumerate(piece)).to_bytes((9 * len(piece) + 7) // 8, "little")

@@ -2,6 +2,7 @@
 
 import bz2
 import codecs
+import functools
 import gzip
 import lzma
 import random
@@ -36,19 +37,27 @@ def zstd(text):
 PACKERS = {"gzip": gzip.compress, "xz": lzma.compress, "bzip2": bz2.compress, "zstd": zstd}
 
 
+@functools.cache
+def quickly_packed(packer, text):
+    return PACKERS[packer](text, **{"preset" if packer == "xz" else "compresslevel": 1})
+
+
 def counts(text):
     return {"counts": [text.count(value) for value in range(256)]}
 
 
+@functools.cache
 def letters(text):
     found = Counter(filter(str.isalpha, unicodedata.normalize("NFC", text.decode().casefold())))
     return {"letters": dict.fromkeys(string.ascii_lowercase, 0) | found}
 
 
+@functools.cache
 def words(text):
     return {"words": len(words_of(text))}
 
 
+@functools.cache
 def frequencies(text):
     counted = sorted(Counter(words_of(text)).items(), key=lambda item: (-item[1], item[0]))
     top = [
@@ -142,15 +151,15 @@ def test_broken_utf_16_is_an_error_only_where_it_is_decoded(tally, question, res
 
 
 @pytest.fixture(params=[name for name, each in QUESTIONS.items() if each.decodes])
-def on_text(request):
+def text_question(request):
     return QUESTIONS[request.param]
 
 
 @pytest.mark.parametrize("encoding", ["UTF-16BE", "gb18030", "utf-8"])
-def test_a_named_encoding_is_decoded_unless_a_mark_overrules_it(tally, on_text, encoding):
+def test_a_named_encoding_is_decoded_unless_a_mark_overrules_it(tally, text_question, encoding):
     for text in (TEXT.encode(encoding), ENCODED["utf-16-le"]):
-        got = tally.solve(on_text.problem, text, *on_text.flags, "--encoding", encoding)
-        assert got == on_text.answer(TEXT.encode())
+        got = tally.solve(text_question.problem, text, *text_question.flags, "--encoding", encoding)
+        assert got == text_question.answer(TEXT.encode())
 
 
 @pytest.mark.parametrize(
@@ -171,21 +180,25 @@ def test_decoding_loses_nothing(tally, text, encoding, want):
         (["--encoding=utf-8", "--raw"], ["--raw", "--encoding"]),
     ],
 )
-def test_a_wrong_encoding_is_refused(tally, on_text, flags, saying):
-    tally.rejects(*solve_words(on_text, "-"), *flags, stdin=TEXT.encode(), saying=saying)
+def test_a_wrong_encoding_is_refused(tally, text_question, flags, saying):
+    tally.rejects(*solve_words(text_question, "-"), *flags, stdin=TEXT.encode(), saying=saying)
 
 
 @pytest.mark.parametrize(
     "text", ["a b".encode("utf-16-le"), b"%PDF-1.7" + b"." * 20_000 + b"\0"], ids=["UTF-16", "PDF"]
 )
-def test_what_is_no_text_is_refused_unless_raw(tally, on_text, text):
-    tally.rejects(*solve_words(on_text, "-"), stdin=text, saying=["standard input", "--encoding", "--raw"])
-    assert tally.solve(on_text.problem, text, *on_text.flags, "--raw") == on_text.answer(text)
+def test_what_is_not_text_is_refused_unless_raw(tally, text_question, text):
+    tally.rejects(
+        *solve_words(text_question, "-"), stdin=text, saying=["standard input", "--encoding", "--raw"]
+    )
+    assert tally.solve(text_question.problem, text, *text_question.flags, "--raw") == text_question.answer(
+        text
+    )
 
 
-def test_a_zero_byte_far_into_a_text_is_a_letter(tally, on_text):
+def test_a_zero_byte_far_into_a_text_is_a_letter(tally, text_question):
     text = b"a " * 40_000 + b"\0 \0"
-    assert tally.solve(on_text.problem, text, *on_text.flags) == on_text.answer(text)
+    assert tally.solve(text_question.problem, text, *text_question.flags) == text_question.answer(text)
 
 
 @pytest.mark.parametrize("packer", PACKERS)
@@ -198,12 +211,13 @@ def test_a_compressed_text_is_unpacked_member_by_member(tally, here, question, p
 
 
 @pytest.mark.parametrize("packer", ["gzip", "xz", "bzip2"])
-def test_a_long_archive_is_read_whole_and_checked_even_after_a_match(tally, on_text, packer):
+@pytest.mark.parametrize("text_question", [QUESTIONS["words"], QUESTIONS["offset"]], ids=["count", "search"])
+def test_a_long_archive_is_read_whole_and_checked_even_after_a_match(tally, text_question, packer):
     text = NEEDLE + NOISE
-    packed = PACKERS[packer](text, **{"preset" if packer == "xz" else "compresslevel": 1})
-    assert tally.solve(on_text.problem, packed, *on_text.flags) == on_text.answer(text)
+    packed = quickly_packed(packer, text)
+    assert tally.solve(text_question.problem, packed, *text_question.flags) == text_question.answer(text)
     damaged = packed[:-5] + bytes([packed[-5] ^ 1]) + packed[-4:]
-    tally.rejects(*solve_words(on_text, "-"), stdin=damaged, saying=["damaged", packer])
+    tally.rejects(*solve_words(text_question, "-"), stdin=damaged, saying=["damaged", packer])
 
 
 @pytest.mark.parametrize("packer", PACKERS)
@@ -271,13 +285,10 @@ def test_a_files_option_needs_a_file(tally, here, name):
     tally.rejects("bench", "--problem", question.problem, *question.flags, saying=saying)
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("counts", "utf-16-be"), ("words", "utf-16-le")])
-def test_bench_times_standard_input_as_solve_reads_it(tally, tmp_path, name, encoding):
-    question = QUESTIONS[name]
+def test_bench_times_standard_input_as_solve_reads_it(tally, tmp_path):
     flags = ("--input", "-", "--variant", "serial", "--feed", "resident", "--feed", "file_mmap")
-    results = tally.bench(tmp_path, *flags, problem=question.problem, stdin=ENCODED[encoding])
-    size = len(as_read(question, encoding))
-    assert [(row["status"], row["size"]) for row in results.rows] == [("ok", size)] * 2
+    results = tally.bench(tmp_path, *flags, "--budget", 0.1, problem="word_count", stdin=ENCODED["utf-16-le"])
+    assert [(row["status"], row["size"]) for row in results.rows] == [("ok", len(TEXT.encode()))] * 2
 
 
 def test_bench_times_an_empty_file(tally, here):

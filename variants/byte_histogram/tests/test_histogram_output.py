@@ -63,7 +63,7 @@ def test_letters_of_any_alphabet_are_folded_and_composed(tally, text, want):
     assert letters(tally, text.encode()) == want
 
 
-def test_no_seam_parts_a_letter_from_its_accent(tally, here):
+def test_a_letter_keeps_its_accent_across_the_boundaries_of_reads_and_threads(tally, here):
     count = 2_700_001
     text = "e\u0301ж好.".encode() * count
     want = {"\xe9": count, "ж": count, "好": count}

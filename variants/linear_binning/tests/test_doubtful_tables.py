@@ -1,63 +1,13 @@
-"""Tables that could be misread give the right samples, or a refusal with the option that settles them."""
+"""A table of samples that could be misread is refused, with the cause or the option that settles it."""
 
+import codecs
+
+import numpy as np
 import pytest
 
+SOLVE = ("solve", "linear_binning", "-")
 
-def solve(tally, text, *flags):
-    return tally(
-        "solve", "linear_binning", "-", "--bins", 5, "--json", "--range", 0, 4, *flags, stdin=text.encode()
-    )
-
-
-@pytest.mark.parametrize(
-    ("text", "flags"),
-    [
-        ("Wert\n1,5\n2,25\n", ["--column", 1]),
-        ("Wert\r\r\n1,5\r\r\n2,25\r\r\n", []),
-        ("1.5,7\n2.25,8\n", ["--column", 1]),
-        ("# sampled at 50% duty\n1.5\n2.25\n", []),
-        ("id,95% CI\n7,1.5\n3,2.25\n", ["--column", "95% CI"]),
-        ("# accurate to 5%\n1.5\n2.25\n", []),
-        ("Q1%\n150\n225\n", []),
-        (",0\n0,1.5\n1,2.25\n", []),
-        (",0,1\n0,4,1.5\n1,4,2.25\n", ["--column", 1]),
-        ("country,2023\nA,1.5\nB,2.25\n", ["--column", 2023]),
-        ('score,answers\n1.5,"1;3;5"\n2.25,"2;4;6"\n', []),
-        ('"1;3;5",1.5\n"2;4;6",2.25\n', []),
-        ('score;answers\n1,5;"1\t3\t5"\n2,25;"2\t4\t6"\n', []),
-        ("score,answers\n1.5,1;3;5\n2.25,2;4\n", ["--column", "score"]),
-        ("ref,amount\nINV;1001,1.5\nINV;1002,2.25\n", ["--column", "amount"]),
-        ("Probe 7, May\na;1,5\nb;2,25\n", ["--decimal", ","]),
-        ("Probe 7, May\n\na;1,5\nb;2,25\n", []),
-        ("Probe 7, May\nOrt;Wert\na;1,5\nb;2,25\n", []),
-        ("tags,v\na;b,1.5\n1;2,2.25\n", ["--column", "v"]),
-        ("Ort;Wert, mm\na;1,5\nb;2,25\n", []),
-        ("Exported,2024,\n,,\nname,note,v\na,x,1.5\nb,y,2.25\n", []),
-        ("[time],v\n[12:00],1.5\n[12:01],2.25\n", []),
-    ],
-)
-def test_the_samples_are_the_authors(tally, text, flags):
-    assert solve(tally, text, *flags).json() == {
-        "bins": [0, 0.5, 1.25, 0.25, 0],
-        "rejected": 0,
-        "range": [0, 4],
-    }
-
-
-@pytest.mark.parametrize("column", ["a", "b"])
-@pytest.mark.parametrize("rows", [2, 200_000])
-def test_an_empty_row_does_not_cut_a_longer_column_short(tally, column, rows):
-    above, below = "a,b\n1,2\n2,4\n", "3,\n" * rows
-    gapped = solve(tally, f"{above},\n{below}", "--column", column)
-    assert gapped.json() == solve(tally, above + below, "--column", column).json()
-    assert not gapped.warnings
-
-
-def test_a_column_of_percentages_is_announced(tally):
-    assert "column 'share (%)' is divided by 100" in solve(tally, "share (%)\n50\n").err
-
-
-# The table, what its refusal says, the options that settle it, and then its extremes.
+# The table, what its refusal says, the options that settle it, and then its smallest and largest sample.
 DOUBTS = [
     ("1 200\n2 350\n", ["'1 200'", "--decimal", "--column"], "--column 2", [200, 350]),
     ("1 200\n2 350\n", ["'1 200'"], "--column 1", [1, 2]),
@@ -86,61 +36,69 @@ DOUBTS = [
 
 @pytest.mark.parametrize(("text", "saying", "flags", "extremes"), DOUBTS)
 def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flags, extremes):
-    tally.rejects("solve", "linear_binning", "-", stdin=text.encode(), saying=saying)
+    tally.rejects(*SOLVE, stdin=text.encode(), saying=saying)
     assert tally.solve("linear_binning", text.encode(), *flags.split())["range"] == extremes
 
 
-def test_a_first_row_that_counts_up_may_be_the_header(tally):
-    words = ("solve", "linear_binning", "-", "--column", 3)
-    tally.rejects(*words, stdin=b"age,0,5,10,15\nA,7,9,4,1\nB,8,2,3,3\n", saying=["'5'", "--first-row"])
-
-
-def test_a_short_row_with_a_number_is_no_remark(tally):
-    words = ("solve", "linear_binning", "-", "--column", "w")
-    tally.rejects(*words, stdin=b"k,v,w\na,1,7\nNew York,2\nb,3,8\n", saying=["line 3", "2 fields"])
-
-
-def test_two_comments_that_head_different_columns_are_refused(tally):
-    table = b"# v is speed\n# t v w\n0 1 7\n1 5 8\n"
-    words = ("solve", "linear_binning", "-", "--column", "v")
-    tally.rejects(*words, stdin=table, saying=["lines 1 and 2", "--column"])
-    assert tally.solve("linear_binning", table, "--column", 2)["range"] == [1, 5]
-
-
-def test_a_last_sample_may_happen_to_be_the_sum(tally):
-    table = b"t,v,note\n7,1,\n8,2,windy\n9,3,\n"
-    assert tally.solve("linear_binning", table, "--column", "v")["range"] == [1, 3]
-
-
-@pytest.mark.parametrize("values", [(1, 2, 3), (1, 0, 0, 1), (2, -4, 1, 3, 2), (0.1, 0.2, 0.3, 0.5)])
-def test_a_sum_of_few_signed_or_coarse_samples_is_chance(tally, values):
-    table = "k,v\n" + "".join(f"a,{value}\n" for value in values)
-    assert sum(tally.solve("linear_binning", table.encode())["bins"]) == pytest.approx(len(values))
-
-
-def test_a_total_with_no_label_under_numbers_is_refused(tally):
-    words = ("solve", "linear_binning", "-", "--column", "b")
-    tally.rejects(*words, stdin=b"a,b\n7,1\n8,2\n,3\n", saying=["line 4", "may be the total", "--last-row"])
-
-
 @pytest.mark.parametrize(
-    ("content", "saying"),
+    ("table", "column", "saying"),
     [
-        (b"id,v\n1,<0.5\n2,<0.5\n3,0.7\n", ["several columns", "'id'", "'v'"]),
-        (b"ref,amount\nINV;1001,10\nINV;1002,20\n", ["line 1", "'ref,amount' may be the header"]),
-        (b"Report,\n,\ntags,v\n1;2;x,1.5\n1;y,2.25\n", ["line 3", "'tags,v' may be the header"]),
-        (b"Probe 7, May\na;1,5\nb;2,25\nVersion 1,5\n", ["line 1", "may be the header"]),
-        (b"[0.5, 1.5, 2.5]\n", ["JSON", "one a line"]),
-        (b'{"v": [0.5, 1.5, 2.5]}', ["JSON"]),
-        (b"v\n1\xa0234,5\n2,5\n", ["not UTF-8", "--encoding"]),
-        (b"k,v\na,1\nb", ["line 3", "'b' has 1 field"]),
-        (b"k,v,w\na,1,x\nNew York,2\n", ["line 3", "2 fields"]),
-        (b"k,v\na,$1\nb,\xc2\xa32\n", ["line 3", "both $ and \u00a3"]),
-        (b"k,v\r\r\na,1\r\r\nb,oops\r\r\nc,2\r\r\n", ["'oops' is not a number"]),
-        (b"k,v\na,oops\nb,1\nc,2\n", ["line 2", "'oops' is not a number"]),
-        (b"k   w   v\na   x   1\nb       2\nc   y   3\n", ["line 3", "2 fields", "NA"]),
-        (b"k;v\na;1,5 \x80\nb;2,5\n", ["line 2", "not UTF-8"]),
+        (b"age,0,5,10,15\nA,7,9,4,1\nB,8,2,3,3\n", 3, ["'5'", "--first-row"]),
+        (b"k,v,w\na,1,7\nNew York,2\nb,3,8\n", "w", ["line 3", "2 fields"]),
+        (b"# v is speed\n# t v w\n0 1 7\n1 5 8\n", "v", ["lines 1 and 2", "--column"]),
+        (b"a,b\n7,1\n8,2\n,3\n", "b", ["line 4", "may be the total", "--last-row"]),
+        (b"x,y\n1,2\n", "z", ["'z'", "'x', 'y'"]),
+        (b"x,y\n1,2\n", 3, ["no column 3", "'x', 'y'"]),
+        (b"x,y\n1,2\n", " ", ["--column takes"]),
     ],
 )
-def test_a_refusal_names_the_real_cause(tally, content, saying):
-    tally.rejects("solve", "linear_binning", "-", stdin=content, saying=saying)
+def test_a_named_column_that_is_absent_or_doubtful_is_refused(tally, table, column, saying):
+    tally.rejects(*SOLVE, "--column", column, stdin=table, saying=saying)
+
+
+BAD_TABLES = [
+    (b"x\r\n\r\n1\r\n2x\r\n", ["line 4", "'2x'"]),
+    (b"1\r2\r#DIV/0!\r", ["line 3", "'#DIV/0!'"]),
+    (b"1.5.2\n1\n", ["line 1", "'1.5.2'"]),
+    (b"O.5\n1\n", ["line 1", "'O.5'"]),
+    (b"about 0.5\n1\n", ["line 1", "'about 0.5'", "--column"]),
+    (b"v\n1.2S\n3\n", ["line 2, column 'v'", "'1.2S'"]),
+    (b"1\n2\n\n3x\n", ["line 4", "'3x'"]),
+    (b"a,1.2S\nb,3\nc,4\n", ["line 1, column 2", "'1.2S'"]),
+    (b"5\na;1\nb;2\nc;3\n", ["line 1", "1 field"]),
+    (b"title\nprobe 7\n1\n", ["line 2", "'probe 7'", "--column"]),
+    (b"1,2\n3,4\n", ["line 1", "'1,2'", "--decimal", "--column"]),
+    (b"x,y\n1,2\n", ["several columns", "'x', 'y'", "--column"]),
+    (b'"x","y"\n"1","2"\n', ["'x', 'y'"]),
+    (b"site;x;y\na;1,5;2\n", ["numbers: 'x', 'y'"]),
+    (b"1\t2\n", ["no header", "1, 2", "--column"]),
+    (b"x,y\n" + b"1,\n" * 3000 + b"1,2\n", ["'x', 'y'"]),
+    (b"x,y\na,b\n", ["no column of numbers", "'x', 'y'"]),
+    (b"1.0 2.0\n3.0 4.0\n", ["1, 2", "--column"]),
+    (b"x\n1,234\n", ["line 2", "'1,234'", "--decimal"]),
+    (b"x\n0,5\n0.5\n", ["'0,5' on line 2", "'0.5' on line 3"]),
+    (b"1\n\x1b[2J\xff\n", ["line 2", r"\x1B[2J\xFF"]),
+    (codecs.BOM_UTF16_LE + b"1\x002", ["UTF-16"]),
+    ("1\n2\n".encode("utf-16-le"), ["not text", "--encoding"]),
+    (np.ones(3, "<f4").tobytes(), ["not text", "--format f32"]),
+    (np.full(1024, 100.2, "<f4").tobytes(), ["not text", "--format f32"]),
+    (b"id,v\n1,<0.5\n2,<0.5\n3,0.7\n", ["several columns", "'id'", "'v'"]),
+    (b"ref,amount\nINV;1001,10\nINV;1002,20\n", ["line 1", "'ref,amount' may be the header"]),
+    (b"Report,\n,\ntags,v\n1;2;x,1.5\n1;y,2.25\n", ["line 3", "'tags,v' may be the header"]),
+    (b"Probe 7, May\na;1,5\nb;2,25\nVersion 1,5\n", ["line 1", "may be the header"]),
+    (b"[0.5, 1.5, 2.5]\n", ["JSON", "one a line"]),
+    (b'{"v": [0.5, 1.5, 2.5]}', ["JSON"]),
+    (b"v\n1\xa0234,5\n2,5\n", ["not UTF-8", "--encoding"]),
+    (b"k,v\na,1\nb", ["line 3", "'b' has 1 field"]),
+    (b"k,v,w\na,1,x\nNew York,2\n", ["line 3", "2 fields"]),
+    (b"k,v\na,$1\nb,\xc2\xa32\n", ["line 3", "both $ and \u00a3"]),
+    (b"k,v\r\r\na,1\r\r\nb,oops\r\r\nc,2\r\r\n", ["'oops' is not a number"]),
+    (b"k,v\na,oops\nb,1\nc,2\n", ["line 2", "'oops' is not a number"]),
+    (b"k   w   v\na   x   1\nb       2\nc   y   3\n", ["line 3", "2 fields", "NA"]),
+    (b"k;v\na;1,5 \x80\nb;2,5\n", ["line 2", "not UTF-8"]),
+]
+
+
+@pytest.mark.parametrize(("table", "saying"), BAD_TABLES, ids=lambda value: repr(value)[:40])
+def test_a_refusal_names_the_line_and_the_cause(tally, table, saying):
+    tally.rejects(*SOLVE, stdin=table, saying=["standard input", *saying])

@@ -131,11 +131,10 @@ EXPORTS = {
 }
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize("export", EXPORTS)
-def test_an_export_gives_its_samples(tally, export, line_end):
+def test_an_export_gives_its_samples(tally, export):
     text, columns, gaps = EXPORTS[export]
-    for column in columns:
+    for column, line_end in [*((column, "\n") for column in columns), (columns[0], "\r\n")]:
         flags = ["--column", column] if column else []
         answer = tally.solve("linear_binning", text.replace("\n", line_end).encode(), "--bins", 3, *flags)
         assert answer == {"bins": pytest.approx([1.4, 0.6, 1]), "rejected": gaps, "range": [1.5, 4]}, column

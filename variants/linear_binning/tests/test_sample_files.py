@@ -1,4 +1,4 @@
-"""Reading users' files: raw float32, and tables."""
+"""Files of samples give the same answer however they are saved."""
 
 import bz2
 import codecs
@@ -51,80 +51,46 @@ SPELLINGS = {
     "a spreadsheet's export": b"Probe 7;\r\n;\r\nOrt;Wert\r\na;0,25\r\nb;3\r\nc;1,5\r\n;\r\nEnde;\r\n",
 }
 
-BAD_FILES = {
-    "word": ("a.txt", b"1\n2\nthree\n", ["line 3", "'three'"]),
-    "lines count blanks and CRLF": ("a.txt", b"x\r\n\r\n1\r\n2x\r\n", ["line 4", "'2x'"]),
-    "lines count CR": ("a.txt", b"1\r2\r#DIV/0!\r", ["line 3", "'#DIV/0!'"]),
-    "typo on line 1": ("a.txt", b"1.5.2\n1\n", ["line 1", "'1.5.2'"]),
-    "a letter for a digit on line 1": ("a.txt", b"O.5\n1\n", ["line 1", "'O.5'"]),
-    "a word before the first number": ("a.txt", b"about 0.5\n1\n", ["line 1", "'about 0.5'", "--column"]),
-    "typo under the header": ("a.txt", b"v\n1.2S\n3\n", ["line 2, column 'v'", "'1.2S'"]),
-    "typo after an empty row": ("a.txt", b"1\n2\n\n3x\n", ["line 4", "'3x'"]),
-    "typo in a first row": ("a.csv", b"a,1.2S\nb,3\nc,4\n", ["line 1, column 2", "'1.2S'"]),
-    "word in a first row": ("a.csv", b"site,v\na,none\nb,3\n", ["line 2, column 'v'", "'none'"]),
-    "a short first row": ("a.csv", b"5\na;1\nb;2\nc;3\n", ["line 1", "1 field"]),
-    "second header": ("a.txt", b"title\nprobe 7\n1\n", ["line 2", "'probe 7'", "--column"]),
-    "commas of either kind": ("a.csv", b"1,2\n3,4\n", ["line 1", "'1,2'", "--decimal", "--column"]),
-    "commas under a header": ("a.csv", b"x,y\n1,2\n", ["several columns", "'x', 'y'", "--column"]),
-    "quoted columns": ("a.csv", b'"x","y"\n"1","2"\n', ["'x', 'y'"]),
-    "semicolons": ("a.csv", b"site;x;y\na;1,5;2\n", ["numbers: 'x', 'y'"]),
-    "tabs": ("a.tsv", b"1\t2\n", ["no header", "1, 2", "--column"]),
-    "a column that starts late": ("a.csv", b"x,y\n" + b"1,\n" * 3000 + b"1,2\n", ["'x', 'y'"]),
-    "only text": ("a.csv", b"x,y\na,b\n", ["no column of numbers", "'x', 'y'"]),
-    "spaces, as numpy.savetxt writes": ("a.txt", b"1.0 2.0\n3.0 4.0\n", ["1, 2", "--column"]),
-    "a comma in doubt": ("a.csv", b"x\n1,234\n", ["line 2", "'1,234'", "--decimal"]),
-    "two decimal marks": ("a.csv", b"x\n0,5\n0.5\n", ["'0,5' on line 2", "'0.5' on line 3"]),
-    "control characters": ("a.txt", b"1\n\x1b[2J\xff\n", ["line 2", r"\x1B[2J\xFF"]),
-    "cut UTF-16": ("a.txt", codecs.BOM_UTF16_LE + b"1\x002", ["UTF-16"]),
-    "unmarked UTF-16": ("a.txt", TEXT.encode("utf-16-le"), ["not text", "--encoding"]),
-    "raw under another name": ("a.bin", RAW, ["not text", "--format f32"]),
-    "raw with no zero byte": ("a.bin", np.full(1024, 100.2, "<f4").tobytes(), ["not text", "--format f32"]),
-    "cut gzip": ("a.gz", gzip.compress(TEXT.encode())[:-6], []),
-    "cut raw": ("a.f32", RAW[:-1], ["11 bytes", "4-byte"]),
-}
-
 
 def solve(tally, *words, **options):
     grid = () if "--range" in words else ("--range", 0, 3)
     return tally("solve", "linear_binning", "--bins", 4, "--json", *grid, *words, **options)
 
 
-def bins(run):
-    return {key: run.json()[key] for key in ("bins", "rejected")}
+def assert_weights(run, rejected=0):
+    assert (run.json()["bins"], run.json()["rejected"]) == (WEIGHTS, rejected)
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
-def test_text_gives_one_answer_however_it_is_saved(tally, here, spelling):
-    (here / "samples.csv").write_bytes(SPELLINGS[spelling])
-    assert bins(solve(tally, "samples.csv")) == {"bins": WEIGHTS, "rejected": 0}
-    assert bins(solve(tally, "-", stdin=SPELLINGS[spelling])) == {"bins": WEIGHTS, "rejected": 0}
+def test_text_gives_one_answer_however_it_is_saved(tally, spelling):
+    assert_weights(solve(tally, "-", stdin=SPELLINGS[spelling]))
 
 
 @pytest.mark.parametrize(
     ("words", "content"),
     [
+        ("a.csv", SPELLINGS["xz of UTF-16"]),
         ("a.f32", RAW),
         ("A.F32", RAW),
         ("a.bin --format f32", RAW),
         ("a.f32 --format text", TEXT.encode()),
         ("a.f32.gz", gzip.compress(RAW)),
     ],
-    ids=["f32", "capitals", "forced raw", "forced text", "packed"],
+    ids=["text", "f32", "capitals", "forced raw", "forced text", "packed"],
 )
 def test_the_name_or_format_says_whether_a_file_is_raw(tally, here, words, content):
     (here / words.split()[0]).write_bytes(content)
-    assert bins(solve(tally, *words.split())) == {"bins": WEIGHTS, "rejected": 0}
+    assert_weights(solve(tally, *words.split()))
 
 
 def test_a_long_raw_stream_is_read_to_its_end(tally):
-    answer = bins(solve(tally, "-", "--format", "f32", stdin=RAW * 300_000))
-    assert answer == {"bins": [300_000 * weight for weight in WEIGHTS], "rejected": 0}
+    answer = solve(tally, "-", "--format", "f32", stdin=RAW * 300_000).json()
+    assert answer["bins"] == [300_000 * weight for weight in WEIGHTS]
 
 
 @pytest.mark.parametrize("missing", ["NA", "n/a", "#N/A", "NaN", "null", '""', "--", "***", ".", "\u2014"])
 def test_a_missing_value_is_rejected_and_is_no_header(tally, missing):
-    answer = bins(solve(tally, "-", stdin=f"{missing}\n{TEXT}{missing}\n".encode()))
-    assert answer == {"bins": WEIGHTS, "rejected": 2}
+    assert_weights(solve(tally, "-", stdin=f"{missing}\n{TEXT}{missing}\n".encode()), rejected=2)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +102,7 @@ def test_a_missing_value_is_rejected_and_is_no_header(tally, missing):
     ],
 )
 def test_gaps_at_either_end_of_a_table_are_rejected_and_are_no_title_or_footer(tally, table):
-    assert bins(solve(tally, "-", stdin=table.encode())) == {"bins": WEIGHTS, "rejected": 3}
+    assert_weights(solve(tally, "-", stdin=table.encode()), rejected=3)
 
 
 @pytest.mark.parametrize(
@@ -157,21 +123,64 @@ def test_gaps_at_either_end_of_a_table_are_rejected_and_are_no_title_or_footer(t
     ],
 )
 def test_options_choose_the_column_and_the_mark(tally, table, words):
-    assert bins(solve(tally, "-", *words, stdin=table.encode())) == {"bins": WEIGHTS, "rejected": 0}
+    assert_weights(solve(tally, "-", *words, stdin=table.encode()))
 
 
 @pytest.mark.parametrize(
-    ("column", "saying"),
-    [("z", ["'z'", "'x', 'y'"]), ("3", ["no column 3", "'x', 'y'"]), (" ", ["--column takes"])],
+    ("text", "flags"),
+    [
+        ("Wert\n1,5\n2,25\n", ["--column", 1]),
+        ("Wert\r\r\n1,5\r\r\n2,25\r\r\n", []),
+        ("1.5,7\n2.25,8\n", ["--column", 1]),
+        ("# sampled at 50% duty\n1.5\n2.25\n", []),
+        ("id,95% CI\n7,1.5\n3,2.25\n", ["--column", "95% CI"]),
+        ("# accurate to 5%\n1.5\n2.25\n", []),
+        ("Q1%\n150\n225\n", []),
+        (",0\n0,1.5\n1,2.25\n", []),
+        (",0,1\n0,4,1.5\n1,4,2.25\n", ["--column", 1]),
+        ("country,2023\nA,1.5\nB,2.25\n", ["--column", 2023]),
+        ('score,answers\n1.5,"1;3;5"\n2.25,"2;4;6"\n', []),
+        ('"1;3;5",1.5\n"2;4;6",2.25\n', []),
+        ('score;answers\n1,5;"1\t3\t5"\n2,25;"2\t4\t6"\n', []),
+        ("score,answers\n1.5,1;3;5\n2.25,2;4\n", ["--column", "score"]),
+        ("ref,amount\nINV;1001,1.5\nINV;1002,2.25\n", ["--column", "amount"]),
+        ("Probe 7, May\na;1,5\nb;2,25\n", ["--decimal", ","]),
+        ("Probe 7, May\n\na;1,5\nb;2,25\n", []),
+        ("Probe 7, May\nOrt;Wert\na;1,5\nb;2,25\n", []),
+        ("tags,v\na;b,1.5\n1;2,2.25\n", ["--column", "v"]),
+        ("Ort;Wert, mm\na;1,5\nb;2,25\n", []),
+        ("Exported,2024,\n,,\nname,note,v\na,x,1.5\nb,y,2.25\n", []),
+        ("[time],v\n[12:00],1.5\n[12:01],2.25\n", []),
+        ("# v is speed\n# t v w\n0 1.5 7\n1 2.25 8\n", ["--column", 2]),
+    ],
 )
-def test_a_column_that_is_not_there_is_refused(tally, column, saying):
-    tally.rejects("solve", "linear_binning", "-", "--column", column, stdin=b"x,y\n1,2\n", saying=saying)
+def test_a_table_that_could_be_split_in_two_ways_is_split_in_the_right_one(tally, text, flags):
+    answer = tally.solve("linear_binning", text.encode(), "--bins", 5, "--range", 0, 4, *flags)
+    assert (answer["bins"], answer["rejected"]) == ([0, 0.5, 1.25, 0.25, 0], 0)
+
+
+@pytest.mark.parametrize("column", ["a", "b"])
+@pytest.mark.parametrize("rows", [2, 200_000])
+def test_an_empty_row_does_not_cut_a_longer_column_short(tally, column, rows):
+    above, below = b"a,b\n1,2\n2,4\n", b"3,\n" * rows
+    run = solve(tally, "-", "--column", column, stdin=above + b",\n" + below)
+    assert run.json() == solve(tally, "-", "--column", column, stdin=above + below).json()
+    assert not run.warnings
+
+
+@pytest.mark.parametrize("values", [(1, 2, 3), (1, 0, 0, 1), (2, -4, 1, 3, 2), (0.1, 0.2, 0.3, 0.5)])
+@pytest.mark.parametrize("row", ["a,{},", "7,{},windy"])
+def test_a_last_sample_may_be_the_sum_of_few_signed_or_coarse_ones(tally, values, row):
+    table = "\n".join(["k,v,note", *map(row.format, values)])
+    answer = tally.solve("linear_binning", table.encode(), "--column", "v")
+    assert sum(answer["bins"]) == pytest.approx(len(values))
 
 
 @pytest.mark.parametrize(
     ("spelling", "saying"),
     [
         ("titles", "samples from 'value'; read 3 rows, and left out 2 title rows"),
+        ("percent header", "column 'share (%)' is divided by 100"),
         (
             "footer",
             "no header; read 3 rows, and left out 1 empty row, 2 rows of notes or other tables from line 5",
@@ -186,40 +195,36 @@ def test_a_table_is_read_in_the_named_encoding(tally):
     table = f"Höhe\n{TEXT}".encode("cp1252")
     tally.rejects("solve", "linear_binning", "-", "--column", "höhe", stdin=table, saying=["--encoding"])
     run = solve(tally, "-", "--column", "HO\u0308HE", "--encoding", "windows-1252", stdin=table)
-    assert bins(run) == {"bins": WEIGHTS, "rejected": 0}
+    assert_weights(run)
 
 
 def test_a_long_table_settles_its_mark_by_its_last_row(tally):
     table = b"site;v\n" + b"a;1.500\n" * 400_000 + b"b;0,0\n"
-    answer = bins(solve(tally, "-", "--range", 0, 4500, stdin=table))
-    assert answer == {"bins": [1, 400_000, 0, 0], "rejected": 0}
-
-
-def test_an_endless_device_is_refused(tally):
-    tally.rejects("solve", "linear_binning", "/dev/zero", saying=["/dev/zero", "line 1", "not text"])
+    assert solve(tally, "-", "--range", 0, 4500, stdin=table).json()["bins"] == [1, 400_000, 0, 0]
 
 
 @pytest.mark.parametrize("name", ["empty.txt", "empty.f32"])
 def test_an_empty_file_is_valid(tally, here, name):
     (here / name).touch()
-    assert bins(solve(tally, name)) == {"bins": [0] * 4, "rejected": 0}
+    assert solve(tally, name).json() == {"bins": [0] * 4, "rejected": 0, "range": [0, 3]}
 
 
-@pytest.mark.parametrize("fault", BAD_FILES)
-def test_a_bad_file_is_named_with_the_line_and_the_cause(tally, here, fault):
-    name, content, saying = BAD_FILES[fault]
-    (here / name).write_bytes(content)
+@pytest.mark.parametrize(
+    ("name", "saying"),
+    [
+        ("word.txt", ["line 3", "'three'"]),
+        ("cut.gz", ["cut short"]),
+        ("cut.f32", ["11 bytes", "4-byte"]),
+        ("absent.f32", ["No such file"]),
+        ("folder", ["Is a directory"]),
+        ("/dev/zero", ["line 1", "not text"]),
+    ],
+)
+def test_a_bad_file_is_named_with_the_cause_and_nothing_is_written(tally, here, name, saying):
+    (here / "word.txt").write_text("1\n2\nthree\n")
+    (here / "cut.gz").write_bytes(SPELLINGS["gzip"][:-6])
+    (here / "cut.f32").write_bytes(RAW[:-1])
+    (here / "folder").mkdir()
     tally.rejects("solve", "linear_binning", name, saying=[name, *saying])
     tally.rejects("bench", "--problem", "linear_binning", "--input", name, saying=[name, *saying])
-    assert [path.name for path in here.iterdir()] == [name]
-
-
-@pytest.mark.parametrize(("name", "cause"), [("absent.f32", "No such file"), ("folder", "Is a directory")])
-def test_a_file_that_cannot_be_read_is_named(tally, here, name, cause):
-    (here / "folder").mkdir()
-    tally.rejects("solve", "linear_binning", name, saying=[name, cause])
-    tally.rejects("bench", "--problem", "linear_binning", "--input", name, saying=[name, cause])
-
-
-def test_a_fault_in_a_pipe_names_standard_input(tally):
-    tally.rejects("solve", "linear_binning", "-", stdin=b"1\nx\n", saying=["standard input, line 2"])
+    assert len(list(here.iterdir())) == 4

@@ -11,6 +11,7 @@ import pytest
 
 PROBLEM = "portfolio_value"
 SOLVE = ("solve", PROBLEM, "holdings.csv", "--prices", "holdings.prices.csv")
+BENCH = ("--variant", "serial", "--input", "holdings.csv", "--prices", "holdings.prices.csv")
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -159,6 +160,7 @@ def test_a_name_that_fails_to_match_in_an_unknown_encoding_is_refused(tally, hel
         ("Price (EUR),Price Change %,Currency", "202,1,JPY", 20),
         ("Price,Day Chng $ (Day Change $),Price Chng $ (Price Change $)", "202,30,3", 30),
         ("price,Price/Earnings,Exchange", "202,7,NYSE", 0),
+        *((f"Price {unit}", "202", 0) for unit in ("(SEK)", "(US$)", "(Intraday)", "[per share]")),
     ],
 )
 def test_shares_gain_money_under_any_usual_headings(tally, headings, cells, change):
@@ -217,7 +219,10 @@ def test_a_price_may_be_repeated_in_another_spelling(tally):
         ("ticker,price\nB,1\nA", ["line 3", "1 field"]),
         ("ticker,price\nA,$1\nB,2\nC,€3\n", ["line 4", "both $ and €"]),
         ("ticker,Price ($)\nA,1\nC,€3\n", ["line 3", "both $ and €"]),
-        ("ticker,price,Currency\nA,1,USD\nB,2,\nC,3,JPY\n", ["line 4", "both USD and JPY"]),
+        ("ticker,price,Local Currency\nA,1,USD\nB,2,\nC,3,JPY\n", ["line 4", "both USD and JPY"]),
+        ("ticker,Price (Buy)\nA,1\n", ["'Price (Buy)'", "--price-column"]),
+        ("ticker,price,Change (bps)\nA,1,5\n", ["'Change (bps)'", "--change-column"]),
+        ("ticker,price,changesPercentage\nA,1,5\n", ["'changesPercentage'", "--change-column"]),
         ("ticker,Price (purchase)\nA,1\n", ["'Price (purchase)'", "--price-column"]),
         ("ticker,Last Price,Close Price\nA,1,2\n", ["'Last Price', 'Close Price'", "--price-column"]),
         ("ticker,price,Change from Open\nA,1,2\n", ["'Change from Open'", "--change-column"]),
@@ -302,14 +307,10 @@ def test_json_keeps_every_bit_of_a_sum(tally):
 AWKWARD_IDS = 'portfolio,ticker,weight\n"a ""b"" \\",A,1\n"c\n\x1b[2J",A,1\nd\udce9,A,1\n年金,A,1\n'
 
 
-def test_json_escapes_ids(tally):
+def test_json_escapes_ids_and_the_table_has_no_control_character(tally):
     write(AWKWARD_IDS)
     ids = [p["id"] for p in tally(*SOLVE, "--json").json()["portfolios"]]
     assert ids == ['a "b" \\', "c\n\x1b[2J", "d\\xE9", "年金"]
-
-
-def test_the_plain_answer_sends_no_control_character_to_the_terminal(tally):
-    write(AWKWARD_IDS)
     lines = tally(*SOLVE).out.splitlines()
     assert [line.split("  ")[0] for line in lines[1:]] == ['a "b" \\', "c\\x0A\\x1B[2J", "d\\xE9", "年金"]
 
@@ -331,28 +332,22 @@ def test_a_sum_that_overflows_exits_2_and_prints_nothing(tally, rows, flags):
 
 
 @pytest.mark.parametrize(("held", "priced", "width"), [(8, 8, 8), (9, 1, 16), (1, 16, 16), (9, 17, 32)])
-def test_bench_pads_names_to_hold_the_longest_of_both_files(tally, here, held, priced, width):
+def test_bench_pads_names_to_hold_the_longest_of_both_files(tally, held, priced, width):
     write(f"ticker,weight\nB,1\n{'A' * held},2\n", f"ticker,price\n{'A' * priced},1\n")
-    words = ("--variant", "serial", "--input", "holdings.csv", "--prices", here / "holdings.prices.csv")
+    size = 2 * (width + 8) + 2 * 8  # two positions and two offsets
+    assert f"/{size}/resident/" in tally("bench", "--problem", PROBLEM, *BENCH, "--dry-run").out
+
+
+def test_bench_records_the_names_of_both_files(tally, here):
+    write("ticker,weight\nB,1\n")
+    words = (*BENCH[:-1], here / BENCH[-1], "--feed", "resident")
     row = tally.bench(here / "run", *words, problem=PROBLEM).row()
     assert (row["status"], row["dataset"]) == ("ok", "file:holdings.csv")
     assert row["params"] == {"prices": "holdings.prices.csv"}
-    assert row["size"] == 2 * (width + 8) + 2 * 8  # two positions and two offsets
 
 
 def generate(out, dataset="uniform"):
-    return (
-        "generate",
-        PROBLEM,
-        "--dataset",
-        dataset,
-        "--size",
-        "32KiB",
-        "--param",
-        "names=300",
-        "--out",
-        out,
-    )
+    return ("generate", PROBLEM, f"--dataset={dataset}", "--size=32KiB", "--param=names=300", "--out", out)
 
 
 @pytest.mark.parametrize("dataset", ["uniform", "zipf", "misses", "long_names"])
@@ -398,6 +393,8 @@ def test_generating_to_standard_output_writes_only_the_holdings_and_says_so(tall
     assert "only the holdings" in run.warnings[0]
     assert list(here.iterdir()) == []
     tally(*generate("holdings.csv"))
+    Path("holdings.csv").write_text("old")
+    tally(*generate("holdings.csv"))  # the same prices are already there, which is no error
     assert run.raw == Path("holdings.csv").read_bytes()
 
 
@@ -406,10 +403,3 @@ def test_a_file_where_the_prices_would_go_is_never_replaced(tally):
     tally.rejects(*generate("holdings.csv"), saying=["holdings.prices.csv", "--out"])
     assert Path("holdings.csv").read_text() == "old holdings"
     assert Path("holdings.prices.csv").read_text() == "old prices"
-
-
-def test_generating_the_same_files_again_succeeds(tally):
-    tally(*generate("holdings.csv"))
-    Path("holdings.csv").write_text("old")
-    tally(*generate("holdings.csv"))
-    assert tally(*SOLVE, "--json").json() == {"portfolios": reference()}

@@ -109,7 +109,7 @@ def test_whatever_the_csv_module_writes_is_read_back(tally, separator, quoting):
         ("Fund Ticker,Name,Holding Ticker,Weight,Shares Held\nB,Acme,A,7,2\n", 2),
         ("tickerSymbol,Shares Outstanding,Portfolio Value,weight_pct\nA,7,7,200\n", 2),
         ("Ticker,Number of Shares,Shares\nA,7,2\n", 2),
-        ("name,quantity\nA,7\n", 7),
+        ("name,quantity\nA,1.234\n", 1.234),  # between commas, a point marks decimals
         ("ticker,% of shares,weight\nA,7,2\n", 2),
         ("Symbol  Avg Cost  Shares  Value  Name\nA       150       10      2000   Acme Inc\n", 10),
         ("ticker,Weight (%),Weight\nA,7,2\n", 2),
@@ -120,26 +120,6 @@ def test_whatever_the_csv_module_writes_is_read_back(tally, separator, quoting):
 def test_the_best_header_is_taken(tally, table, value):
     write(table)
     assert values(tally(*SOLVE)) == {"": value}
-
-
-@pytest.mark.parametrize(
-    ("prices", "saying"),
-    [
-        ("ticker,Price (Buy)\nA,1\n", ["'Price (Buy)'", "--price-column"]),
-        ("ticker,price,Change (bps)\nA,1,5\n", ["'Change (bps)'", "--change-column"]),
-        ("ticker,price,changesPercentage\nA,1,5\n", ["'changesPercentage'", "--change-column"]),
-        ("ticker,price,Local Currency\nA,1,USD\nB,1,JPY\n", ["both USD and JPY"]),
-    ],
-)
-def test_prices_that_may_mean_something_else_are_refused(tally, prices, saying):
-    write(PLAIN, prices)
-    tally.rejects(*SOLVE, saying=saying)
-
-
-@pytest.mark.parametrize("heading", ["Price (SEK)", "Price (US$)", "Price (Intraday)", "Price [per share]"])
-def test_a_harmless_unit_and_an_exchange_leave_no_doubt(tally, heading):
-    write(PLAIN, f"ticker,{heading},Exchange\nA,1,NYSE\nB,1,NYSE\n")
-    assert values(tally(*SOLVE)) == PLAIN_VALUES
 
 
 def test_standard_error_names_the_columns_and_counts_the_rows_left_out(tally):
@@ -169,12 +149,6 @@ def test_a_row_with_no_quantity_is_no_position(tally, row):
     run = tally(*SOLVE)
     assert values(run) == PLAIN_VALUES
     assert "read 3 rows, and left out 2 rows" in run.err
-
-
-@pytest.mark.parametrize("table", ["ticker,weight,\nA,1,234\nB,2\n", "ticker,weight,,\nA,1,5\nB,2,25\n"])
-def test_a_header_that_ends_in_separators_does_not_hide_a_split_number(tally, table):
-    write(table)
-    tally.rejects(*SOLVE, saying=["mine.csv, line 2", "past the last header"])
 
 
 @pytest.mark.parametrize(
@@ -223,6 +197,8 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         ("ticker,Ticker,weight\n", ["line 1", "rename one"]),
         ("ticker,weight\nA,1\nB\nA,2\n", ["line 3", "1 field, and the header has 2"]),
         ("ticker,weight\nA;1\nB;2\n", ["line 2", "1 field"]),
+        ("ticker,weight,\nA,1,234\nB,2\n", ["mine.csv, line 2", "past the last header"]),
+        ("ticker,weight,,\nA,1,5\nB,2,25\n", ["mine.csv, line 2", "past the last header"]),
         ("ticker,weight\nA,1,5\n", ["line 2", "3 fields", "needs quotes"]),
         ("ticker,weight,note\nA,1,\nB,1,500,\n", ["line 3", "4 fields", "needs quotes"]),
         ("ticker,weight,note\nB,1,500,\nA,1,\n", ["line 3", "3 fields, and the first row has 4"]),
@@ -236,6 +212,18 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         (PLAIN.encode("utf-16-le"), ["line 1 has a zero byte", "--encoding"]),
         ("ticker,weight\nA\0,1\n", ["line 2 has a zero byte"]),
         (b"PK\3\4\x14\0", ["workbook", "CSV"]),
+        *(
+            (column([1.5, c]), ["line 3", "not a finite number"])
+            for c in ("nan", "-inf", "1e999", "$1.5e999")
+        ),
+        (column(["5", "1,234"]), ["line 3, column 'weight'", "'1,234' is ambiguous", "--decimal"]),
+        (column(["1.234"], other="31.12.2024"), ["line 2", "'1.234' is ambiguous", "--decimal"]),
+        (column(["1.234"], other="01.2024"), ["line 2", "'1.234' is ambiguous", "--decimal"]),
+        (column(["1.234", "1,234"]), ["line 3", "'1,234' is ambiguous"]),
+        ('portfolio,ticker,weight\n1.5,2.5,"1,234"\n', ["ambiguous"]),
+        ("ticker;weight;a;b\nA;1.234;0.5;0,5\n", ["ambiguous", "'0.5'", "'0,5'", "--decimal"]),
+        (column(["1.5", "2", "1,5"]), ["'1.5' on line 2", "'1,5' on line 4"]),
+        (column(["1,5", "2", "1.5"]), ["'1,5' on line 2", "'1.5' on line 4"]),
     ],
 )
 def test_a_table_that_cannot_be_read_exits_2_with_the_cause(tally, table, saying):
@@ -301,12 +289,6 @@ def test_any_other_cell_is_an_error_naming_file_line_and_column(tally, cell):
     tally.rejects(*SOLVE, saying=[f"mine.csv, line 3, column 'weight': '{cell}' is not a number"])
 
 
-@pytest.mark.parametrize("cell", ["nan", "-inf", "1e999", "$1.5e999"])
-def test_a_number_must_be_finite(tally, cell):
-    write(column([1.5, cell]))
-    tally.rejects(*SOLVE, saying=["line 3", "not a finite number"])
-
-
 @pytest.mark.parametrize(
     "heading", ["Weight (%)", "weight [in %]", "Weight %", "Weight (% of NAV)", "weight\uff08%\uff09"]
 )
@@ -335,11 +317,6 @@ def test_the_mark_is_settled_by_the_column_then_the_option_then_the_file(tally, 
     assert values(tally(*SOLVE, *flags.split()))["0"] == first
 
 
-def test_between_commas_a_point_marks_decimals(tally):
-    write("ticker,weight\nA,1.234\n")
-    assert values(tally(*SOLVE)) == {"": 1.234}
-
-
 def test_a_mark_that_the_column_does_not_prove_is_reported(tally):
     write(column(["1.234"], other="0,5"))
     assert "'1.234' is read with a decimal comma, since '0,5' on line 2" in tally(*SOLVE).err
@@ -350,24 +327,6 @@ def test_one_decimal_option_does_not_spoil_the_other_file(tally):
     run = tally(*SOLVE, "--decimal", ",")
     assert values(run) == {"": 1.5 * 2.125}
     assert "--decimal does not apply to column 'change'" in run.err
-
-
-@pytest.mark.parametrize(
-    ("table", "saying"),
-    [
-        (column(["5", "1,234"]), ["line 3, column 'weight'", "'1,234' is ambiguous", "--decimal"]),
-        (column(["1.234"], other="31.12.2024"), ["line 2", "'1.234' is ambiguous", "--decimal"]),
-        (column(["1.234"], other="01.2024"), ["line 2", "'1.234' is ambiguous", "--decimal"]),
-        (column(["1.234", "1,234"]), ["line 3", "'1,234' is ambiguous"]),
-        ('portfolio,ticker,weight\n1.5,2.5,"1,234"\n', ["ambiguous"]),
-        ("ticker;weight;a;b\nA;1.234;0.5;0,5\n", ["ambiguous", "'0.5'", "'0,5'", "--decimal"]),
-        (column(["1.5", "2", "1,5"]), ["'1.5' on line 2", "'1,5' on line 4"]),
-        (column(["1,5", "2", "1.5"]), ["'1,5' on line 2", "'1.5' on line 4"]),
-    ],
-)
-def test_a_mark_in_doubt_is_an_error(tally, table, saying):
-    write(table)
-    tally.rejects(*SOLVE, saying=saying)
 
 
 MIB = 1 << 20

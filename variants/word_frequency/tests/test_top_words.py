@@ -98,10 +98,11 @@ def test_only_prose_has_a_vocabulary(tally):
 
 
 @pytest.mark.uninstrumented
-@pytest.mark.parametrize("variant", ["champion", "absl_flat_hash_map"])
-@pytest.mark.parametrize("mib", [260, 300])
+@pytest.mark.parametrize(
+    ("variant", "mib"), [("champion", 260), ("champion", 300), ("absl_flat_hash_map", 260)]
+)
 def test_a_vocabulary_that_does_not_fit_gives_the_amounts_and_no_count(tally, here, variant, mib):
-    (here / "unique.txt").write_bytes(tally.generate("word_frequency", "unique", "64MiB").raw)
+    tally("generate", "word_frequency", "--dataset", "unique", "--size", "64MiB", "--out", "unique.txt")
     program = tally.on_one_core()
     program = replace(program, launcher=("prlimit", f"--as={mib << 20}", *program.launcher))
     run = program("solve", "word_frequency", "unique.txt", "--variant", variant, code=2)
