@@ -33,7 +33,7 @@ class Rows {
 
   // New cursors, whose next() gives the row after the current one, or the current one again.
   Rows ahead() const { return {rest(), separator_, next_line_}; }
-  Rows again() const { return {{text_.data(), end_}, separator_, line_}; }
+  Rows again() const { return {{text_.begin(), rest().end()}, separator_, line_}; }
   std::string_view rest() const { return {next_, end_}; }
   u64 next_line() const { return next_line_; }
 
@@ -66,8 +66,8 @@ class Rows {
   const char* split_at_separators();
   const char* split_at_blanks();
   const char* skip_blanks(const char* at) const;
-  u32 stops_from(const char* at, char last) const;
-  const char* find_end(const char* at, char last) const;
+  u32 stops_from(const char* at, char delimiter) const;
+  const char* find_end(const char* at, char delimiter) const;
   const char* take_any_field(const char* at, const char* stop, std::size_t index);
   const char* take_quoted(const char* first, std::size_t index);
   void undouble_quotes();

@@ -214,8 +214,8 @@ Layout sniff_layout(const File& file, Hints hints) {
   const Trial commas(file, ',');
   const Trial spaces(file, blanks);
   const Trial wide(file, wide_blanks);
-  const Trial unsplit(file, no_separator);
-  if (unsplit.rows.empty()) return {first_of({file.text(), no_separator})};
+  const Trial lines(file, no_separator);
+  if (lines.rows.empty()) return {first_of({file.text(), no_separator})};
 
   // In a tie, single spaces lie within cells, unless a column number was given: that counts as awk does.
   const auto score = [&](const Trial& trial) {
@@ -225,9 +225,9 @@ Layout sniff_layout(const File& file, Hints hints) {
   };
   const Trial& aligned = score(wide) > score(spaces) ? wide : spaces;
   const u64 most_rows = std::max(
-      {tabs.value_rows, semicolons.value_rows, commas.value_rows, aligned.value_rows, unsplit.value_rows});
+      {tabs.value_rows, semicolons.value_rows, commas.value_rows, aligned.value_rows, lines.value_rows});
   if (most_rows == 0) {
-    return layout_of(*std::ranges::max({&unsplit, &tabs, &semicolons, &commas}, {}, [](const Trial* trial) {
+    return layout_of(*std::ranges::max({&lines, &tabs, &semicolons, &commas}, {}, [](const Trial* trial) {
       return trial->rows.empty() ? 0 : trial->rows[trial->rows.size() / 2].width;
     }));
   }
@@ -236,7 +236,7 @@ Layout sniff_layout(const File& file, Hints hints) {
   std::string ambiguity;
   const auto is_plausible = [&](const Trial& trial) { return 2 * trial.value_rows >= most_rows; };
   const bool tabs_align = aligned.has_header() && aligned.value_rows > tabs.value_rows;
-  const Trial& spaced = prefers_split(aligned, unsplit, hints, ambiguity) ? aligned : unsplit;
+  const Trial& spaced = prefers_split(aligned, lines, hints, ambiguity) ? aligned : lines;
   const Trial& chosen = is_plausible(tabs) && !tabs_align                 ? tabs
                         : is_plausible(semicolons)                        ? semicolons
                         : prefers_split(commas, spaced, hints, ambiguity) ? commas
