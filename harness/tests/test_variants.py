@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 CPU = {"serial", "openmp"}
-CUDA = {"global_atomics", "shared_private", "thread_private", "texture_broadcast"}
+CUDA = {"global_atomics", "shared_private", "thread_private", "texture_broadcast", "one_file"}
 CUDA_EXTRAS = {
     "linear_binning": {"block_tree", "count_fraction", "sort_scan"},
     "byte_histogram": {"sort_scan"},
