@@ -93,8 +93,8 @@ target_compile_options(
   tally_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${tally_cxx_flags};-Wall;-Wextra;-Wpedantic>"
                            "$<$<COMPILE_LANGUAGE:CUDA>:${tally_cuda_flags};-Xcompiler=-Wall,-Wextra>")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  # GCC 12 sees an impossible overlap, or an impossible length, in a literal plus a std::string.
-  target_compile_options(tally_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
+  # GCC 12 sees an impossible overlap in a literal plus a std::string.
+  target_compile_options(tally_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
 if(TALLY_WERROR)
   target_compile_options(

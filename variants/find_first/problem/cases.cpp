@@ -31,7 +31,7 @@ std::string planted(std::string text, const std::string& needle, u64 at) {
 }
 
 // Has the bytes that a signed char or a C string gets wrong. Its first byte is unique, and not in filler().
-std::string needle_of(u64 size) { return "\x80" + random_string(size - 1, {"ab\0\xFF\n", 5}, size); }
+std::string needle_of(u64 size) { return '\x80' + random_string(size - 1, {"ab\0\xFF\n", 5}, size); }
 std::string filler(u64 size) { return random_string(size, {"ab\0\xFF\nc", 6}, 0); }
 
 // The needle at each end, cut off at each end, and with one byte wrong: each in turn, if it is short.
