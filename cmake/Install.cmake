@@ -63,7 +63,7 @@ if(TALLY_INSTALL_DATA AND TALLY_CREDITS_PYTHON)
   endif()
 endif()
 
-# What tallybench_add_program() builds on. The variants' sources are there to be read, and for source_hash.
+# What tallybench_add_program() builds on. The sources are there to be read, and for source_hash.
 install(TARGETS tally_settings tally_harness tally_variants tally_cli tally_main EXPORT TallybenchHarness
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/tallybench COMPONENT harness INCLUDES DESTINATION ${harness_headers})
 install(EXPORT TallybenchHarness NAMESPACE Tallybench:: DESTINATION ${package} COMPONENT harness)
@@ -79,6 +79,7 @@ install(FILES harness/record/build_info.hpp DESTINATION ${harness_headers}/harne
 install(DIRECTORY variants DESTINATION ${share} COMPONENT harness
         FILES_MATCHING PATTERN *.cpp PATTERN *.cu PATTERN README.md ${not_shipped})
 install(DIRECTORY harness/api DESTINATION ${share}/harness COMPONENT harness FILES_MATCHING PATTERN *.cpp)
+install(DIRECTORY datasets DESTINATION ${share} COMPONENT harness FILES_MATCHING PATTERN *.cpp ${not_shipped})
 install(DIRECTORY examples/line_count DESTINATION ${share}/examples COMPONENT harness)
 install(PROGRAMS scripts/new-variant.sh DESTINATION bin RENAME tally-new-variant COMPONENT harness)
 

@@ -116,8 +116,8 @@ def test_results_say_what_the_program_was_built_from(shell, project, tmp_path):
 
     # The hashes are those of a checkout that also holds the project's files.
     tree = tmp_path / "tree"
-    for folder in ("variants", "harness/api"):
-        shutil.copytree(ROOT / folder, tree / folder)
+    for folder in ("variants", "harness/api", "datasets"):
+        shutil.copytree(ROOT / folder, tree / folder, ignore=shutil.ignore_patterns("cache"))
     shutil.copytree(project / "variants", tree / "variants", dirs_exist_ok=True)
     assert own["source_hash"] == source_hash(tree / "variants/word_count") != shipped["source_hash"]
     assert context(project, "lines", "line_count")["source_hash"] == source_hash(tree / "variants/line_count")

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -24,12 +25,24 @@ QUESTIONS = {
 }
 
 
+# A process inherits its parent's peak memory, so a small parent starts the program and reports on it.
+REPORT_PEAK = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+sys.exit(code)
+"""
+
+
+def start_measured(tally, *words):
+    return replace(tally, launcher=(sys.executable, "-c", REPORT_PEAK)).start(*words)
+
+
 def finish(process):
     """Its output, and the most memory that it held."""
     out, err = process.stdout.read(), process.stderr.read().decode()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, err
-    return out, usage.ru_maxrss * 1024
+    assert process.wait() == 0, err
+    return out, int(err.split()[-1]) * 1024
 
 
 def feed(pipe, block, count):
@@ -43,7 +56,7 @@ def feed(pipe, block, count):
 def test_a_long_pipe_needs_little_memory(tally, name):
     flags, answer = QUESTIONS[name]
     blocks = 150
-    with tally.start("solve", name, "-", "--json", *flags) as process:
+    with start_measured(tally, "solve", name, "-", "--json", *flags) as process:
         threading.Thread(target=feed, args=(process.stdin, BLOCK, blocks)).start()
         out, peak = finish(process)
     assert json.loads(out) == answer(blocks * len(BLOCK) // len(LINE))
@@ -65,7 +78,7 @@ def test_a_file_past_4_gib_needs_little_memory(tally, here):
         },
     }
     for words, want in answers.items():
-        with tally.start("solve", *words.split(), "sparse", "--json") as process:
+        with start_measured(tally, "solve", *words.split(), "sparse", "--json") as process:
             out, peak = finish(process)
         assert json.loads(out) == want
         assert peak < 512 * MIB

@@ -108,5 +108,5 @@ def test_a_vocabulary_that_does_not_fit_gives_the_amounts_and_no_count(tally, he
     run = program("solve", "word_frequency", "unique.txt", "--variant", variant, code=2)
     assert run.out == ""
     assert re.search(
-        r"too little host memory: needs ([\d.]+ MiB, |more than the )[\d.]+ MiB available", run.err
+        r"too little host memory: needs ([\d.]+ MiB, |more than the )[\d.]+ (B|KiB|MiB) available", run.err
     )
