@@ -113,7 +113,7 @@ def make_output(item: Item) -> bytes:
     """Convert the installed file if it is the right version, or else download its package."""
     installed = Path(item.file)
     if item.sha256 is None:
-        # Only its output can tell whether it is the right one.
+        # With no checksum for the source, only the converted output can be checked.
         with contextlib.suppress(FetchError, OSError):
             return convert(item, installed)
     elif installed.is_file() and sha256(installed.read_bytes()) == item.sha256:

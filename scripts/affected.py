@@ -14,11 +14,15 @@ from code_files import HEADERS, ROOT, SOURCES, UsageError, sources_reaching
 
 # How the code is compiled and checked. A change to one of these can affect anything.
 SETTINGS = re.compile(
-    r"(.*/)?CMakeLists\.txt|cmake/[^/]+|\.clang-tidy|conftest\.py|pytest\.ini"
-    r"|scripts/(affected|code_files|cuda_toolkits|lint_cpp|portable|sanitize|fuzz)\.(py|sh)"
+    r"(.*/)?CMakeLists\.txt|Makefile|cmake/[^/]+|\.clang-tidy|conftest\.py|pytest\.ini"
+    r"|scripts/(affected|code_files|configure|cuda_toolkits|find-llvm|fuzz|lint_cpp|portable|sanitize)\.(py|sh)"
 )
-SANITIZED = re.compile(r"(harness|datasets|variants)/.*(?<!\.md)(?<!\.cu)(?<!\.cuh)")
-FUZZED = re.compile(r"fuzz/.*|(?!.*/tests/)(harness/.*|datasets/.*|variants/\w+/(problem/.*|contract))\.cpp")
+SANITIZED = re.compile(r"(datasets|harness|library|variants)/.*(?<!\.md)(?<!\.cu)(?<!\.cuh)")
+FUZZED = re.compile(
+    r"fuzz/.*|(?!.*/tests/)(harness/.*|datasets/.*|variants/\w+/(problem/.*|detail/.*|contract))\.cpp"
+)
+# A problem's variants and tests. Its README, templates, contract and readers are also tested elsewhere.
+ONE_PROBLEM = re.compile(r"variants/(\w+)/((detail|standalone|tests)/.*|(?!contract\.)\w+\.(cpp|cu))")
 # Tests that take in every variant, but do not have the problem in their name.
 VARIANT_TESTS = ["test_variants", "test_shipped_matrices", "champion", "test_the_library"]
 
@@ -56,8 +60,7 @@ def selection(check: str, base: str | None) -> str:
         names = list(filter(SANITIZED.fullmatch, names))
         if not names:
             return "none"
-    # A README has links and commands, which tests outside its problem check.
-    matches = [re.fullmatch(r"variants/(\w+)/.*(?<!\.md)", name) for name in names]
+    matches = list(map(ONE_PROBLEM.fullmatch, names))
     problems = sorted({match[1] for match in matches if match})
     if not problems or not all(matches):
         return "all"

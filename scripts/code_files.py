@@ -42,8 +42,10 @@ def sources_reaching(files: list[Path]) -> list[Path]:
     includes = {
         path: {
             (base / name).resolve()
-            for name in re.findall(r'^\s*#\s*include\s*"(.+?)"', path.read_text("utf-8", "replace"), re.M)
-            for base in (ROOT, path.parent)
+            for name in re.findall(
+                r'^\s*#\s*include\s*["<](.+?)[">]', path.read_text("utf-8", "replace"), re.M
+            )
+            for base in (ROOT, ROOT / "library/include", path.parent)
         }
         for path in code_under(ROOT)
     }

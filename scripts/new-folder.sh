@@ -4,7 +4,7 @@ set -euo pipefail
 stem=$1-$(date +%Y%m%d-%H%M%S)
 mkdir -p -- "$(dirname -- "$stem")"
 
-# Making it is the test, since two runs that look may both find it free.
+# mkdir is atomic: two runs that checked first could both find the name free.
 folder=$stem
 for ((again = 2; ; ++again)); do
   cause=$(mkdir -- "$folder" 2>&1) && break

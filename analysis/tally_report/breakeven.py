@@ -104,7 +104,7 @@ class Breakeven:
 
     @property
     def crossing(self) -> tuple[int, int] | None:
-        """The CPU's last lead and `leads_from`, if only ties lie between them.
+        """The last size at which the CPU leads and the first at which the GPU does, if only ties lie between.
 
         A tie does not narrow it, since the crossing may be on either side of a tie.
         """

@@ -127,7 +127,8 @@ Buffer<char> read_to_end(Reader& reader, const Watch& watch) {
   constexpr u64 stretch = u64{32} << 20;
   constexpr u64 task = u64{1} << 20;
   const std::optional<u64> size = reader.size();
-  // A watched file gets all its memory only once its start has passed.
+  // With a watch, allocate for the first 32 MiB only, so that a bad file is refused before its full size is
+  // needed.
   Buffer<char> text = Resources().buffer<char>(!size ? task / 16 : watch ? std::min(*size, stretch) : *size);
   for (u64 used = 0;;) {
     if (used == text.size()) text.resize(size.value_or(std::max(task, 2 * used)));

@@ -32,10 +32,11 @@ class Filter : public Reader {
 // A file, a pipe, or standard input for "-". A regular file has a size.
 SharedReader open_file(const std::string& path);
 
-// One with a size. If `reader` has none, its bytes are copied: a few to memory, more to a temporary file.
+// A reader with a size. If `reader` has none, its bytes are copied: a few to memory, more to a temporary
+// file.
 SharedReader with_size(SharedReader reader);
 
-// One whose first `count` bytes can be read again at any time.
+// A reader whose first `count` bytes can be read again at any time.
 SharedReader with_start_kept(SharedReader reader, u64 count);
 
 // The first `count` bytes of a reader that has not been read, or all if there are fewer. They stay to be

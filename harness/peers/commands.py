@@ -32,7 +32,7 @@ class Command:
     codes: tuple[int, ...] = (0,)  # that it exits with when all is well
 
     def time(self) -> tuple[float, str]:
-        """Its seconds from start to exit in the first locale, and its output."""
+        """Runs the command in the first locale, and returns its wall time in seconds and its output."""
         words = [word if isinstance(word, bytes) else str(word) for word in self.words]
         environment = os.environ | {"LC_ALL": self.locales[0]}
         start = time.perf_counter()

@@ -17,7 +17,7 @@ import pytest
 HARNESS = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(HARNESS))
 
-from peers.runner.catalogue import entrants_of  # noqa: E402
+from peers.runner.catalogue import peer_files_of  # noqa: E402
 from peers.runner.record import new_folder, write_results  # noqa: E402
 from peers.runner.sampling import OverBudget, interval, next_batch  # noqa: E402
 
@@ -85,7 +85,7 @@ def tour(tally, tmp_path_factory):
 def test_every_peer_is_right_or_says_why_it_did_not_run(tour, problem):
     results = tour(problem)
     assert sorted(row["variant"] for row in results.rows) == [
-        entrant.name for entrant in entrants_of(problem)
+        peer_file.name for peer_file in peer_files_of(problem)
     ]
     for row in results.rows:
         assert row["peer"] == (row["variant"] != "tally_solve")
@@ -128,14 +128,14 @@ def test_the_gpu_peers_cover_the_champions_cells(tally, problems):
         wanted = {
             (shape, size) for p, _, shape, size, *_ in resident if p == problem and int(size) >= 1 << 20
         }
-        entrants = entrants_of(problem)
-        assert {"torch", "cupy", "numpy"} <= {entrant.peer.library for entrant in entrants}
-        for entrant in entrants:
+        peer_files = peer_files_of(problem)
+        assert {"torch", "cupy", "numpy"} <= {peer_file.peer.library for peer_file in peer_files}
+        for peer_file in peer_files:
             got = {
-                (shape, size) for p, peer, shape, size, *_ in names if (p, peer) == (problem, entrant.name)
+                (shape, size) for p, peer, shape, size, *_ in names if (p, peer) == (problem, peer_file.name)
             }
             at_16_mib = {cell for cell in wanted if cell[1] == str(16 << 20)}
-            assert got == wanted if entrant.backend == "cuda" else at_16_mib <= got < wanted
+            assert got == wanted if peer_file.backend == "cuda" else at_16_mib <= got < wanted
     assert ["word_count", "python_split", "bible", "101250379", "resident", "threads:1"] in names
 
 

@@ -21,13 +21,15 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from peers.api import Data
 from peers.problems.linear_binning.problem import count_near
 from peers.problems.word_frequency.problem import ordered, tables_of
-from peers.runner.catalogue import entrants_of, load_problem, problem_names
+from peers.runner.catalogue import load_problem, peer_files_of, problem_names
 from peers.runner.errors import Wrong
 from peers.runner.judge import Judge
 from peers.runner.places import Place
 from peers.runner.session import PLACES, construct
 
-ENTRANTS = [entrant for name in problem_names() for entrant in entrants_of(name) if not entrant.peer.command]
+PEER_FILES = [
+    peer_file for name in problem_names() for peer_file in peer_files_of(name) if not peer_file.peer.command
+]
 
 
 def text_data(text, *setup):
@@ -116,14 +118,14 @@ class Tensors(Place):
         return output.numpy() if hasattr(output, "numpy") else output
 
 
-def hold_to_the_cases(entrant, place):
+def hold_to_the_cases(peer_file, place):
     try:
-        module = entrant.module()
+        module = peer_file.module()
     except ModuleNotFoundError as error:
         pytest.skip(f"{error.name} is not installed")
-    for data, want in CASES[entrant.problem]():
+    for data, want in CASES[peer_file.problem]():
         place.hold(data.columns, None)
-        judge = Judge(load_problem(entrant.problem), want, entrant.peer.sums)
+        judge = Judge(load_problem(peer_file.problem), want, peer_file.peer.sums)
         call, _ = construct(module, place, data)
         for _ in range(2):
             judge.check(place.get(call()))
@@ -131,13 +133,13 @@ def hold_to_the_cases(entrant, place):
         assert place.is_intact()
 
 
-def name_of(entrant):
-    return f"{entrant.problem}-{entrant.name}"
+def name_of(peer_file):
+    return f"{peer_file.problem}-{peer_file.name}"
 
 
-@pytest.mark.parametrize("entrant", ENTRANTS, ids=name_of)
-def test_a_peer_is_right_on_the_host(entrant, monkeypatch):
-    library = entrant.peer.library
+@pytest.mark.parametrize("peer_file", PEER_FILES, ids=name_of)
+def test_a_peer_is_right_on_the_host(peer_file, monkeypatch):
+    library = peer_file.peer.library
     if library == "cupy":
         monkeypatch.setitem(sys.modules, "cupy", peers_fake_cupy.make())
         sparse = peers_fake_cupy.sparse(pytest.importorskip("scipy.sparse"))
@@ -145,22 +147,22 @@ def test_a_peer_is_right_on_the_host(entrant, monkeypatch):
     before = set(sys.modules)
     try:
         hold_to_the_cases(
-            entrant, {"torch": Tensors, "cupy": Place}.get(library, PLACES.get(library, Place))(library)
+            peer_file, {"torch": Tensors, "cupy": Place}.get(library, PLACES.get(library, Place))(library)
         )
     finally:  # so that a test on a device imports the real CuPy
         for name in set(sys.modules) - before:
-            if name.endswith(entrant.name):
+            if name.endswith(peer_file.name):
                 del sys.modules[name]
 
 
 @pytest.mark.gpu
 @pytest.mark.parametrize(
-    "entrant", [entrant for entrant in ENTRANTS if entrant.backend == "cuda"], ids=name_of
+    "peer_file", [peer_file for peer_file in PEER_FILES if peer_file.backend == "cuda"], ids=name_of
 )
-def test_a_peer_is_right_on_a_device(entrant):
-    library = entrant.peer.library
+def test_a_peer_is_right_on_a_device(peer_file):
+    library = peer_file.peer.library
     pytest.importorskip(library)
-    hold_to_the_cases(entrant, PLACES[library](library))
+    hold_to_the_cases(peer_file, PLACES[library](library))
 
 
 def test_the_samples_near_each_bin_are_counted():

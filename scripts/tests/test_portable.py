@@ -58,6 +58,13 @@ def test_with_a_base_only_what_a_change_reaches_is_compiled(project):
     assert compiled(project, 12) == {(75, "-c"): {"user"}}
 
 
+def test_a_header_of_the_library_reaches_the_examples(project):
+    project.write("library/include/tallybench/lookup.cuh")
+    project.write("examples/example.cu", "#include <tallybench/lookup.cuh>\n")
+    assert portable(project, "library").returncode == 0
+    assert compiled(project, 12) == {(75, "-c"): {"example"}}
+
+
 def test_every_file_meets_both_ends_and_some_meet_every_branch(project):
     assert portable(project).returncode == 0
     some = {"champion", "user", "branches"}

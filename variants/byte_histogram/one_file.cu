@@ -13,7 +13,7 @@ struct OneFile {
 
   void operator()(Input input, Output& output, Stream stream) const {
     auto* const counts = reinterpret_cast<unsigned long long*>(output.counts.data());
-    TALLY_CUDA(count_bytes(input.text.data(), input.text.size(), counts, stream));
+    TALLY_CUDA(histogram::count_bytes(input.text.data(), input.text.size(), counts, stream));
   }
 };
 

@@ -13,7 +13,7 @@ struct OneFile {
 
   void operator()(Input input, Output& output, Stream stream) const {
     auto* const words = reinterpret_cast<unsigned long long*>(output.words.data());
-    TALLY_CUDA(count_words(input.text.data(), input.text.size(), words, stream));
+    TALLY_CUDA(word_counting::count_words(input.text.data(), input.text.size(), words, stream));
   }
 };
 

@@ -8,6 +8,11 @@
 namespace tally::word_frequency {
 namespace {
 
+using vocabulary::Slot;
+using vocabulary::Totals;
+using vocabulary::WordCount;
+using vocabulary::WordTable;
+
 static_assert(sizeof(WordCount) == sizeof(Entry) && offsetof(WordCount, offset) == offsetof(Entry, offset) &&
               offsetof(WordCount, length) == offsetof(Entry, length));
 
@@ -31,7 +36,7 @@ class OneFile {
                             output.letters.use(max_letters_).data(),
                             totals_.data(),
                             hash_mask_};
-      TALLY_CUDA(count_each_word(input.text.data(), input.text.size(), table, stream));
+      TALLY_CUDA(vocabulary::count_each_word(input.text.data(), input.text.size(), table, stream));
       TALLY_CUDA(cudaMemcpyAsync(host_totals_.data(), totals_.data(), sizeof(Totals), cudaMemcpyDeviceToHost,
                                  stream));
       TALLY_CUDA(cudaStreamSynchronize(stream));

@@ -78,7 +78,7 @@ class Judgement:
 
     @property
     def details(self) -> list[str]:
-        """Sentences on where it holds, what is missing, and the aside."""
+        """Sentences that say where the advice holds and what was not measured, then any side note."""
         found = [self._split()] if self.verdict is Verdict.DEPENDS else []
         noisy = [trial for trial in self.having(Verdict.NOT_MEASURED) if trial.ratio]
         missing = [trial for trial in self.trials if trial.ratio is None and not trial.refutes]

@@ -82,7 +82,7 @@ class Comparison:
         return self._cases(run, trials, {key: {axis: f"{units.trimmed(v)} {param}"} for v, key in swept})
 
     def _cases(self, run: Run | None, trials: dict[Input, Trial], cases: dict[Input, Case]) -> list[Trial]:
-        """Leaves out an input on which one side was never meant to run."""
+        """Skips any input for which the matrix lacks one of the two compared variants."""
         found = [
             replace(trials[key], case=case) for key, case in cases.items() if len(trials[key].cells) == 2
         ]

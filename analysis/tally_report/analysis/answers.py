@@ -105,7 +105,7 @@ def find(run: Run) -> Answer:
 
 
 def _best(cells: Sequence[Cell]) -> Cell | None:
-    """The champion, unless another cell beats it. If none is ranked, one that shows why."""
+    """The champion, unless another cell beats it. With no ranked cell, one whose status says why."""
     cells = sorted(cells, key=lambda cell: not cell.champion)
     ranked = [cell for cell in cells if is_ranked(cell)]
     if not ranked:

@@ -18,7 +18,7 @@ GPU_LIBRARIES = ("torch", "cupy")
 
 
 @dataclass(frozen=True)
-class Entrant:
+class PeerFile:
     problem: str
     name: str
     summary: str
@@ -51,12 +51,12 @@ def load_problem(name: str) -> Problem:
     return problem
 
 
-def entrants_of(problem: str) -> list[Entrant]:
+def peer_files_of(problem: str) -> list[PeerFile]:
     paths = sorted((PROBLEMS / problem).glob("[!_.]*.py"))
-    return [read_entrant(path) for path in paths if path.stem != "problem"]
+    return [read_peer_file(path) for path in paths if path.stem != "problem"]
 
 
-def read_entrant(path: Path) -> Entrant:
+def read_peer_file(path: Path) -> PeerFile:
     try:
         tree = ast.parse(path.read_bytes(), path.name)
         for node in tree.body:
@@ -65,7 +65,7 @@ def read_entrant(path: Path) -> Entrant:
                     named = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in keywords}
                     peer = Peer(*map(ast.literal_eval, arguments), **named)
                     summary = (ast.get_docstring(tree) or "").partition("\n")[0].removesuffix(".")
-                    return Entrant(path.parent.name, path.stem, summary, peer)
+                    return PeerFile(path.parent.name, path.stem, summary, peer)
     except (SyntaxError, ValueError, TypeError) as error:
         raise InputError(f"{path} is not a peer: {error}") from error
     raise InputError(f"{path} has no line PEER = Peer(...); start a helper's name with _")

@@ -14,7 +14,7 @@ PIECE = 16 << 20
 
 @functools.cache
 def _xxh3() -> Callable[[Array, int], int] | None:
-    """From Python's module, or else the system's library."""
+    """The XXH3 hash function, from Python's module or else the system's library."""
     try:
         import xxhash
 

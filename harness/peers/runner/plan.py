@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
-from peers.runner.catalogue import Entrant, entrants_of, load_problem, problem_names
+from peers.runner.catalogue import PeerFile, load_problem, peer_files_of, problem_names
 from peers.runner.errors import InputError
 from peers.runner.program import Recipe, Tally
 
@@ -31,21 +31,20 @@ class Selection:
 
 @dataclass(frozen=True)
 class Cell:
-    entrant: Entrant
+    peer_file: PeerFile
     recipe: Recipe
     budget: float
     trial: bool = False  # not recorded: it only tells how long a larger input would take
 
     @property
-    def series(self) -> tuple[Entrant, str]:
-        return self.entrant, self.recipe.shape
+    def series(self) -> tuple[PeerFile, str]:
+        return self.peer_file, self.recipe.shape
 
     def name(self, all_threads: int | str) -> str:
-        entrant, recipe = self.entrant, self.recipe
-        threads = all_threads if entrant.peer.threaded else 1
-        return (
-            f"{recipe.problem}/{entrant.name}/{recipe.shape}/{recipe.size}/{entrant.feed}/threads:{threads}"
-        )
+        peer_file, recipe = self.peer_file, self.recipe
+        threads = all_threads if peer_file.peer.threaded else 1
+        shape = f"{recipe.shape}/{recipe.size}"
+        return f"{recipe.problem}/{peer_file.name}/{shape}/{peer_file.feed}/threads:{threads}"
 
 
 def make_plan(tally: Tally, selection: Selection) -> list[Cell]:
@@ -54,7 +53,7 @@ def make_plan(tally: Tally, selection: Selection) -> list[Cell]:
     _check_names("problem", selection.problems, known)
     problems = [name for name in known if not selection.problems or name in selection.problems]
     cells = [cell for problem in problems for cell in _cells_of(tally, problem, selection)]
-    _check_names("peer", selection.variants, [cell.entrant.name for cell in cells])
+    _check_names("peer", selection.variants, [cell.peer_file.name for cell in cells])
     _check_names("dataset", selection.datasets, [cell.recipe.dataset for cell in cells])
     _check_names("param", selection.params, [word for cell in cells for word in _settings(cell.recipe)])
     cells = [cell for cell in cells if _is_chosen(cell, selection)]
@@ -74,10 +73,10 @@ def _cells_of(tally: Tally, problem: str, selection: Selection) -> list[Cell]:
     for recipe in recipes:
         standard = recipe.size <= STANDARD_SIZE or recipe.size == cited
         on_cpu = recipe.size == STANDARD_SIZE or (recipe.size > STANDARD_SIZE and recipe.shape == headline)
-        for entrant in entrants_of(problem):
-            if entrant.backend == "cuda" or on_cpu or selection.sizes:
-                budget = LONG_BUDGET if entrant.backend == "cpu" and standard else SHORT_BUDGET
-                cells.append(Cell(entrant, recipe, selection.budget or budget))
+        for peer_file in peer_files_of(problem):
+            if peer_file.backend == "cuda" or on_cpu or selection.sizes:
+                budget = LONG_BUDGET if peer_file.backend == "cpu" and standard else SHORT_BUDGET
+                cells.append(Cell(peer_file, recipe, selection.budget or budget))
     return cells
 
 
@@ -109,8 +108,8 @@ def _is_chosen(cell: Cell, selection: Selection) -> bool:
         return not globs or any(fnmatchcase(name, glob) for name in names for glob in globs)
 
     return (
-        matches([cell.entrant.name], selection.variants)
-        and matches([cell.entrant.backend], selection.backends)
+        matches([cell.peer_file.name], selection.variants)
+        and matches([cell.peer_file.backend], selection.backends)
         and matches([cell.recipe.dataset], selection.datasets)
         and (not cell.recipe.params or matches(_settings(cell.recipe), selection.params))
     )

@@ -88,26 +88,26 @@ def make_context(program: dict[str, Any], matrix: str, arguments: list[str]) -> 
 
 
 def make_row(cell: Cell, all_threads: int, outcome: Outcome) -> Row:
-    entrant, recipe = cell.entrant, cell.recipe
+    peer_file, recipe = cell.peer_file, cell.recipe
     return {
         "name": cell.name(all_threads),
         "run_name": cell.name(all_threads),
         "problem": recipe.problem,
-        "variant": entrant.name,
-        "library": entrant.peer.library,
-        "backend": entrant.backend,
-        "peer": not entrant.peer.ours,
+        "variant": peer_file.name,
+        "library": peer_file.peer.library,
+        "backend": peer_file.backend,
+        "peer": not peer_file.peer.ours,
         "champion": False,
-        "summary": entrant.summary,
-        "sums": entrant.peer.sums,
-        "threaded": entrant.peer.threaded,
+        "summary": peer_file.summary,
+        "sums": peer_file.peer.sums,
+        "threaded": peer_file.peer.threaded,
         "tuning": {},
         "default_tuning": True,
         "dataset": recipe.dataset,
         "params": dict(recipe.params),
         "size": recipe.size,
-        "feed": entrant.feed,
-        "threads": all_threads if entrant.peer.threaded else 1,
+        "feed": peer_file.feed,
+        "threads": all_threads if peer_file.peer.threaded else 1,
         "status": outcome["status"],
     } | outcome
 

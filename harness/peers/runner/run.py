@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from peers.runner.catalogue import Entrant
+from peers.runner.catalogue import PeerFile
 from peers.runner.errors import FAILURES, Outcome, unmeasured
 from peers.runner.inputs import Input, Store
 from peers.runner.log import Log
@@ -45,11 +45,11 @@ class Run:
         self.store = Store(settings.tally, scratch, settings.log)
         self.workers: dict[tuple[str, str], Worker] = {}
         self.outcomes: dict[Cell, Outcome] = {}
-        self.ns_per_byte: dict[tuple[Entrant, str], float] = {}  # at the largest size so far
+        self.ns_per_byte: dict[tuple[PeerFile, str], float] = {}  # at the largest size so far
         self.phases: Counter[str] = Counter()  # in milliseconds
         self.pending: dict[Recipe, list[Cell]] = defaultdict(list)
         for cell in cells:
-            if reason := self._why_not(cell.entrant):
+            if reason := self._why_not(cell.peer_file):
                 self.outcomes[cell] = unmeasured("skipped", reason)
             else:
                 self.pending[cell.recipe].append(cell)
@@ -72,19 +72,19 @@ class Run:
                 worker.stop()
         return not any(self.outcomes[cell]["status"] in FAILURES for cell in self.cells if not cell.trial)
 
-    def _why_not(self, entrant: Entrant) -> str:
-        if not entrant.is_installed():
-            return f"{entrant.peer.library} is not installed"
-        if entrant.peer.compiled and not self.settings.compiled:
+    def _why_not(self, peer_file: PeerFile) -> str:
+        if not peer_file.is_installed():
+            return f"{peer_file.peer.library} is not installed"
+        if peer_file.peer.compiled and not self.settings.compiled:
             return "peers that need torch.compile run only with --compiled"
         return str(
-            self.contexts[entrant.problem].get("no_gpu_reason", "") if entrant.backend == "cuda" else ""
+            self.contexts[peer_file.problem].get("no_gpu_reason", "") if peer_file.backend == "cuda" else ""
         )
 
-    def _worker(self, entrant: Entrant) -> Worker:
+    def _worker(self, peer_file: PeerFile) -> Worker:
         """One for each problem's CPU peers, and for its peers of each GPU library."""
-        gpu = entrant.backend == "cuda"
-        key = entrant.problem, entrant.peer.library if gpu else "cpu"
+        gpu = peer_file.backend == "cuda"
+        key = peer_file.problem, peer_file.peer.library if gpu else "cpu"
         if key not in self.workers:
             timeout = max(self.settings.timeout, *(cell.budget for cell in self.cells))
             self.workers[key] = Worker(self.settings.tally, gpu, timeout, self.settings.log)
@@ -104,27 +104,29 @@ class Run:
         casts: dict[Worker, list[Cell]] = defaultdict(list)
         for cells in self.pending.values():
             for cell in cells:
-                if cell.entrant.backend == "cuda" and cell.recipe.size == STANDARD_SIZE:
-                    casts[self._worker(cell.entrant)].append(cell)
+                if cell.peer_file.backend == "cuda" and cell.recipe.size == STANDARD_SIZE:
+                    casts[self._worker(cell.peer_file)].append(cell)
         print("preparing inputs, and compiling for the GPU", file=sys.stderr)
         with self._phase("preparing"):
             for worker, cells in casts.items():
-                worker.request("open", cells[0].entrant.peer)
+                worker.request("open", cells[0].peer_file.peer)
             self.store.prepare(list(dict.fromkeys(cell.recipe for cells in casts.values() for cell in cells)))
             for worker, cells in casts.items():
                 held = [
                     self.store.held.get(recipe) for recipe in dict.fromkeys(cell.recipe for cell in cells)
                 ]
-                entrants = list(dict.fromkeys(cell.entrant for cell in cells))
-                worker.request("rehearse", entrants, [source for source in held if isinstance(source, Input)])
+                peer_files = list(dict.fromkeys(cell.peer_file for cell in cells))
+                worker.request(
+                    "rehearse", peer_files, [source for source in held if isinstance(source, Input)]
+                )
             self.store.prepare(self._upcoming())
         with self._phase("compiling"):
             latest = math.inf if self.settings.compiled else time.monotonic() + self.settings.timeout
             for worker, cells in casts.items():
                 if reason := worker.answer(latest).get("reason"):  # its cells will start another
-                    entrant = cells[0].entrant
+                    peer_file = cells[0].peer_file
                     self.settings.log.say(
-                        f"{entrant.peer.library} for {entrant.problem} is not ready: {reason}"
+                        f"{peer_file.peer.library} for {peer_file.problem} is not ready: {reason}"
                     )
 
     def _upcoming(self) -> list[Recipe]:
@@ -132,7 +134,7 @@ class Run:
         return [
             recipe
             for recipe, cells in self.pending.items()
-            if recipe.size <= STANDARD_SIZE or any(cell.entrant.backend == "cuda" for cell in cells)
+            if recipe.size <= STANDARD_SIZE or any(cell.peer_file.backend == "cuda" for cell in cells)
         ]
 
     def _run_problem(self, problem: str) -> None:
@@ -153,7 +155,7 @@ class Run:
 
     def _fits_budget(self, cell: Cell) -> bool:
         projected_ns = self.ns_per_byte.get(cell.series, 0) * cell.recipe.size
-        if projected_ns * FEWEST_SAMPLES <= MARGINS[cell.entrant.backend] * cell.budget * 1e9:
+        if projected_ns * FEWEST_SAMPLES <= MARGINS[cell.peer_file.backend] * cell.budget * 1e9:
             return True
         self.outcomes[cell] = OverBudget(projected_ns, cell.budget).outcome
         return False
@@ -162,7 +164,7 @@ class Run:
         if not isinstance(source, Input):
             self.outcomes |= dict.fromkeys(cells, source)
             return
-        workers = {self._worker(cell.entrant): cell.entrant.peer for cell in reversed(cells)}
+        workers = {self._worker(cell.peer_file): cell.peer_file.peer for cell in reversed(cells)}
         with self._phase("loading"), self.settings.log.step("loading the next input"):
             for worker, peer in workers.items():
                 worker.request("hold", peer, source)
@@ -170,8 +172,8 @@ class Run:
                 worker.answer()
         for cell in cells:
             start = time.perf_counter()
-            with self._phase(f"timing {cell.entrant.backend}"):
-                outcome = self._worker(cell.entrant).call("measure", cell.entrant, source, cell.budget)
+            with self._phase(f"timing {cell.peer_file.backend}"):
+                outcome = self._worker(cell.peer_file).call("measure", cell.peer_file, source, cell.budget)
             self.contexts[cell.recipe.problem]["libraries"] |= outcome.pop("libraries", {})
             self.outcomes[cell] = outcome
             said = outcome.get("reason") or format_duration(outcome["real_time"])

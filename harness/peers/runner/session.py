@@ -10,7 +10,7 @@ import numpy as np
 
 from peers.api import Data, Peer
 from peers.commands import File
-from peers.runner.catalogue import Entrant, load_problem
+from peers.runner.catalogue import PeerFile, load_problem
 from peers.runner.devices import Cupy, Torch
 from peers.runner.errors import Outcome, Wrong, outcome_of
 from peers.runner.inputs import Input
@@ -70,26 +70,28 @@ class Session:
             del self.data, self.want
         self.holder = self.input = None
 
-    def rehearse(self, entrants: list[Entrant], sources: list[Input]) -> None:
+    def rehearse(self, peer_files: list[PeerFile], sources: list[Input]) -> None:
         """Makes the library compile what the peers need. Their failures are left for their cells to find."""
         for source in sources:
-            for entrant in entrants:
+            for peer_file in peer_files:
                 try:
-                    with self.log.step(f"rehearsing {entrant.problem}/{entrant.name}/{source.recipe.shape}"):
-                        place = self.hold(entrant.peer, source)
-                        place.time(self._construct(entrant, place)[0], "wall")
+                    with self.log.step(
+                        f"rehearsing {peer_file.problem}/{peer_file.name}/{source.recipe.shape}"
+                    ):
+                        place = self.hold(peer_file.peer, source)
+                        place.time(self._construct(peer_file, place)[0], "wall")
                         place.is_intact()
                 except Exception as error:
                     self.log.say(outcome_of(error, self.log)["reason"])
         self.release()
 
-    def measure(self, entrant: Entrant, source: Input, budget: float) -> Outcome:
-        place = self.hold(entrant.peer, source)
-        problem = load_problem(entrant.problem)
-        judge = Judge(problem, self.want, entrant.peer.sums)
+    def measure(self, peer_file: PeerFile, source: Input, budget: float) -> Outcome:
+        place = self.hold(peer_file.peer, source)
+        problem = load_problem(peer_file.problem)
+        judge = Judge(problem, self.want, peer_file.peer.sums)
         place.begin_cell()
         try:
-            outcome = self._sample(entrant, place, judge, budget)
+            outcome = self._sample(peer_file, place, judge, budget)
         finally:  # the next cell shares the input, even if this one is skipped
             if not place.is_intact():
                 raise Wrong("it changed its input")
@@ -100,25 +102,25 @@ class Session:
             "items_per_second": counted_items / outcome["real_time"] * 1e9,
             "error": judge.worst,
             "error_limit": judge.limit,
-            "reproducible": entrant.peer.reproducible and not judge.varied,
+            "reproducible": peer_file.peer.reproducible and not judge.varied,
             "input_checksum": source.checksum,
             "repeated": source.repeated,
             "libraries": place.versions(),  # for the context
         }
 
-    def _construct(self, entrant: Entrant, place: Place) -> tuple[Call, int]:
+    def _construct(self, peer_file: PeerFile, place: Place) -> tuple[Call, int]:
         self.pulse("the set-up", True)
-        constructed = construct(entrant.module(), place, self.data)
+        constructed = construct(peer_file.module(), place, self.data)
         self.pulse("the first call", True)
         return constructed
 
-    def _sample(self, entrant: Entrant, place: Place, judge: Judge, budget: float) -> Outcome:
-        call, setup_ns = self._construct(entrant, place)
+    def _sample(self, peer_file: PeerFile, place: Place, judge: Judge, budget: float) -> Outcome:
+        call, setup_ns = self._construct(peer_file, place)
         first_ns, output = place.time(call, "wall")
         scratch_bytes = place.scratch_bytes()
         judge.check(place.get(output))
 
-        clock = place.clock(entrant.peer.synchronises)
+        clock = place.clock(peer_file.peer.synchronises)
         samples: list[int] = []
         states = []
         seconds, cpu_ns = 0.0, 0

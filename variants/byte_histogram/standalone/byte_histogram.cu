@@ -15,7 +15,7 @@
 #define RETURN_IF_ERROR(call) \
   if (const cudaError_t error = (call); error != cudaSuccess) return error
 
-namespace {
+namespace histogram {
 
 using u64 = unsigned long long;  // the type that CUDA's 64-bit atomics take
 constexpr unsigned bins = 256, lanes = 32, block_threads = 1024;
@@ -64,9 +64,11 @@ cudaError_t count_bytes(const uint8_t* data, u64 size, u64* counts, cudaStream_t
   return cudaGetLastError();
 }
 
-}  // namespace
+}  // namespace histogram
 
 #ifndef NO_MAIN
+using namespace histogram;
+
 static cudaError_t count_on_device(const std::vector<uint8_t>& data, std::vector<u64>& counts) {
   uint8_t* device_data = nullptr;
   u64* device_counts = nullptr;

@@ -55,17 +55,18 @@ __global__ void search(const char* text, size_t starts, const char* needle, size
   const size_t head = min(starts, -(reinterpret_cast<uintptr_t>(text) + Q - 1) % 16);
   const size_t tiles = (starts - head) / tile_bytes, filtered = tiles * tile_bytes;
   const uint4* const vectors = reinterpret_cast<const uint4*>(text + head + Q - 1);
-  const size_t thread = blockIdx.x * block_threads + threadIdx.x, stride = gridDim.x * block_threads;
+  const size_t thread = size_t{blockIdx.x} * block_threads + threadIdx.x;
+  const size_t stride = size_t{gridDim.x} * block_threads;
   for (size_t i = thread; i < starts - filtered; i += stride) try_start(i < head ? i : i + filtered);
 
   for (size_t tile = blockIdx.x; tile < tiles; tile += gridDim.x) {  // a grid-stride loop over tiles
     const size_t v = tile * block_threads * loads + threadIdx.x;
     uint4 loaded[loads];
-    for (unsigned j = 0; j < loads; ++j) loaded[j] = __ldg(vectors + v + j * block_threads);
+    for (size_t j = 0; j < loads; ++j) loaded[j] = __ldg(vectors + v + j * block_threads);
     // One thread per block polls, since one address could not serve every warp.
     const bool past_a_match = threadIdx.x == 0 && best < tile * tile_bytes;
 #pragma unroll
-    for (unsigned j = 0; j < loads; ++j) {
+    for (size_t j = 0; j < loads; ++j) {
       const unsigned words[] = {loaded[j].x, loaded[j].y, loaded[j].z, loaded[j].w};
       bool passes = false;
       for (int i = 0; i < 16; ++i) passes |= fingerprint<Q>(words, i / Q * Q) == wanted[i % Q];
@@ -87,7 +88,7 @@ inline cudaError_t find_first(const char* text, size_t size, const char* needle,
   RETURN_IF_FAILED(cudaGetDevice(&device));
   RETURN_IF_FAILED(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device));
   RETURN_IF_FAILED(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, block_threads, 0));
-  const size_t blocks = std::min<size_t>(sms * per_sm, size / block_threads + 1);
+  const size_t blocks = std::min(static_cast<size_t>(sms) * per_sm, size / block_threads + 1);
   kernel<<<blocks, block_threads, 0, stream>>>(text, size - needle_size + 1, needle, needle_size, first);
   return cudaGetLastError();
 }

@@ -29,7 +29,7 @@ Data listed(u32 bins, const std::vector<float>& values) {
   return samples(bins, values.size(), [&](u64 i) { return values[i]; });
 }
 
-// One of the `span` * 8 + 1 eighths from `first` on.
+// A random multiple of 1/8 in [first, first + span].
 double eighth(const Random& random, u64 i, u64 first, u64 span) {
   return static_cast<double>(first * 8 + random.below(span * 8 + 1, i)) / 8;
 }

@@ -93,7 +93,7 @@ inline cudaError_t linear_binning(const float* samples, size_t count, unsigned b
   RETURN_IF_FAILED(
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, add_samples, block_threads, shared));
   // Fill the device, but give a block enough samples to repay its merge, and too few to overflow a count.
-  const size_t blocks = std::max(std::min<size_t>(sms * per_sm, count >> 14), (count >> 30) + 1);
+  const size_t blocks = std::max(std::min(static_cast<size_t>(sms) * per_sm, count >> 14), (count >> 30) + 1);
 
   u64* const sums = reinterpret_cast<u64*>(weights);  // the output holds fixed point until the last kernel
   RETURN_IF_FAILED(cudaMemsetAsync(sums, 0, bins * sizeof(u64), stream));

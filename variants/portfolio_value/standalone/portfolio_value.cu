@@ -38,6 +38,8 @@ struct Total {
 // The pointers here and in Batch are to device memory, which the caller owns.
 template <int Words>
 struct Table {
+  static_assert(Words <= 16, "row * Words must fit in 32 bits");
+
   const u64* names;  // `Words` for each row
   const Quote* quotes;
   unsigned rows;
@@ -118,17 +120,17 @@ __global__ void sum_portfolios(Table<Words> table, Batch batch, u64 share, Total
     const u64 from = batch.offsets[p], to = batch.offsets[p + 1];
     const u64 stop = min(to, end) - batch.first_position;
     Total sum = {};
-    for (u64 i = max(from, begin) - batch.first_position + lane; i < stop; i += 32 * loads) {
+    for (u64 i = max(from, begin) - batch.first_position + lane; i < stop; i += u64{32} * loads) {
       // Streaming loads (__ldcs) leave the cache first, so the positions do not evict the table.
       u64 names[loads][Words];
       double weights[loads];
-      for (unsigned j = 0; j < loads; ++j) {
+      for (u64 j = 0; j < loads; ++j) {
         const u64 at = min(i + 32 * j, stop - 1);
         for (int w = 0; w < Words; ++w) names[j][w] = __ldcs(&batch.names[at * Words + w]);
         weights[j] = __ldcs(&batch.weights[at]);
       }
 #pragma unroll
-      for (unsigned j = 0; j < loads && i + 32 * j < stop; ++j) {
+      for (u64 j = 0; j < loads && i + 32 * j < stop; ++j) {
         const unsigned row = table.find_row(names[j]);
         const Quote quote = row == no_row ? Quote{} : table.quotes[row];
         sum.value += weights[j] * quote.price;
@@ -169,7 +171,7 @@ cudaError_t portfolio_value(Table<Words> table, Batch batch, Total* totals, cuda
   RETURN_IF_FAILED(cudaGetDevice(&device));
   RETURN_IF_FAILED(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device));
   RETURN_IF_FAILED(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, block_threads, 0));
-  const u64 blocks = std::min<u64>(sms * per_sm, batch.positions / block_threads + 1);
+  const u64 blocks = std::min(static_cast<u64>(sms) * per_sm, batch.positions / block_threads + 1);
   const u64 share = batch.positions / (blocks * block_threads / 32) + 1;
   RETURN_IF_FAILED(cudaMemsetAsync(totals, 0, batch.portfolios * sizeof(Total), stream));
   kernel<<<blocks, block_threads, 0, stream>>>(table, batch, share, totals);
@@ -196,7 +198,7 @@ int main() {
   std::vector<Quote> quotes;
   std::vector<double> weights;
   std::vector<Total> want;
-  for (unsigned s = 0; s < rows; ++s) stocks.push_back(7 * s), quotes.push_back({s / 8.0, s % 9 - 4.0});
+  for (unsigned s = 0; s < rows; ++s) stocks.push_back(u64{7} * s), quotes.push_back({s / 8.0, s % 9 - 4.0});
   for (u64 i = 0; i < positions; ++i) {
     if (i % 211 == 0 || i % 199 == 0) offsets.push_back(i), want.push_back({});
     const u64 s = i * i % 4099;

@@ -17,7 +17,7 @@
 #define RETURN_IF_ERROR(call) \
   if (const cudaError_t error = (call); error != cudaSuccess) return error
 
-namespace {
+namespace word_counting {
 
 using u64 = unsigned long long;  // the type that CUDA's 64-bit atomics take
 constexpr unsigned block_threads = 512, top_bits = 0x80808080;
@@ -99,9 +99,11 @@ cudaError_t count_words(const uint8_t* text, u64 size, u64* words, cudaStream_t 
   return cudaGetLastError();
 }
 
-}  // namespace
+}  // namespace word_counting
 
 #ifndef NO_MAIN
+using namespace word_counting;
+
 static cudaError_t count_on_device(const std::string& text, u64& words) {
   uint8_t* memory = nullptr;  // the result, and then the text at an odd address
   RETURN_IF_ERROR(cudaMalloc(&memory, 9 + text.size()));

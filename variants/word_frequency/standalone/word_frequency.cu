@@ -20,7 +20,7 @@
 #define RETURN_IF_ERROR(call) \
   if (const cudaError_t error = (call); error != cudaSuccess) return error
 
-namespace {
+namespace vocabulary {
 
 using u64 = unsigned long long;  // the type that CUDA's 64-bit atomics take
 constexpr unsigned block_threads = 1024, cache_slots = 4096;
@@ -202,9 +202,11 @@ cudaError_t count_each_word(const uint8_t* text, u64 size, const WordTable& tabl
   return cudaGetLastError();
 }
 
-}  // namespace
+}  // namespace vocabulary
 
 #ifndef NO_MAIN
+using namespace vocabulary;
+
 static cudaError_t count_on_device(const std::string& text, std::map<std::string, u64>& counts) {
   constexpr u64 max_words = 1 << 16, max_letters = 1 << 20;
   static struct Memory {
