@@ -158,8 +158,15 @@ def test_a_worker_does_not_share_the_lock_and_dies_with_the_run(in_second_cell):
 def test_a_job_that_is_ended_worker_first_records_no_crash(in_second_cell, number):
     job, run, worker = in_second_cell
     os.kill(worker, number)
-    os.killpg(run.pid, signal.SIGCONT)
-    wait_for(lambda: not Path(f"/proc/{worker}").exists())
+
+    def is_reaped():
+        if not Path(f"/proc/{worker}").exists():
+            return True
+        # Repeated, since the worker may have stopped the run before the run's own stop after the fork.
+        os.killpg(run.pid, signal.SIGCONT)
+        return False
+
+    wait_for(is_reaped)
     time.sleep(0.1)
     assert state_of(run.pid) != "T", "it has begun to record the cell"
     run.process.kill()
