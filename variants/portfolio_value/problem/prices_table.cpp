@@ -19,7 +19,9 @@ struct Currencies {
   std::vector<std::pair<std::string, u64>> seen;  // with their lines
 
   void add(std::string_view currency, u64 line) {
-    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_missing(currency))
+    // A German "Valuta" is a date.
+    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_missing(currency) &&
+        !datasets::is_date(currency))
       seen.emplace_back(currency, line);
   }
 };

@@ -42,10 +42,12 @@ const WantedColumn changes = {
     .best_qualifier = "price",  // a broker's "Day Change" may be the whole position's
     .numeric = true,
     .optional = true};
-const WantedColumn currencies = {.contents = "currencies",
-                                 .synonyms = {{"currency", "ccy"}},
-                                 .qualifiers = {"price", "code", "local", "trading", "quote"},
-                                 .optional = true};
+const WantedColumn currencies = {
+    .contents = "currencies",
+    .synonyms = {{"currency", "ccy", "währung", "devise", "divisa", "moeda", "moneda", "valuta", "waluta",
+                  "валюта", "通貨", "货币", "币种"}},
+    .qualifiers = {"price", "code", "local", "trading", "quote"},
+    .optional = true};
 
 WantedColumn with_option(WantedColumn column, const Params& params) {
   const std::string* const given = text_param(params, column.option.substr(2));

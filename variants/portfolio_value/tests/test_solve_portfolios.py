@@ -220,6 +220,7 @@ def test_a_price_may_be_repeated_in_another_spelling(tally):
         ("ticker,price\nA,$1\nB,2\nC,€3\n", ["line 4", "both $ and €"]),
         ("ticker,Price ($)\nA,1\nC,€3\n", ["line 3", "both $ and €"]),
         ("ticker,price,Local Currency\nA,1,USD\nB,2,\nC,3,JPY\n", ["line 4", "both USD and JPY"]),
+        ("ticker;price;Währung\nA;1;EUR\nB;2;CHF\n", ["line 3", "both EUR and CHF"]),
         ("ticker,Price (Buy)\nA,1\n", ["'Price (Buy)'", "--price-column"]),
         ("ticker,price,Change (bps)\nA,1,5\n", ["'Change (bps)'", "--change-column"]),
         ("ticker,price,changesPercentage\nA,1,5\n", ["'changesPercentage'", "--change-column"]),
