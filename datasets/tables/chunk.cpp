@@ -74,7 +74,7 @@ bool Chunk::classify_row() {
     state_.in_other_table = false;
     return false;
   }
-  if (state_.in_other_table) return ignore_row();
+  if (state_.in_other_table || table_.is_commented_out(rows_)) return ignore_row();
   if (is_comment(rows_)) {
     state_.in_other_table =
         header_.is_comment && state_.after_break && rows_.used_width() > 1 && starts_other_table(rows_, true);
@@ -111,7 +111,8 @@ bool Chunk::repeats_header(const Rows& row) const {
 
 // Another table starts at a row of headings that the next row fits. Mistaking a row of data for one would
 // lose all rows below it. So if it has this table's width, it also needs a break above it and none below, or
-// distinct labels above two columns of numbers.
+// distinct labels above two columns of numbers. A row such as "Oslo,tbd,none" has those too, so beside a
+// column of text it must also share a heading with this table.
 bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
   const Rows::Fields cells = row.used_fields();
   const auto is_value = [](std::string_view cell) { return is_number(cell) && !is_year(cell); };
@@ -127,9 +128,12 @@ bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
   while (below.next() && below.filled() == 0 && !same_width) continue;
   if (below.filled() == 0 || below.width() < cells.size() || below.used_width() > cells.size()) return false;
   const RowProfile profile(row, 4);  // only a few lines, since this runs for every row of a long footer
-  return profile.is_header() && profile.matches == 0 && !repeats_header(below) &&
-         (!same_width || after_break ||
-          (profile.mismatches() > 1 && std::ranges::count(cells, key_of(row)) == 1));
+  if (!profile.is_header() || profile.matches != 0 || repeats_header(below)) return false;
+  if (!same_width || after_break) return true;
+  const bool shares_heading =
+      std::ranges::find_first_of(cells, header_.fields, equal_ignoring_case) != cells.end();
+  return profile.mismatches() > 1 && std::ranges::count(cells, key_of(row)) == 1 &&
+         (profile.above_text == 0 || shares_heading);
 }
 
 // A spreadsheet pads a footer to the table's width, so only its position tells it from data: it follows a

@@ -4,13 +4,25 @@
 
 #include "datasets/formats/encoding.hpp"
 #include "datasets/formats/plain_number.hpp"
-#include "datasets/tables/cells.hpp"
 #include "datasets/tables/formatted_number.hpp"
+#include "datasets/tables/row_kinds.hpp"
 
 namespace tally::datasets {
 namespace {
 
 const char* mark_name(char mark) { return mark == '.' ? "point" : "comma"; }
+
+// Such as 01.2024, or 24.12 in a file with semicolons.
+bool may_be_date(std::string_view cell, char separator) {
+  const std::size_t point = cell.find('.');
+  if (point > 2) return false;
+  const auto is_up_to = [](std::string_view part, double most) {
+    const double number = part.size() <= 2 && all_digits(part) ? parse_number(part).value_or(0) : 0;
+    return number >= 1 && number <= most;
+  };
+  const std::string_view second = cell.substr(point + 1);
+  return is_year(second) || (separator == ';' && is_up_to(cell.substr(0, point), 31) && is_up_to(second, 12));
+}
 
 }  // namespace
 
@@ -79,6 +91,8 @@ Values NumberColumn::values() && {
       values.last_rows.emplace_back(part.last_rows[i % part.last_rows.size()], part.values[i]);
     values.parts.push_back(std::move(part.values));
   }
+  auto& last = values.last_rows;
+  last.erase(last.begin(), last.end() - std::min<i64>(std::ssize(last), max_total_rows + 1));
   return values;
 }
 
@@ -120,6 +134,8 @@ NumberColumn::Added NumberColumn::read(const Chunk& chunk) {
 
 void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
   const std::string_view cell = chunk.cell(column_);
+  if (chunk.row().used_width() > 1 && has_only_labels(chunk.row()) && chunk.state().data_rows > 1)
+    advice = "; if another table starts here, put an empty row above it";
   chunk.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell),
                                     is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
@@ -149,8 +165,8 @@ char NumberColumn::infer_mark(Evidence outside, char given_mark) const {
   for (Chunk all = table_.as_one_chunk(); scan && all.next();) {
     for (const std::size_t i : unused) {
       const std::string_view cell = all.row().fields()[i];
-      const bool may_be_month = cell.find('.') <= 2 && is_year(cell.substr(cell.find('.') + 1));  // 01.2024
-      if (!may_be_month) outside.offer(parse_formatted_number(cell).mark(), cell, all.line());
+      if (!may_be_date(cell, header.body.separator()))
+        outside.offer(parse_formatted_number(cell).mark(), cell, all.line());
     }
   }
   const auto about = [&](const Example& cell) {

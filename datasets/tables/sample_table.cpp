@@ -112,15 +112,17 @@ bool may_be_header(const Header& header, const Rows& first, std::size_t position
   const Words cells = first_numbers(header, position);
   if (cells.size() < 2 || first.field_or_empty(position) != cells.front()) return false;
   const i64 years = std::ranges::count_if(cells, is_year);
-  if (header.used_width == 1) return is_year(cells.front()) && years == 1;
+  const i64 whole_numbers = std::ranges::count_if(cells, all_digits);
+  // pandas heads a series that has no name with 0, and writes every float with a point or an exponent.
+  const bool unnamed_series = cells.front() == "0" && whole_numbers == 1 && cells.size() > 8;
+  if (header.used_width == 1) return (is_year(cells.front()) && years == 1) || unnamed_series;
   if (RowProfile(first).labels != 0 || (is_year(cells.front()) && 2 * years <= std::ssize(cells)))
     return true;
   if (Rows second = first.ahead(); has_constant_step(first) && second.next() && !has_constant_step(second))
     return true;
   // Numbers that serve as headings are whole, and differ from their neighbours.
   const auto may_be_heading = [&](std::string_view cell) { return !is_number(cell) || all_digits(cell); };
-  return cells.size() > 2 && std::ranges::count_if(cells, all_digits) == 1 &&
-         std::ranges::all_of(first.fields(), may_be_heading) &&
+  return cells.size() > 2 && whole_numbers == 1 && std::ranges::all_of(first.fields(), may_be_heading) &&
          std::ranges::adjacent_find(first.fields()) == first.fields().end();
 }
 

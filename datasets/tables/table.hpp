@@ -26,6 +26,8 @@ class Table {
 
   std::size_t key() const { return key_; }                  // the position of the first numeric column
   std::size_t usual_width() const { return usual_width_; }  // that of the first row with a number there
+  // Such as "#2,100" below "1,90". In a column of text, "#2" is data.
+  bool is_commented_out(const Rows& row) const;
 
   // A row with a known name is data however damaged it is, and a short row without one is a note.
   void set_known_names(std::function<bool(std::string_view)> is_known) { is_known_ = std::move(is_known); }
@@ -52,6 +54,7 @@ class Table {
   Header header_;
   std::size_t key_;
   std::size_t usual_width_;
+  bool starts_with_number_or_date_;
   std::function<bool(std::string_view)> is_known_;
   std::vector<const char*> boundaries_;  // where each chunk starts, and where the last one ends
   ScanState state_;

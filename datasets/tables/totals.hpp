@@ -1,11 +1,11 @@
-// Detects the rows at the end of a table that hold its total or its mean.
+// Detects the rows of a table that hold its totals, its mean or other statistics.
 #pragma once
 
 #include "datasets/tables/table.hpp"
 
 namespace tally::datasets {
 
-inline constexpr u64 max_total_rows = 3;  // such as a subtotal, a total and an average
+inline constexpr u64 max_total_rows = 7;  // at the end, such as a total, a mean, a minimum and a maximum
 
 struct RowText {
   u64 line = 0;
@@ -15,14 +15,15 @@ struct RowText {
 // A column of numbers.
 struct Values {
   std::vector<std::vector<double>> parts;             // one per chunk
-  std::vector<std::pair<RowText, double>> last_rows;  // ends with the last few numbers and their rows
+  std::vector<std::pair<RowText, double>> last_rows;  // the last few numbers and their rows
 };
 
 // Such as "Total", "Account total" or "Average:".
 bool is_total_label(std::string_view cell);
 
-// Removes the totals from the end of `values.parts`, and returns how many there were. Throws InputError for
-// a row that may or may not be a total, unless --last-row settles it.
+// Removes the totals from `values.parts`, and returns how many there were. In a table with known names they
+// are all at the end. Throws InputError for a row that may or may not be a total, unless --last-row settles
+// it.
 u64 drop_totals(Values& values, const Table& table, const Params& params);
 
 }  // namespace tally::datasets

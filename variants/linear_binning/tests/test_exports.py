@@ -110,6 +110,24 @@ EXPORTS = {
         0,
     ),
     "a total with no label": ("k,v\na,1.5\nb,4\nc,2.25\n,7.75\n", ["", "v"], 0),
+    "a total first": ("k,v\nTotal,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
+    "subtotals": ("k,v\na,1.5\na,4\na Total,5.5\nb,2.25\nb Total,2.25\nGrand Total,7.75\n", ["", "v"], 0),
+    "nested subtotals": (
+        "k,j,v\nA,a,1.5\n,a Total,1.5\nA,b,4\n,b Total,4\nA Total,,5.5\nB,c,2.25\n,c Total,2.25\nB Total,,2.25\n"
+        "Grand Total,,7.75\n",
+        ["", "v"],
+        0,
+    ),
+    "an invoice": ("k,v\na,1.5\nb,4\nSubtotal,5.5\nTax,2.25\nTotal,7.75\n", ["", "v"], 0),
+    "a name like a total": ("k,v\na,1.5\nTotal Wine,4\nc,2.25\n", ["", "v"], 0),
+    "a name like a statistic": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\nTotal,7.75\n", ["", "v"], 0),
+    "rows commented out": ("t,v\n#1,100\n7,1.5\n8,4\n#2,100\n9,2.25\n", ["v", "2"], 0),
+    "a date commented out": (
+        "day,v\n2025-01-01,1.5\n#2025-01-02,100\n2025-01-03,4\n2025-01-04,2.25\n",
+        ["", "v"],
+        0,
+    ),
+    "a table with a shared heading below": ("k,v,w\na,1.5,7\nb,4,7\nc,2.25,7\nk,n,age\na,1,90\n", ["v"], 0),
     "a category called total": ("sex,v\nTotal,1.5\nTotal,4\nTotal,2.25\n", ["", "v"], 0),
     "a database's listing": ("k,v\na,1.5\nb,4\nc,2.25\n(3 rows)", ["", "v"], 0),
     "as many spaces in headings as in cells": (
