@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 jobs=${1:-$(nproc)}
 build='build-sanitize'
 
-flags='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+# -Og builds in 60% of the time of -O1.
+flags='-Og -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 scripts/configure.sh "$build" -DTALLY_CUDA=OFF -DTALLY_MPI=OFF -DCMAKE_CXX_FLAGS_RELEASE="$flags -D_GLIBCXX_ASSERTIONS"
 cmake --build "$build" --parallel "$jobs"
 

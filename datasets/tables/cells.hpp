@@ -12,6 +12,7 @@ std::string normalized(std::string_view text);
 bool is_missing(std::string_view cell);            // no letter or digit, or a word such as NA
 bool is_spreadsheet_error(std::string_view cell);  // such as #N/A, #DIV/0! or ####
 bool is_number(std::string_view cell);             // in any supported format, including nan and inf
+inline bool is_text(std::string_view cell) { return !is_missing(cell) && !is_number(cell); }
 bool is_year(std::string_view cell);
 bool is_date(std::string_view cell);  // or a time, written in digits
 

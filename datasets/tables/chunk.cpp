@@ -3,16 +3,9 @@
 #include "datasets/formats/unicode.hpp"
 #include "datasets/tables/row_kinds.hpp"
 #include "datasets/tables/table.hpp"
-#include "datasets/tables/totals.hpp"
+#include "datasets/tables/total_labels.hpp"
 
 namespace tally::datasets {
-namespace {
-
-std::string_view first_filled(const Rows& row) {
-  return *std::ranges::find_if_not(row.fields(), &std::string_view::empty);
-}
-
-}  // namespace
 
 void ScanState::append(const ScanState& later) {
   data_rows += later.data_rows;
@@ -74,12 +67,13 @@ bool Chunk::classify_row() {
     state_.in_other_table = false;
     return false;
   }
-  if (state_.in_other_table || table_.is_commented_out(rows_)) return ignore_row();
+  if (state_.in_other_table) return ignore_row();
   if (is_comment(rows_)) {
     state_.in_other_table =
         header_.is_comment && state_.after_break && rows_.used_width() > 1 && starts_other_table(rows_, true);
     return ignore_row();
   }
+  if (table_.is_commented_out(rows_)) return ignore_row();
   const std::string_view key = key_of(rows_);
   const bool stands_out = state_.after_break || rows_.width() != table_.usual_width();
   const bool suspect =
@@ -140,7 +134,7 @@ bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
 // break, and no data follows it before the next header.
 bool Chunk::is_footer() {
   const auto has_value = [&](const Rows& row) { return !has_wrong_width(row) && is_number(key_of(row)); };
-  const std::string_view first = first_filled(rows_);
+  const std::string_view first = rows_.first_filled();
   if (!state_.after_break || is_number(first) || is_date(first) || has_value(rows_)) return false;
   if (line() < state_.searched_until) return !state_.data_below;
   Rows below = rows_.ahead();
@@ -157,7 +151,7 @@ bool Chunk::is_footer() {
 
 // Whether a row of the wrong width is a remark or a section's title, and not a truncated row of data.
 bool Chunk::is_note() const {
-  const std::string_view first = first_filled(rows_);
+  const std::string_view first = rows_.first_filled();
   if (is_total_label(first) || !has_letter_or_digit(rows_.text())) return true;
   if (is_number(key_of(rows_)) || rows_.width() > header_.used_width) return false;
   const bool has_names = header_.wanted.size() > 1;

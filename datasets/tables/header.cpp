@@ -54,7 +54,8 @@ std::optional<std::size_t> position_of(const WantedColumn& column, const Rows& r
   auto [matches, doubtful] = match_column(column, row.fields());
   // An optional column of text often has lookalikes, such as "Portfolio Value", which are no reason to stop.
   if (column.optional && !column.numeric) doubtful.clear();
-  if (matches.size() <= 1 && doubtful.empty())
+  // Exports repeat a heading such as "Currency" after each amount, and no option chooses among those.
+  if ((matches.size() <= 1 || column.option.empty()) && doubtful.empty())
     return matches.empty() ? std::nullopt : std::optional(matches[0]);
   matches.insert(matches.end(), doubtful.begin(), doubtful.end());
   const Rows::Fields headings = row.fields();
@@ -64,7 +65,7 @@ std::optional<std::size_t> position_of(const WantedColumn& column, const Rows& r
       "choose with " + column.option + (column.optional ? ", or give it '' for none" : "");
   reject("{}, line {}: {} could hold the {}; {}{}", file_name, row.line(),
          first_few(matches, [&](std::size_t i) { return excerpt(headings[i]); }), column.contents,
-         duplicate || column.option.empty() ? "rename one" : choose, advice_on_encoding(row.text()));
+         duplicate ? "rename one" : choose, advice_on_encoding(row.text()));
 }
 
 // Moves the header's body past any units, comments and ruled lines.

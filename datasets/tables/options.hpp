@@ -10,7 +10,7 @@ namespace tally::datasets {
 
 inline std::vector<OptionSpec> with_table_options(std::vector<OptionSpec> own) {
   own.push_back(
-      {"last-row", "total|data", "Leave out the last rows that may be totals, or keep every total as data"});
+      {"last-row", "total|data", "Leave out the rows that may be totals, or keep every total as data"});
   own.push_back({"decimal", ".|,", "The decimal mark, where numbers such as 1,234 leave it open"});
   own.push_back(encoding_option());
   return own;

@@ -118,6 +118,11 @@ Rows::Fields Rows::used_fields() const {
   return {fields_.data(), count};
 }
 
+std::string_view Rows::first_filled() const {
+  const Fields all = fields();
+  return filled_ == 0 ? "" : *std::ranges::find_if_not(all, &std::string_view::empty);
+}
+
 bool Rows::next() {
   if (next_ == end_) return false;
   line_ = next_line_++;

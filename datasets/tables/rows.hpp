@@ -45,6 +45,7 @@ class Rows {
   std::size_t width() const { return width_; }
   std::string_view field_or_empty(std::size_t i) const { return i < width_ ? fields_[i] : ""; }
   u64 filled() const { return filled_; }  // how many fields are not empty
+  std::string_view first_filled() const;  // empty if all are
   // The fields without the empty ones at the end, which spreadsheets add as padding.
   Fields used_fields() const;
   std::size_t used_width() const { return used_fields().size(); }

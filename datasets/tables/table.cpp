@@ -31,12 +31,15 @@ std::size_t width_of_first_row(const Header& header, std::size_t key) {
   return header.fields.size();
 }
 
-bool starts_with_number_or_date(const Header& header) {
+// Whether most of the first rows start with a number or a date.
+bool has_numeric_first_column(const Header& header) {
+  i64 majority = 0;
   for (Rows row = header.body.ahead(); row.next() && row.line() < header.body.next_line() + max_title_rows;) {
     const std::string_view first = row.fields()[0];
-    if (!is_missing(first) && !first.starts_with('#')) return is_number(first) || is_date(first);
+    if (!is_missing(first) && !is_comment(row))
+      majority += is_digit(first.front()) || is_number(first) ? 1 : -1;
   }
-  return false;
+  return majority > 0;
 }
 
 }  // namespace
@@ -51,12 +54,13 @@ Table::Table(const File& file, Header header, u64 chunk_bytes)
       key_(*header_.positions[std::ranges::find_if(header_.wanted, &WantedColumn::numeric) -
                               header_.wanted.begin()]),
       usual_width_(width_of_first_row(header_, key_)),
-      starts_with_number_or_date_(starts_with_number_or_date(header_)),
+      has_numeric_first_column_(has_numeric_first_column(header_)),
       boundaries_(chunk_boundaries(header_.body.rest(), chunk_bytes)) {}
 
 bool Table::is_commented_out(const Rows& row) const {
-  std::string_view first = row.fields()[0];
-  return starts_with_number_or_date_ && take_prefix(first, "#") && (is_number(first) || is_date(first));
+  const std::string_view first = row.fields()[0];
+  return has_numeric_first_column_ && first.starts_with('#') && !is_spreadsheet_error(first) &&
+         !has_known_name(row);
 }
 
 bool Table::has_known_name(const Rows& row) const {

@@ -54,7 +54,7 @@ class Table {
   Header header_;
   std::size_t key_;
   std::size_t usual_width_;
-  bool starts_with_number_or_date_;
+  bool has_numeric_first_column_;
   std::function<bool(std::string_view)> is_known_;
   std::vector<const char*> boundaries_;  // where each chunk starts, and where the last one ends
   ScanState state_;

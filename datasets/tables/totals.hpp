@@ -5,7 +5,7 @@
 
 namespace tally::datasets {
 
-inline constexpr u64 max_total_rows = 7;  // at the end, such as a total, a mean, a minimum and a maximum
+inline constexpr u64 max_total_rows = 15;  // in a footer
 
 struct RowText {
   u64 line = 0;
@@ -16,10 +16,9 @@ struct RowText {
 struct Values {
   std::vector<std::vector<double>> parts;             // one per chunk
   std::vector<std::pair<RowText, double>> last_rows;  // the last few numbers and their rows
-};
 
-// Such as "Total", "Account total" or "Average:".
-bool is_total_label(std::string_view cell);
+  u64 size() const;
+};
 
 // Removes the totals from `values.parts`, and returns how many there were. In a table with known names they
 // are all at the end. Throws InputError for a row that may or may not be a total, unless --last-row settles

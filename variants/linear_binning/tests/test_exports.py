@@ -118,10 +118,27 @@ EXPORTS = {
         ["", "v"],
         0,
     ),
+    "subtotals alone": ("k,v\na,1.5\nb,4\nSum,5.5\nc,2.25\nSum,2.25\n", ["", "v"], 0),
+    "subtotals above": (
+        "y,sex,v\n2020,Total,5.5\n2020,M,1.5\n2020,F,4\n2021,Total,2.25\n2021,F,2.25\n",
+        ["v"],
+        0,
+    ),
+    "a sum and a mean for each group": (
+        "k,v\na,1.5\nb,4\nSum,5.5\nMean,2.75\nc,2.25\nSum,2.25\nMean,2.25\nTotal,7.75\n",
+        ["v"],
+        0,
+    ),
+    "a group of gaps": ("k,v\na,1.5\nb,4\nSum,5.5\nx,\nSum,0\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 1),
+    "subtotals and a lump sum": ("k,v\na,1.5\nLump sum,4\nSum,5.5\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 0),
+    "a person last": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\n", ["v"], 0),
+    "ratings as the only text": ("v,rating\n1.5,average\n4,good\n2.25,average\n", ["v"], 0),
+    "a unit like a statistic": ("v,unit\n1.5,h\n4,s\n2.25,min\n", ["v"], 0),
+    "ids that mostly start with #": ("order,v\n#1001,1.5\n1002,4\n#1003,2.25\n", ["v"], 0),
     "an invoice": ("k,v\na,1.5\nb,4\nSubtotal,5.5\nTax,2.25\nTotal,7.75\n", ["", "v"], 0),
     "a name like a total": ("k,v\na,1.5\nTotal Wine,4\nc,2.25\n", ["", "v"], 0),
     "a name like a statistic": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\nTotal,7.75\n", ["", "v"], 0),
-    "rows commented out": ("t,v\n#1,100\n7,1.5\n8,4\n#2,100\n9,2.25\n", ["v", "2"], 0),
+    "rows commented out": ("t,v\n#1,100\n7,1.5\n8,4\n##2,100\n9,2.25\n", ["v", "2"], 0),
     "a date commented out": (
         "day,v\n2025-01-01,1.5\n#2025-01-02,100\n2025-01-03,4\n2025-01-04,2.25\n",
         ["", "v"],
@@ -156,3 +173,15 @@ def test_an_export_gives_its_samples(tally, export):
         flags = ["--column", column] if column else []
         answer = tally.solve("linear_binning", text.replace("\n", line_end).encode(), "--bins", 3, *flags)
         assert answer == {"bins": pytest.approx([1.4, 0.6, 1]), "rejected": gaps, "range": [1.5, 4]}, column
+
+
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize(("groups", "rows"), [(2, 1500), (20_000, 9)])
+def test_subtotals_are_left_out_of_a_long_table(tally, groups, rows, above):
+    samples = [1 + i % 7 for i in range(rows)]
+    group = [f"item,{sample}" for sample in samples] + [f"Subtotal,{sum(samples)}"]
+    lines = group * groups + [f"Grand total,{groups * sum(samples)}"]
+    text = "\n".join(["k,v", *(reversed(lines) if above else lines)])
+    answer = tally.solve("linear_binning", text.encode(), "--bins", 7)
+    assert answer["range"] == [1, 7]
+    assert answer["bins"] == pytest.approx([groups * samples.count(sample) for sample in range(1, 8)])

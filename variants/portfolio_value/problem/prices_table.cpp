@@ -19,9 +19,9 @@ struct Currencies {
   std::vector<std::pair<std::string, u64>> seen;  // with their lines
 
   void add(std::string_view currency, u64 line) {
+    if (seen.size() == 2 || (!seen.empty() && datasets::equal_ignoring_case(seen[0].first, currency))) return;
     // A German "Valuta" is a date.
-    if (seen.size() < 2 && (seen.empty() || seen[0].first != currency) && !datasets::is_missing(currency) &&
-        !datasets::is_date(currency))
+    if (!datasets::is_missing(currency) && std::ranges::none_of(currency, datasets::is_digit))
       seen.emplace_back(currency, line);
   }
 };

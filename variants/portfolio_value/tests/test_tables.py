@@ -159,6 +159,23 @@ def test_a_last_row_is_left_out_if_it_is_a_total(tally, rows, value):
     assert values(tally(*SOLVE)) == {"": value}
 
 
+def test_a_priced_row_is_never_commented_out(tally):
+    write("account,ticker,shares\n12,A,1\n#34,B,2\n56,A,4\n", "ticker,price\nA,1\nB,1\n")
+    assert values(tally(*SOLVE)) == {"": 7}
+
+
+@pytest.mark.parametrize(
+    "prices",
+    [
+        "ticker;price;Währung;Wert;Währung\nA;2;EUR;9;EUR\nB;3;eur;9;EUR\n",
+        "ticker;price;Valuta\nA;2;03.01\nB;3;04.01\n",
+    ],
+)
+def test_one_currency_is_not_taken_for_two(tally, prices):
+    write("ticker,shares\nA,1\nB,2\n", prices)
+    assert values(tally(*SOLVE)) == {"": 8}
+
+
 def test_a_total_may_differ_by_the_rounding_of_its_terms(tally):
     write("ticker,weight\nA,33.33%\nB,33.33%\nA,33.33%\nTotal,100.00%\n")
     assert values(tally(*SOLVE)) == {"": pytest.approx(0.9999)}
