@@ -113,8 +113,8 @@ EXPORTS = {
     "a total first": ("k,v\nTotal,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "subtotals": ("k,v\na,1.5\na,4\na Total,5.5\nb,2.25\nb Total,2.25\nGrand Total,7.75\n", ["", "v"], 0),
     "nested subtotals": (
-        "k,j,v\nA,a,1.5\n,a Total,1.5\nA,b,4\n,b Total,4\nA Total,,5.5\nB,c,2.25\n,c Total,2.25\nB Total,,2.25\n"
-        "Grand Total,,7.75\n",
+        "k,j,v\nA,a,1.5\n,a Total,1.5\nA,b,4\n,b Total,4\nA Total,,5.5\nB,c,2.25\n,c Total,2.25\n"
+        "B Total,,2.25\nGrand Total,,7.75\n",
         ["", "v"],
         0,
     ),
