@@ -35,10 +35,12 @@ export ASAN_SYMBOLIZER_PATH=$symbolizer UBSAN_OPTIONS=print_stacktrace=1
 
 # fuzz LABEL FLAG...: one run of $target, in one line unless it finds something. One thread makes it repeatable.
 fuzz() {
-  local log=$build/$target.log
+  local log=$build/$target.log limits=()
+  # A valid archive may ask for a window of 2 GiB (zstd) or 4 GiB (xz).
+  if [[ $target == compression ]]; then limits=(-malloc_limit_mb=4200); fi
   if OMP_THREAD_LIMIT=1 TMPDIR=$scratch TALLY_FUZZ_TARGET=$target "$build/tally_fuzz" -close_fd_mask=2 -max_len=2048 \
     -print_funcs=0 -timeout=120 -dict="$root/fuzz/words.dict" -artifact_prefix="$build/findings/$target-" "${@:2}" \
-    "$root/fuzz/seeds/$target" >"$log" 2>&1; then
+    "${limits[@]}" "$root/fuzz/seeds/$target" >"$log" 2>&1; then
     printf '%-28s %s\n' "$1" "$(tail -n 1 "$log")"
   else
     echo "$1: FAILED"
