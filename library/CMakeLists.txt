@@ -23,6 +23,9 @@ endif()
 
 add_library(tally_champions OBJECT ${champions})
 target_link_libraries(tally_champions PRIVATE tally_settings)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-Og") # as for the sanitizers; without inlining, SIMD code is very slow
+  target_compile_options(tally_champions PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+endif()
 add_library(tally_helpers OBJECT ${helpers})
 target_link_libraries(tally_helpers PRIVATE tally_settings)
 # From an archive, the linker takes only the helpers that are called.
