@@ -30,7 +30,7 @@ problem_flag = $(if $(PROBLEM),--problem "$(PROBLEM)")
 .NOTPARALLEL:
 .PHONY: quick test check build full publish figures paper datasets bundle lint format clean help
 .PHONY: front-page new-variant install package installable sanitize fuzz portable compare reproduce peers
-.PHONY: packages venv browser lint-tools configure optional-datasets
+.PHONY: packages venv browser lint-tools configure optional-datasets instrumented
 
 # The first run should fit on two screens, so its build shows only progress, warnings and errors.
 briefly =
@@ -137,6 +137,9 @@ packages:
 	  $(if $(filter test package,$(MAKECMDGOALS)),package) $(if $(filter test,$(MAKECMDGOALS)),readers)
 
 installable: packages optional-datasets build
+
+instrumented:
+	@scripts/if-affected.sh sanitize "$(BASE)" scripts/sanitize.sh $(JOBS) --build-only
 
 venv:
 	@scripts/setup-packages.sh python

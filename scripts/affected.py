@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Says what the changes since a commit can affect, uncommitted ones included.
 
-For a check, it prints `all`, `none`, or an expression for `pytest -k`.
+For a check, it prints `all`, `none`, or an expression for `pytest -k`. A second line then has a regular
+expression of the other problems, whose C++ tests can be left out.
 """
 
 import argparse
@@ -64,7 +65,11 @@ def selection(check: str, base: str | None) -> str:
     problems = sorted({match[1] for match in matches if match})
     if not problems or not all(matches):
         return "all"
-    return "none" if check == "paper" else " or ".join(problems + VARIANT_TESTS)
+    if check == "paper":
+        return "none"
+    others = sorted({path.parent.name for path in ROOT.glob("variants/*/contract.hpp")} - set(problems))
+    shared = f"({' or '.join(VARIANT_TESTS)})" + "".join(f" and not {name}" for name in others)
+    return f"{' or '.join(problems)} or {shared}\n{'|'.join(others)}"
 
 
 def main() -> int:

@@ -2,7 +2,9 @@
 # Runs a check on what the changes since a commit can affect. Usage: if-affected.sh CHECK BASE COMMAND...
 set -euo pipefail
 check=$1 base=$2
-selection=$("${PYTHON:-python3}" "$(dirname "$0")/affected.py" -- "$check" "$base")
+answer=$("${PYTHON:-python3}" "$(dirname "$0")/affected.py" -- "$check" "$base")
+{ read -r selection && read -r TALLY_OTHER_PROBLEMS; } <<<"$answer"$'\n'
+export TALLY_OTHER_PROBLEMS
 case $selection in
   all) ;;
   none) echo "$check: no change since $base can affect it" && exit 0 ;;

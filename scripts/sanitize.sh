@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the CPU code with AddressSanitizer and UBSan, and runs its tests. Usage: sanitize.sh [JOBS]
+# Builds the CPU code with AddressSanitizer and UBSan, and runs its tests. Usage: sanitize.sh [JOBS [--build-only]]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=${1:-$(nproc)}
@@ -9,10 +9,12 @@ build='build-sanitize'
 flags='-Og -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 scripts/configure.sh "$build" -DTALLY_CUDA=OFF -DTALLY_MPI=OFF -DCMAKE_CXX_FLAGS_RELEASE="$flags -D_GLIBCXX_ASSERTIONS"
 cmake --build "$build" --parallel "$jobs"
+[[ ${2:-} != --build-only ]] || exit 0
 
 # A finding must not pass for an exit code of the program's own. Faults and failed allocations are left to
 # the harness, whose tests plant them.
 export ASAN_OPTIONS=exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 export PYTEST_ADDOPTS="${PYTEST_ADDOPTS:-} --sanitized"
-ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" --exclude-regex gpu
+ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" \
+  --exclude-regex "gpu${TALLY_OTHER_PROBLEMS:+|$TALLY_OTHER_PROBLEMS}"

@@ -9,6 +9,8 @@ CHECKS = ("test", "sanitize", "fuzz")
 def base(checkout):
     checkout.write("variants/sums/serial.cpp", '#include "variants/sums/detail/loop.hpp"')
     checkout.write("variants/means/serial.cpp", '#include "variants/sums/detail/loop.hpp"')
+    for problem in ("means", "sums"):
+        checkout.write(f"variants/{problem}/contract.hpp")
     checkout.write("variants/sums/fast.cu", '#include "harness/api/cuda/loads.cuh"')
     checkout.write("harness/api/units.cpp", '#include "harness/api/units.hpp"')
     return checkout.commit()
@@ -19,7 +21,7 @@ def taken(checkout, check, base):
     result = checkout.run("scripts/if-affected.sh", check, base, "sh", "-c", 'echo "ran$PYTEST_ADDOPTS"')
     assert result.returncode == 0, result.stderr
     if "ran -k" in result.stdout:
-        return " ".join(problem for problem in ("means", "sums") if problem in result.stdout)
+        return " ".join(problem for problem in ("means", "sums") if f"{problem} or " in result.stdout)
     return "all" if "ran" in result.stdout else "none"
 
 
@@ -53,6 +55,15 @@ def test_the_paper_is_skipped_only_when_just_problems_change(checkout, base):
     assert taken(checkout, "paper", base) == "none"
     checkout.write("paper/new.tex")
     assert taken(checkout, "paper", base) == "all"
+
+
+def test_the_other_problems_are_left_out(checkout, base):
+    checkout.write("variants/sums/serial.cpp", "// changed")
+    command = ("sh", "-c", 'echo "$PYTEST_ADDOPTS [$TALLY_OTHER_PROBLEMS]"')
+    assert (
+        "and not means' [means]" in checkout.run("scripts/if-affected.sh", "sanitize", base, *command).stdout
+    )
+    assert "[]" in checkout.run("scripts/if-affected.sh", "sanitize", "", *command).stdout
 
 
 def test_without_a_base_everything_runs(checkout):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-STAGES = ["set-up", "build", "more-set-up", "test", "lint", "portable", "paper", "sanitize", "fuzz"]
+STAGES = ["set-up", "build", "more-set-up", "test", "lint", "portable", "paper", "fuzz"]
+STAGES += ["instrumented", "sanitize"]
 
 
 def prepare(checkout, cases=""):
