@@ -20,8 +20,7 @@ std::vector<Row> first_rows(const Values& values, const Table& table, u64 count)
   for (const double value : values.parts | std::views::join | std::views::take(count)) {
     chunk.next();
     const TotalLabel label = total_label_of(chunk.row().fields());
-    const bool is_rating = label == TotalLabel::mean && !is_total_label(chunk.row().first_filled());
-    rows.push_back({value, is_rating ? TotalLabel::none : label});
+    rows.push_back({value, may_be_rating(label, chunk.row()) ? TotalLabel::none : label});
   }
   return rows;
 }

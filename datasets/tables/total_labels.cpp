@@ -20,9 +20,9 @@ const Words other_statistics = {"count",   "n",     "min",    "minimum",        
 
 Words words_of_label(std::string_view cell) {
   constexpr std::size_t max_bytes = 64;  // anything longer is a remark
-  return cell.size() > max_bytes || std::ranges::all_of(cell, [](char c) { return c >= ' ' && c <= '9'; })
-             ? Words()
-             : words_of(cell);
+  // A shortcut for numbers and dates: no byte up to '9' is a letter.
+  const bool has_no_letter = std::ranges::all_of(cell, [](u8 byte) { return byte <= '9'; });
+  return cell.size() > max_bytes || has_no_letter ? Words() : words_of(cell);
 }
 
 bool starts_or_ends_with(std::string_view cell, const Words& labels) {
@@ -44,6 +44,10 @@ TotalLabel total_label_of(Rows::Fields cells) {
   if (says(sum_words)) return TotalLabel::sum;
   // Beside other text, "average" is a rating.
   return says(mean_words) && std::ranges::count_if(cells, is_text) == 1 ? TotalLabel::mean : TotalLabel::none;
+}
+
+bool may_be_rating(TotalLabel label, const Rows& row) {
+  return label == TotalLabel::mean && !is_total_label(row.first_filled());
 }
 
 std::string statistic_named(std::string_view cell) {

@@ -36,11 +36,9 @@ std::vector<LastRow> last_rows_of(const Values& values, const Table& table) {
   for (const auto& [text, value] : values.last_rows | std::views::reverse)
     last.emplace_back(table, text, value);
   // An "average" in a later column is a rating if several rows have it.
-  const auto may_be_rating = [](const LastRow& one) {
-    return one.is_mean() && !is_total_label(one.row.first_filled());
-  };
-  if (std::ranges::count_if(last, may_be_rating) > 1) {
-    for (LastRow& one : last) one.label = may_be_rating(one) ? TotalLabel::none : one.label;
+  const auto is_rated = [](const LastRow& one) { return may_be_rating(one.label, one.row); };
+  if (std::ranges::count_if(last, is_rated) > 1) {
+    for (LastRow& one : last) one.label = is_rated(one) ? TotalLabel::none : one.label;
   }
   return last;
 }
