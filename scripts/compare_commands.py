@@ -14,15 +14,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "harness"))
-
-from peers.commands import Command, CommandError, File, search, tally_solve, wc
-
+LOCALES = ("C", "C.UTF-8")
 POSITION_BYTES = 16.08  # of a generated position, with its share of the offsets
 LEVEL = 0.9  # the least ratio that counts as level
 ENOUGH_SECONDS = 10  # a command that has taken so long in all is not run again
@@ -48,6 +46,29 @@ price, change = quotes.price.to_numpy()[codes], quotes.change.to_numpy()[codes]
 terms = {"value": holdings.weight * price, "change": holdings.weight * change, "missing": price != price}
 pd.DataFrame(terms).groupby(holdings.portfolio, sort=False).sum().to_csv(sys.stdout)
 """
+
+
+@dataclass(frozen=True)
+class Command:
+    words: list[object]
+    answer: Callable[[str], Any]  # from its output
+    locales: tuple[str, ...] = ("C",)  # worth trying
+    codes: tuple[int, ...] = (0,)  # that it exits with when all is well
+
+    def time(self) -> tuple[float, str]:
+        """Runs the command in the first locale, and returns its wall time in seconds and its output."""
+        words = list(map(str, self.words))
+        environment = os.environ | {"LC_ALL": self.locales[0]}
+        start = time.perf_counter()
+        done = subprocess.run(words, capture_output=True, env=environment, check=False)
+        seconds = time.perf_counter() - start
+        if done.returncode not in self.codes:
+            said = done.stderr.decode(errors="replace").strip()
+            sys.exit(f"error: {Path(words[0]).name} exited with {done.returncode}: {said}")
+        return seconds, done.stdout.decode(errors="replace")
+
+    def in_each_locale(self) -> list["Command"]:
+        return [replace(self, locales=(locale,)) for locale in self.locales]
 
 
 @dataclass(frozen=True)
@@ -78,10 +99,7 @@ def measure(command: Command, repeats: int) -> tuple[float, Any]:
     for localised in command.in_each_locale():
         times: list[float] = []
         while len(times) < repeats and sum(times) < ENOUGH_SECONDS:
-            try:
-                seconds, out = localised.time()
-            except CommandError as error:
-                sys.exit(f"error: {error}")
+            seconds, out = localised.time()
             times.append(seconds)
         found.append((statistics.median(times), command.answer(out)))
     return min(found, key=lambda one: one[0])
@@ -107,6 +125,13 @@ def generate(tally: Path, problem: str, datasets: list[str], size: object, out: 
     sys.exit(f"error: {done.stderr}")
 
 
+def search(program: str, needle: str, text: Path) -> Rival:
+    """grep or rg. The answer is the first match's offset, or None."""
+    words = [program, "-F", "-m1", "-b", "-o", "-e", needle, text]
+    command = Command(words, lambda out: int(out.split(":")[0]) if out else None, LOCALES, codes=(0, 1))
+    return Rival(f"`{program} -F -m1`", command)
+
+
 def text_contests(tally: Path, text: Path, python: str) -> Iterator[Contest]:
     needles = {"at the end": "the last planted line", "1% in": "an early planted line"}
     size = text.stat().st_size
@@ -117,17 +142,18 @@ def text_contests(tally: Path, text: Path, python: str) -> Iterator[Contest]:
         file.flush()
         os.fsync(file.fileno())  # or writing it back would go on beside the timings
 
-    source = File(text, tally)
-    words = tally_solve(source, "word_count", lambda got: got["words"])
-    yield Contest("Word count", words, [Rival("`wc -w`", wc(text))], 20)
+    def solve(problem: str, answer: Callable[[Any], Any], *flags: str) -> Command:
+        return Command([tally, "solve", problem, text, "--json", *flags], lambda out: answer(json.loads(out)))
+
+    wc = Rival("`wc -w`", Command(["wc", "-w", text], lambda out: int(out.split()[0]), LOCALES))
+    yield Contest("Word count", solve("word_count", lambda got: got["words"]), [wc], 20)
     for place, needle in needles.items():
-        searches = [Rival(f"`{tool} -F -m1`", search(tool, needle.encode(), text)) for tool in ("rg", "grep")]
-        first = tally_solve(source, "find_first", lambda got: got["offset"], "--needle", needle)
-        yield Contest(f"First match, {place}", first, searches, LEVEL)
+        first = solve("find_first", lambda got: got["offset"], "--needle", needle)
+        yield Contest(
+            f"First match, {place}", first, [search(tool, needle, text) for tool in ("rg", "grep")], LEVEL
+        )
     counter = Rival("Python's `Counter`", Command([python, "-c", COUNTER, text], json.loads))
-    counts = tally_solve(
-        source, "word_frequency", lambda got: [got["distinct"], [count for _, count in got["top"]]]
-    )
+    counts = solve("word_frequency", lambda got: [got["distinct"], [count for _, count in got["top"]]])
     yield Contest("Word frequency", counts, [counter], 10)
 
 

@@ -1,1 +1,0 @@
-"""Plans, times and records the peers. It knows no problem by name."""
