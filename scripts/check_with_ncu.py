@@ -81,6 +81,7 @@ def profile(tally: str, rows: list[Row]) -> list[float]:
         ncu += ["--clock-control", "none", "--cache-control", "none"]
         ncu += ["--csv", "--print-units", "base", "--log-file", str(log)]
         bench = [tally, "bench", "--require-gpu", "--matrix", str(matrix), "--out", f"{name}/run"]
+        bench += ["--rounds", "1"]  # Each round would be a process of its own.
         code = subprocess.run([*ncu, *bench], stdout=subprocess.DEVNULL, check=False).returncode
         text = log.read_text() if log.exists() else ""
         warn_of_other_origins(rows, Path(name, "run"))

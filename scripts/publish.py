@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Copy the results files of a finished full run, and of its peers, into results/<machine>/."""
+"""Copy the results files of a finished full run into results/<machine>/."""
 
 import argparse
 import json
@@ -11,7 +11,6 @@ from typing import Any
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 JOURNAL = ".journal.jsonl"
-PEERS = ".peers"
 FORMAT_VERSION = 1
 FAILED = ("wrong", "crashed", "timeout")
 
@@ -36,16 +35,15 @@ def machine_name(context: dict[str, Any]) -> str:
 
 
 def chosen_runs(folder: Path, problem: str | None) -> list[str]:
-    """The runs to publish, as <problem> or <problem>.peers, of those that were started in the folder."""
+    """The problems to publish, of those that were started in the folder."""
     names = [path.name for path in folder.glob("*")]
     started = {name.removesuffix(end) for name in names for end in (".json", JOURNAL) if name.endswith(end)}
-    runs = sorted(name for name in started if "." not in name.removesuffix(PEERS))
-    problems = sorted({run.removesuffix(PEERS) for run in runs})
+    problems = sorted(name for name in started if "." not in name)
     if not problems:
         raise RefusedError(f"{folder} holds no results; run 'make full' first")
     if problem is not None and problem not in problems:
         raise RefusedError(f"{folder} holds no run of '{problem}', only of: {', '.join(problems)}")
-    return [run for run in runs if problem in (None, run.removesuffix(PEERS))]
+    return problems if problem is None else [problem]
 
 
 def check(path: Path, run: dict[str, Any]) -> None:

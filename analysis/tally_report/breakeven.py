@@ -41,9 +41,10 @@ class CellPair:
 
     @property
     def speedup_interval(self) -> tuple[float, float]:
-        """The least and the most that the two medians' 95% intervals allow."""
+        """The least and the most that the two medians' 95% intervals allow, widened without rounds."""
         (cpu_low, cpu_high), (gpu_low, gpu_high) = self.cpu.interval_ns, self.gpu.interval_ns
-        return cpu_low / gpu_high, cpu_high / gpu_low
+        doubt = self.cpu.doubt(self.gpu)
+        return cpu_low / gpu_high / doubt, cpu_high / gpu_low * doubt
 
     @property
     def lead(self) -> Lead:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tally_report.results import Run, documents, folders
+from tally_report.results import Run, documents, folders, peers_file
 from tally_report.results.documents import Document
 from tally_report.text.terminal import warn
 
@@ -12,13 +12,9 @@ def load_run(path: Path) -> Run:
     return documents.read(path).run
 
 
-def load_folder(folder: Path) -> list[Run]:
-    return [load_run(path) for path in folders.finished(folder)]
-
-
 def load_runs(path: Path) -> list[Run]:
-    """Reads a folder or one file."""
-    return [document.run for document in load_documents(path)]
+    """Reads a folder or one file, and gives one run for each problem."""
+    return peers_file.fold(document.run for document in load_documents(path))
 
 
 def load_documents(path: Path) -> list[Document]:

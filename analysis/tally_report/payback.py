@@ -25,10 +25,10 @@ class Cost:
     item_interval_ns: tuple[float, float]
 
     @staticmethod
-    def of(cell: Measured, startup_ns: float = 0) -> "Cost":
+    def of(cell: Measured, startup_ns: float = 0, doubt: float = 1) -> "Cost":
         item_ns = 1e9 / cell.items_per_second
         low, high = (item_ns * end / cell.time_ns for end in cell.interval_ns)
-        return Cost(startup_ns + cell.setup_ns, item_ns, (low, high))
+        return Cost(startup_ns + cell.setup_ns, item_ns, (low / doubt, high * doubt))
 
     def total_ns(self, items: float) -> float:
         return self.setup_ns + items * self.item_ns
@@ -72,7 +72,7 @@ class SweepPoint:
         return self.baseline, *self.contenders
 
     def payback(self, cell: Measured, startup_ns: float = 0) -> Payback:
-        return compare(Cost.of(cell, startup_ns), Cost.of(self.baseline))
+        return compare(Cost.of(cell, startup_ns, cell.doubt(self.baseline)), Cost.of(self.baseline))
 
 
 def find(sweep: Sweep) -> list[SweepPoint]:
@@ -93,7 +93,8 @@ def can_be_baseline(variant: Variant) -> bool:
 def _candidates(cells: list[Cell]) -> list[Measured]:
     """Each variant on its most threads. The CPU champion is also taken on one, like the baselines."""
     usable = [cell for cell in cells if cell.feed in (feeds.RESIDENT, feeds.PINNED_RING, feeds.OWN)]
-    usable = [cell for cell in usable if not cell.outside]  # Their set-up is not timed as ours is.
+    # A Python peer's set-up may be mostly its library's start, which is no table's cost.
+    usable = [cell for cell in usable if not cell.variant.python_peer]
     one_thread = [c for c in usable if c.champion and c.backend == "cpu" and c.threads == 1]
 
     def largest(pool: list[Cell]) -> list[Measured]:

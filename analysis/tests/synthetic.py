@@ -22,6 +22,7 @@ VARIANTS = {
     "cub_sort_reduce": ("cuda", "peer", "float64", 105, 0.9),
     "shared_fixed_point": ("cuda", "champion", "exact", 3050, 1),
 }
+GPU = {"model": "Synthetic Accelerator 80GB", "driver": "1", "mig": False, "event_tick_ns": 32}
 THREADED = ("openmp", "packed_fixed_point")
 
 
@@ -33,6 +34,7 @@ def identity(variant, dataset="uniform", size=GIB, **changes):
         "backend": backend,
         "peer": role == "peer",
         "champion": role == "champion",
+        "language": "c++",
         "summary": "A made-up variant",
         "sums": sums,
         "threaded": variant in THREADED,
@@ -62,6 +64,7 @@ def measured(variant, dataset="uniform", size=GIB, *, speed=None, error=None, **
     limit = 1e-4 if sums == "float32" else 1e-7
     spread = 0.15 if size < MIB else 0.01
     row = identity(variant, dataset, size, **changes)
+    by_events = backend == "cuda" and row["feed"] == "resident"
     return {
         "status": "ok" if error <= limit else "inaccurate",
         "run_name": row["name"],
@@ -74,7 +77,8 @@ def measured(variant, dataset="uniform", size=GIB, *, speed=None, error=None, **
         "items_per_second": size / 4 / time * 1e9,
         "samples_ns": [time * (1 - spread), *[time] * 4, time * (1 + spread)],
         "interval_ns": [time * (1 - spread), time * (1 + spread)],
-        "clock": "events" if backend == "cuda" else "wall",
+        "rounds": [6] if by_events else [2, 2, 2],
+        "clock": "events" if by_events else "wall",
         "error": error,
         "error_limit": limit,
         "reproducible": sums == "exact",
@@ -85,6 +89,11 @@ def measured(variant, dataset="uniform", size=GIB, *, speed=None, error=None, **
         "input_checksum": "00",
         "repeated": dataset == "real",
     } | row
+
+
+def in_one_round(row, **changes):
+    """The row as release 0.1.0 wrote it."""
+    return {key: value for key, value in row.items() if key not in ("rounds", "language")} | changes
 
 
 def unmeasured(variant, dataset="uniform", size=GIB, *, status="skipped", reason="no CUDA device", **changes):
@@ -110,7 +119,7 @@ def results(cells, *, has_gpu=True, **changes):
         "compilers": {},
         "libraries": {},
         "cpu": {"model": "Synthetic Processor 8480+", "threads": 16, "numa_nodes": ["0-15"]},
-        "gpu": {"model": "Synthetic Accelerator 80GB", "driver": "1", "mig": False} if has_gpu else None,
+        "gpu": GPU.copy() if has_gpu else None,
     }
     return {
         "context": context | changes,

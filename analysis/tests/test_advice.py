@@ -82,6 +82,13 @@ def test_the_transfer_leaves_out_the_kernel(claim):
     assert found.details == ["Holds for a plain copy with the CPU champion."]
 
 
+@pytest.mark.parametrize(("rounds", "verdict"), [([3, 3], "holds"), ([6], "not measured")])
+def test_a_close_trial_between_cpu_and_gpu_needs_rounds(claim, rounds, verdict):
+    assert claim(1, linear_binning=[serial(2, rounds=rounds), cell("shared_private", 35)]).verdict == verdict
+    trip = [gpu(3000), gpu(40, feed="pinned_ring"), cpu(60, rounds=rounds)]
+    assert claim(8, byte_histogram=trip).verdict == verdict
+
+
 def test_threads_are_compared_only_where_there_were_several(claim):
     found = claim(9, flat=[cpu(10), cpu(10, threads=1)], alone=[cpu(10, threads=1)])
     assert (found.verdict, found.details) == ("holds", ["Not measured for alone."])
@@ -107,6 +114,7 @@ def test_a_table_claim_is_tried_at_each_size_of_table(claim):
 def test_block_sizes_are_compared_with_the_other_tunables_equal(claim):
     speeds = {(256, 1): 90, (512, 1): 100, (512, 2): 10}
     cells = [cell("a", v, tuning={"block": b, "owners": o}) for (b, o), v in speeds.items()]
+    cells += [cell("triton", 5, tuning={"block": block}, language="python") for block in (256, 512)]
     assert claim(16, any_problem=cells).ratios == [pytest.approx(0.9)]
 
 

@@ -12,9 +12,25 @@ def answer(tmp_path):
     return lambda *cells: answers.find(stored(tmp_path, binning=cells).runs[0])
 
 
-@pytest.mark.parametrize(("speed", "winner"), [(10, "GPU"), (40, "close"), (70, "close"), (80, "CPU")])
-def test_the_trip_is_settled_only_by_a_clear_lead(answer, speed, winner):
-    found = answer(gpu(3000), gpu(8, feed="copy"), gpu(50, feed="pinned_ring"), cpu(speed))
+@pytest.mark.parametrize(
+    ("speed", "changes", "winner"),
+    [
+        (45, {}, "GPU"),
+        (55, {}, "CPU"),
+        (50.5, {}, "tie"),
+        (80, {"spread": 0.7}, "tie"),
+        (95, {"rounds": [6]}, "tie"),
+        (26, {"rounds": [6]}, "tie"),
+        (105, {"rounds": [6]}, "CPU"),
+        (24, {"rounds": [6]}, "GPU"),
+        (80, {"shard": "2/2"}, "tie"),
+    ],
+)
+def test_the_trip_takes_interleaved_rounds_with_intervals_apart_or_a_twofold_lead(
+    answer, speed, changes, winner
+):
+    found = answer(gpu(3000), gpu(8, feed="copy"), gpu(50, feed="pinned_ring"), cpu(speed, **changes))
+    assert bool(answers.doubt_note([found])) == ("rounds" in changes or "shard" in changes)
     assert (found.winner, found.gpu_speedup.value) == (winner, pytest.approx(50 / speed))
 
 
@@ -45,14 +61,19 @@ def test_the_sentences_give_speeds_shares_and_the_peer(answer):
 
 
 def test_gaps_name_what_a_run_lacks(tmp_path):
-    cells = [serial(2), synthetic.unmeasured("sort_scan"), synthetic.unmeasured("openmp", status="wrong")]
+    cells = [
+        synthetic.in_one_round(serial(2)),
+        synthetic.unmeasured("sort_scan"),
+        synthetic.unmeasured("openmp", status="wrong"),
+    ]
     context = {"has_gpu": False, "matrix": "quick", "shard": "1/2"}
     assert caveats.sentences(stored(tmp_path, context, my_sums=cells)) == [
         "my_sums.json is only shard 1/2 of a run.",
         "Run without a GPU: my sums.",
         "Not a run of the full matrix: my sums.",
         "No CPU cell ran on all threads: my sums.",
-        "No peers from outside the program: my sums.",
+        "No Python peer was timed: my sums.",
+        "Wall-clock cells that were not sampled in rounds: my sums.",
         "My sums has 1 wrong cell: openmp.",
         "Skipped, 1 of 3 cells: no CUDA device (1).",
     ]
@@ -72,12 +93,12 @@ def test_the_answer_moves_to_a_size_at_which_both_sides_ran_at_their_best(answer
             return synthetic.unmeasured(variant, feed=feed, status="timeout")
         return synthetic.measured(variant, size=size, feed=feed, speed=speed)
 
-    speeds = [("serial", "resident", 2), ("packed_fixed_point", "resident", 45)]
+    speeds = [("serial", "resident", 2), ("packed_fixed_point", "resident", 50)]
     speeds += [
         ("shared_fixed_point", *each) for each in (("resident", 3000), ("copy", 8), ("pinned_ring", 50))
     ]
     found = answer(*(row(*each, size) for each in speeds for size in (16 * MIB, GIB)))
-    assert (found.subject, found.winner) == ("16 MiB of uniform", "close")
+    assert (found.subject, found.winner) == ("16 MiB of uniform", "tie")
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,12 @@ def test_intervals_that_touch_are_a_tie(interval, lead, load):
     assert find(load(results([cpu, gpu])))[0].pairs[0].lead is lead
 
 
+@pytest.mark.parametrize(("speed", "lead"), [(4.5, Lead.CPU), (6, Lead.TIE), (19, Lead.TIE), (22, Lead.GPU)])
+def test_without_rounds_a_lead_must_be_over_twofold(speed, lead, load):
+    cells = [measured(CPU, speed=10), synthetic.in_one_round(measured(GPU, speed=speed, feed="copy"))]
+    assert find(load(results(cells)))[0].pairs[0].lead is lead
+
+
 def test_each_feed_has_its_rival_on_all_threads(load):
     found = find(load(synthetic_text.search()))
     assert [result.feed for result in found] == ["resident", *synthetic_text.FEEDS]

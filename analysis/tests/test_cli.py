@@ -66,7 +66,7 @@ def test_a_figure_that_cannot_be_drawn_gets_a_note_and_leaves_no_older_one(tmp_p
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("absent --out out", "absent: cannot read the results folder"),
+        ("absent --out out", "absent: cannot read"),
         ("empty --out out", "empty: holds no <problem>.json"),
         ("run newer --out out", "newer/binning.json: context.schema_version: 2 is newer"),
         ("run ./run --out out", "named twice"),

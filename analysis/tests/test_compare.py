@@ -23,9 +23,8 @@ pytestmark = pytest.mark.usefixtures("here")
 def cell(factor=1, variant=GPU, size=GIB, spread=0.002, **changes):
     """About 1 ms times the factor."""
     samples = [1e6 * factor * (1 + spread * step / 4) for step in range(-4, 5)]
-    return measured(variant, size=size, speed=size / (1e6 * factor), error=0, **changes) | {
-        "samples_ns": samples
-    }
+    row = measured(variant, size=size, speed=size / (1e6 * factor), error=0, **changes)
+    return synthetic.in_one_round(row, samples_ns=samples)
 
 
 def write(folder, cells, **context):
@@ -81,6 +80,37 @@ def test_the_verdict_follows_the_samples(factor, spread, verdict, compare):
     assert found["interval"][0] < found["ratio"] == pytest.approx(factor)
     assert found["interval"][1] > factor
     assert (found["a"]["time_ns"], found["b"]["time_ns"]) == pytest.approx((1e6, 1e6 * factor))
+
+
+@pytest.mark.parametrize(("reach", "verdict"), [(1.01, "slower"), (1.3, "unclear")])
+def test_samples_in_rounds_are_judged_by_the_recorded_interval(reach, verdict, compare):
+    a, b = (
+        [cell(by, "serial") | {"rounds": [3, 3, 3], "interval_ns": [1e6 * by / reach, 1e6 * by * reach]}]
+        for by in (1, 1.2)
+    )
+    assert verdicts(compare(a, b, "--noise", 1, code=verdict == "slower")) == [verdict]
+
+
+def test_the_overlap_is_counted_for_wall_clock_cells(compare, report):
+    a, b = (
+        [cell(), *(cell(by, "serial", MIB + index) for index, by in enumerate(factors))]
+        for factors in ((1, 1, 1, 1), (1, 1.015, 1 / 1.015, 1.03))
+    )
+    assert compare(a, b)["wall_clock"] == {"cells": 4, "overlapping": 3}
+    assert "The 95% intervals overlap in 3 of 4 wall-clock cells (75.0%)." in report("compare", "a", "b").out
+    assert "overlap" not in report("compare", "a", "b", "--backend", "cuda").out
+
+
+@pytest.mark.parametrize(("tick", "verdict"), [(32, "slower"), (1024, "unclear")])
+def test_one_tick_of_the_event_timer_is_no_change(tick, verdict, compare):
+    a, b = ([cell(ns / 1e6, spread=0)] for ns in (4096, 5120))
+    context = synthetic.GPU | {"event_tick_ns": tick}
+    assert verdicts(compare(a, b, code=verdict == "slower", gpu=context)) == [verdict]
+
+
+def test_another_version_of_a_library_gets_a_warning(compare):
+    a, b = ([cell(versions={"torch": version})] for version in ("2.10", "2.11"))
+    assert compare(a, b)["warnings"] == ["the machines differ in torch: 2.10 in A, 2.11 in B"]
 
 
 def test_the_threshold_and_the_noise_can_be_stated(compare):
@@ -275,15 +305,18 @@ def test_a_graph_against_plain_launches_gets_a_warning(before, warned, compare):
     assert [warning.startswith(start) for warning in document["warnings"]] == [True] * warned
 
 
-def test_a_renamed_file_stands_against_its_own_problem_and_peers_against_peers(report):
+def test_a_renamed_file_stands_against_its_own_problem(report):
     rival = synthetic_peers.peer("torch", cell())
     write("a", [cell()])
     write("a", [cell()], problem="second")
     synthetic_peers.write(Path("a"), [rival])
     write("b", [cell()]).rename("after.json")
     synthetic_peers.write(Path("b"), [synthetic_peers.peer("torch", cell(2))]).rename("rivals.json")
-    assert "1 cell: 0 slower, 0 unclear, 0 faster, 1 same." in report("compare", "a", "after.json").out
-    assert "1 cell: 1 slower" in report("compare", "a", "rivals.json", code=1).out
+    assert (
+        "2 cells: 0 slower, 1 only in A, 0 unclear, 0 faster, 1 same."
+        in report("compare", "a", "after.json").out
+    )
+    assert "2 cells: 1 slower, 1 only in A" in report("compare", "a", "rivals.json", code=1).out
 
 
 @pytest.mark.parametrize(
@@ -325,6 +358,7 @@ def test_sizes_are_read_as_the_program_reads_them():
         ("a other", "have no cell in common"),
         ("a a --variant nothing", "no cell in common among those that the flags choose"),
         ("a mixed", "are from two binaries"),
+        ("a edited", "or sets of Python files"),
         ("a bare", "benchmarks[0].samples_ns: Expected `array` of length >= 1"),
         ("a a --threshold nan", "'nan' is not a percentage"),
         ("a a --noise=-1", "'-1' is not a percentage"),
@@ -336,6 +370,8 @@ def test_bad_input_exits_2(arguments, message, report):
     write("other", [cell()], problem="second")
     write("mixed/1", [cell()])
     write("mixed/2", [cell()], binary_hash="1")
+    write("edited/1", [cell()], python_hash="1")
+    write("edited/2", [cell()], python_hash="2")
     write("bare", [cell() | {"samples_ns": []}])
     write("replaced", [cell()]).with_suffix(".journal.jsonl").touch()
     Path("empty").mkdir()

@@ -32,7 +32,7 @@ def recorded(tmp_path_factory):
         subprocess.run(
             ["tar", "-xf", Path(__file__).parent / f"recorded/{name}.tar.xz"], cwd=folder, check=True
         )
-        return [load.load_folder(each) for each in sorted(folder.iterdir())]
+        return [load.load_runs(each) for each in sorted(folder.iterdir())]
 
     return read
 

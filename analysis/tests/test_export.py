@@ -30,12 +30,17 @@ def google_compare(a, b):
 
 def test_each_sample_gets_a_row_with_its_own_rate(report):
     # A search that ends at its match counts fewer bytes than its size.
-    search = measured("serial", speed=1) | {"bytes_per_second": 5e8, "samples_ns": [GIB, GIB / 2, 0]}
+    search = measured("serial", speed=1) | {
+        "bytes_per_second": 5e8,
+        "samples_ns": [GIB, GIB / 2, 0],
+        "rounds": [2, 1],
+    }
     write("run", [search, unmeasured("sort_scan")])
     synthetic_peers.write(Path("run"), [synthetic_peers.peer("numpy", measured("serial"))])
     document = json.loads(report("export", "run").out)
     rows = document["benchmarks"]
     assert [(row["variant"], row["peer"]) for row in rows] == [("serial", False)] * 3 + [("numpy", True)] * 6
+    assert [(row["language"], row["round"]) for row in rows[1:4]] == [("c++", 0), ("c++", 1), ("python", 0)]
     keys = ("name", "repetition_index", "repetitions", "real_time", "bytes_per_second")
     assert [tuple(row[key] for key in keys) for row in rows[:3]] == [
         (search["name"], 0, 3, GIB, 5e8),

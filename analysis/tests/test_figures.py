@@ -10,10 +10,9 @@ from matplotlib.colors import to_hex
 from scenarios import SCENARIOS
 
 from tally_report import figures
-from tally_report.analysis import outside_peers
 from tally_report.errors import NothingToDrawError
 from tally_report.figures import palette
-from tally_report.load import load_folder
+from tally_report.load import load_runs
 
 # The figures that each run can give. Those in brackets are not drawn, since another run has their layout.
 DRAWN = {
@@ -34,6 +33,7 @@ DRAWN = {
     "text_without_data": "(ranking) size (heatmap) (threads) (breakeven)",
     "portfolios": "ranking size param heatmap (threads) error feeds breakeven payback",
     "portfolios_without_gpu": "(ranking) (size) (param) (heatmap) (threads) (error) payback",
+    "portfolios_with_peers": "ranking (size) (param) heatmap (threads) error feeds (breakeven) (payback)",
     "troubled_tables": "ranking param (error) feeds (breakeven) payback",
     "frequencies": "(ranking) size param (heatmap) (feeds) (breakeven)",
 }
@@ -47,12 +47,10 @@ def draw(tmp_path_factory):
             tmp_path_factory.mktemp(scenario),
             SCENARIOS[scenario.removesuffix("_with_peers")](),
         )
-        synthetic.write(folder, document)
         if scenario.endswith("_with_peers"):
-            synthetic_peers.write(
-                folder, synthetic_peers.beside(document), problem=document["context"]["problem"]
-            )
-        (run,) = outside_peers.join(load_folder(folder))
+            document["benchmarks"] += synthetic_peers.beside(document)
+        synthetic.write(folder, document)
+        (run,) = load_runs(folder)
         return run, palette.assign([run])
 
     return cache(lambda scenario, kind: figures.draw(kind, *load(scenario)))
@@ -69,10 +67,19 @@ def test_each_figure_is_legible_or_says_why_it_is_absent(scenario, draw):
 
 
 @pytest.mark.parametrize("kind", ["ranking", "size", "heatmap", "threads", "feeds"])
-def test_outside_peers_join_the_resident_figures_and_commands_the_feeds(kind, draw):
+def test_python_peers_join_the_resident_figures_and_commands_the_feeds(kind, draw):
     shown = "\n".join(texts(draw("search_with_peers", kind)))
-    assert ("torch_bincount (GPU outside peer)" in shown) == (kind in ("ranking", "size", "heatmap"))
+    assert ("torch_bincount (GPU Python peer)" in shown) == (kind in ("size", "heatmap"))
+    assert ("Run only on other inputs: " in shown) == (kind == "ranking")
     assert ("wc (" in shown) == ("wc (CPU, whole command" in shown) == (kind == "feeds")
+
+
+def test_python_peers_get_no_empty_rows(load):
+    rows = [synthetic.measured("sort_scan", d, size) for d in ("uniform", "zipf") for size in (2**20, 2**30)]
+    run = load(synthetic.results([*rows, synthetic_peers.peer("torch", rows[0])]))
+    ranking, heatmap = (figures.draw(kind, run, palette.assign([run])) for kind in ("ranking", "heatmap"))
+    assert [text for text in texts(ranking) if "torch" in text] == ["Run only on other inputs: torch."]
+    assert [len(axes.get_yticklabels()) for axes in heatmap.axes[:2]] == [2, 1]
 
 
 def test_ranking_orders_by_throughput_and_marks_both_ceilings(draw):

@@ -7,7 +7,7 @@ import synthetic
 from scenarios import SCENARIOS
 
 from tally_report.errors import InputError
-from tally_report.load import load_folder, load_run
+from tally_report.load import load_run, load_runs
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "harness/record/results.schema.json").read_text())
 MISSING = object()
@@ -46,6 +46,10 @@ def test_synthetic_results_follow_the_schema_and_load_whole(scenario, load):
         (["benchmarks", 1, "status"], "wrong", "benchmarks[1].status: Invalid enum value 'wrong'"),
         (["benchmarks", 1, "backend"], "\udcff", "benchmarks[1].backend: Invalid enum value"),
         (["benchmarks", 1, "interval_ns"], [2, 1], "benchmarks[1]: interval_ns: expected [low, high]"),
+        (["benchmarks", 1, "rounds"], [3, 2], "benchmarks[1]: rounds: expected a sum of 6"),
+        (["benchmarks", 1, "rounds"], [6, 0], "benchmarks[1].rounds[1]: Expected `int` >= 1"),
+        (["benchmarks", 1, "language"], "c", "benchmarks[1].language: Invalid enum value 'c'"),
+        (["context", "gpu", "event_tick_ns"], -1, "context.gpu.event_tick_ns: Expected `float` >= 0"),
         (["benchmarks", 1, "params", "bins"], [], "benchmarks[1].params: bins: Expected `float | str`"),
         (["benchmarks", 1, "params", "bins"], float("nan"), "benchmarks[1].params: bins: Expected `float`"),
         (["unmeasured", 0, "reason"], MISSING, "unmeasured[0]: Object missing required field `reason`"),
@@ -71,7 +75,23 @@ def test_damage_names_file_and_field(keys, value, message, tmp_path):
 def test_a_file_that_is_not_json(content, tmp_path):
     (tmp_path / "binning.json").write_bytes(content)
     with pytest.raises(InputError, match=r"binning\.json: not valid JSON"):
-        load_folder(tmp_path)
+        load_runs(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("recorded", "tick", "interval"), [({}, 1024, (3584, 4608)), ({"event_tick_ns": 32}, 32, (4096, 4096))]
+)
+def test_a_tick_that_was_not_recorded_is_inferred_and_widens_event_intervals(recorded, tick, interval, load):
+    times = {"real_time": 4096, "interval_ns": [4096, 4096]}
+    rows = [
+        synthetic.measured("sort_scan") | times | {"samples_ns": [4096] * 6},
+        synthetic.measured("block_tree") | {"samples_ns": [8192, 8192.001, 9216, 9216, 11264, 11264]},
+        synthetic.measured("serial") | times | {"samples_ns": [4090, *[4096] * 5]},
+    ]
+    run = load(synthetic.results(rows, gpu={"model": "Old", "driver": "1", "mig": False} | recorded))
+    assert run.gpu.event_tick_ns == pytest.approx(tick, abs=0.01)
+    assert run.cells[0].interval_ns == pytest.approx(interval, abs=0.01)
+    assert run.cells[2].interval_ns == (4096, 4096)
 
 
 def test_only_problem_files_are_read(tmp_path):
@@ -79,13 +99,13 @@ def test_only_problem_files_are_read(tmp_path):
     (tmp_path / "old.json").mkdir()
     for name in ("binning.jsonl", ".binning.json", "notes.txt", "old.json/a.json"):
         (tmp_path / name).write_text("not results")
-    assert [run.problem for run in load_folder(tmp_path)] == ["binning"]
+    assert [run.problem for run in load_runs(tmp_path)] == ["binning"]
 
 
 def test_a_dangling_link_is_a_missing_file(tmp_path):
     (tmp_path / "binning.json").symlink_to(tmp_path / "gone")
     with pytest.raises(InputError, match=r"binning\.json: cannot read"):
-        load_folder(tmp_path)
+        load_runs(tmp_path)
 
 
 @pytest.mark.parametrize("depth", [66, 100_000])

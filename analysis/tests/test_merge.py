@@ -5,7 +5,7 @@ import synthetic
 import synthetic_peers
 
 from tally_report.cli import main
-from tally_report.load import load_folder
+from tally_report.load import load_runs
 
 
 def cell(problem, variant, size=synthetic.MIB):
@@ -72,6 +72,7 @@ def edit(path, change):
 def to_journal(path, tail=""):
     document = json.loads(path.read_text())
     lines = [{"context": document["context"]}, *document["benchmarks"], *document["unmeasured"]]
+    lines.insert(1, {"name": CELLS[0][0]["name"], "round": {"samples_ns": [1, 2]}})
     path.with_suffix(".journal.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in lines) + tail)
     path.unlink()
 
@@ -81,7 +82,7 @@ def test_all_shards_give_every_row_in_the_order_of_the_plan(shard, out, capsys):
     assert capsys.readouterr().err == ""
     rows = [row for file in read(out).values() for row in file["benchmarks"] + file["unmeasured"]]
     assert rows == [row | {"shard": f"{owner}/3"} for row, owner in CELLS]
-    assert [run.partial for run in load_folder(out)] == [None] * 3
+    assert [run.partial for run in load_runs(out)] == [None] * 3
 
 
 def test_each_shard_keeps_its_provenance_and_ceilings(shard, out):
@@ -109,7 +110,7 @@ def test_a_missing_shard_has_its_cells_named_even_of_a_problem_that_no_other_ran
 
 
 @pytest.mark.parametrize(
-    ("tail", "saying"), [("3\n", "lines[2]: Expected `object`"), ("{}\n", "unmeasured[0]")]
+    ("tail", "saying"), [("3\n", "lines[3]: Expected `object`"), ("{}\n", "unmeasured[0]")]
 )
 def test_a_damaged_journal_is_named(shard, capsys, tail, saying):
     to_journal(shard(2) / "first.json", tail)
@@ -184,6 +185,15 @@ def test_shards_that_read_different_data_are_refused(shard, capsys):
     edit(shard(2) / "first.json", lambda file: file["benchmarks"][0].update(input_checksum="01"))
     assert merge(shard(1), "2", shard(3)) == 2
     assert "different data for uniform" in capsys.readouterr().err
+
+
+def test_only_the_shards_of_one_problem_must_have_the_same_python_files(shard, capsys):
+    folders = [shard(index, python_hash="aa") for index in (1, 2, 3)]
+    edit(folders[2] / "third.json", lambda file: file["context"].update(python_hash="bb"))
+    assert merge(*folders) == 0
+    edit(folders[2] / "first.json", lambda file: file["context"].update(python_hash="bb"))
+    assert merge(*folders, "--overwrite") == 2
+    assert "2 sets of Python files" in capsys.readouterr().err
 
 
 def test_another_driver_and_a_failed_cell_only_warn(shard, capsys):

@@ -1,4 +1,3 @@
-import hashlib
 import json
 
 import pytest
@@ -8,8 +7,8 @@ from synthetic import GIB, KIB, MIB, measured, unmeasured
 from synthetic_peers import peer
 
 from tally_report import selection
-from tally_report.analysis import outside_peers
-from tally_report.load import load_folder
+from tally_report.load import load_runs
+from tally_report.results import labels
 
 CHAMPION = "shared_fixed_point"
 
@@ -33,7 +32,7 @@ def write(folder, own, others=(), **changes):
     ("speed", "standing", "code"),
     [(1051, "peer ahead", 1), (1049, "level", 0), (960, "level", 0), (940, "peer behind", 0)],
 )
-def test_the_margin_holds_for_peers_inside_and_outside(speed, standing, code, report, tmp_path):
+def test_the_margin_holds_for_peers_in_either_file(speed, standing, code, report, tmp_path):
     slow = peer("cupy", champion())
     write(tmp_path, [champion(), measured("cub_sort_reduce", speed=speed)], [slow])
     assert verdicts(report, tmp_path, code=code) == [(standing, "cub_sort_reduce")]
@@ -94,15 +93,17 @@ def test_a_peer_without_a_correct_time_is_named(report, tmp_path):
     ]
 
 
-def test_commands_meet_only_each_other(report, tmp_path):
+@pytest.mark.parametrize("one_file", [True, False])
+def test_commands_meet_only_each_other(one_file, report, tmp_path):
     host = measured("packed_fixed_point")
     commands = [
         peer(name, host, slower=by, feed="command") for name, by in (("wc", 0.2), ("tally_solve", 0.1))
     ]
-    write(tmp_path, [host], [*commands, peer("numpy", host)])
+    rows = [*commands, peer("numpy", host)]
+    write(tmp_path, [host, *rows] if one_file else [host], [] if one_file else rows)
     assert verdicts(report, tmp_path, "--backend", "cpu") == [("peer behind", "numpy")]
     assert verdicts(report, tmp_path, "--backend", "cpu", "--feed", "command") == [("peer behind", "wc")]
-    (run,) = outside_peers.join(load_folder(tmp_path))
+    (run,) = load_runs(tmp_path)
     assert [variant.name for variant, _ in selection.select(run).ranked()] == ["packed_fixed_point", "numpy"]
 
 
@@ -125,22 +126,29 @@ def test_another_cpu_or_checksum_algorithm_does_not_bar_a_gpu_peer(report, tmp_p
     assert verdicts(report, tmp_path) == [("peer behind", "torch")]
 
 
-def test_peers_go_stale_with_their_own_sources_only(report, tmp_path):
-    scripts = tmp_path / "harness/peers/problems"
-    (scripts / "binning").mkdir(parents=True)
-    (tmp_path / "variants/binning").mkdir(parents=True)
-    for name in ("binning/torch.py", "_shared.py"):
-        (scripts / name).write_text("pass")
-    listing = "".join(
-        f"{hashlib.sha256(b'pass').hexdigest()}  {name}\n" for name in ("torch.py", "_shared.py")
-    )
-    digest = hashlib.sha256(listing.encode()).hexdigest()
-    run = write(tmp_path / "run", [champion()], [peer("torch", champion())], source_hash=digest)
-    errors = report("peers", run, "--sources", tmp_path / "variants").err
-    assert "binning.json: context.source_hash is stale" in errors and "peers.json" not in errors
-    (scripts / "_shared.py").write_text("changed")
-    errors = report("peers", run, "--sources", tmp_path / "variants").err
-    assert "binning.peers.json: context.source_hash is stale" in errors
+def test_a_lead_within_the_intervals_is_level(report, tmp_path):
+    rival = peer("torch", champion(), slower=0.8)
+    rival["interval_ns"][1] *= 1.3
+    synthetic.write(tmp_path, synthetic.results([champion(), rival]))
+    assert verdicts(report, tmp_path) == [("level", "torch")]
+
+
+def test_a_python_rival_is_no_peer(report, tmp_path):
+    rows = [champion(), peer("triton_tiles", champion(), slower=0.5, peer=False), peer("torch", champion())]
+    synthetic.write(tmp_path, synthetic.results(rows))
+    assert verdicts(report, tmp_path) == [("peer behind", "torch")]
+    first, _ = selection.select(*load_runs(tmp_path)).ranked()[0]
+    assert labels.variant(first, []) == "triton_tiles (GPU, Python)"
+
+
+def test_the_runs_own_row_wins_over_that_of_the_peers_file(tmp_path):
+    stored = [peer("torch", champion(size), slower=0.1, threads=4) for size in (MIB, GIB)]
+    (run,) = load_runs(write(tmp_path, [peer("torch", champion(), slower=2)], stored))
+    assert [(cell.size, round(cell.bytes_per_second / 1e9)) for cell in run.cells] == [
+        (GIB, 500),
+        (MIB, 10_000),
+    ]
+    assert [variant.python_peer for variant in run.variants] == [True]
 
 
 @pytest.mark.usefixtures("quick_builds")
@@ -150,7 +158,7 @@ def test_build_draws_peers_with_the_run_or_alone(report, tmp_path):
         assert report("build", run, "--out", tmp_path / "out").out.count("/binning-") == 1
         drawing = (tmp_path / "out/binning-ranking.svg").read_text()
         assert [name for name in (CHAMPION, "torch_bincount") if name in drawing] == names
-        assert "torch_bincount (GPU outside peer)" in drawing
+        assert "torch_bincount (GPU Python peer)" in drawing
         (run / "binning.json").unlink(missing_ok=True)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import synthetic
 from synthetic import GIB, MIB, measured, unmeasured
+from synthetic_peers import peer
 
 from tally_report.reproduce import headline
 from tally_report.reproduce.claims import judge
@@ -95,6 +96,27 @@ def test_a_gap_within_the_intervals_is_unclear(claims):
         if row["variant"] == CPU:
             row["interval_ns"] = [row["real_time"] / 2, row["real_time"] * 2]
     assert other_than_holding(claims(rows)) == {f"{CPU} (CPU) against host read": "unclear", RING: "unclear"}
+
+
+def test_a_published_tie_holds_unless_one_side_leads_here(report, folders):
+    def outcome(speed, rounds):
+        published, here = folders(cells({(CPU, "resident"): speed}, rounds=rounds))
+        synthetic.write(
+            published, synthetic.results(list(map(synthetic.in_one_round, cells())), ceilings=CEILINGS)
+        )
+        found = json.loads(report("reproduce", published, here, "--json").out)["claims"]
+        return next(
+            claim["outcome"] for claim in found if claim["words"] == RING.replace("trails", "ties with")
+        )
+
+    assert [outcome(40, [6]), outcome(51, [3, 3]), outcome(40, [3, 3])] == ["holds", "holds", "differs"]
+
+
+def test_python_rivals_are_rerun_and_python_peers_are_not(tmp_path):
+    rows = [peer(name, measured(GPU), peer=name == "torch") for name in ("torch", "triton_tiles")]
+    synthetic.write(tmp_path, synthetic.results(cells() + rows))
+    (found,) = headline.read(tmp_path, [])
+    assert [cell.variant_name for cell in found.cells if cell.language == "python"] == ["triton_tiles"]
 
 
 def test_a_small_gpu_is_judged_at_the_largest_size_that_fits(claims):

@@ -43,6 +43,7 @@ def test_each_champion_is_held_against_the_sum_of_its_kernels(checkout, ns, show
     assert (lines[2][0], lines[2][-1]) == ("b/best", shown)
     assert done.stdout.endswith(f"{agreeing} of 2 agree within 3%\n")
     assert done.returncode == 2 - agreeing
+    assert "--rounds 1" in str(checkout.calls("ncu"))
 
 
 def test_a_champion_without_a_correct_time_is_not_passed_over(checkout):

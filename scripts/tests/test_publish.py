@@ -38,13 +38,11 @@ def test_a_file_is_replaced_whole_and_others_stay(checkout):
     assert published(checkout) == ["h100/p.json", "h100/r.json"]
 
 
-def test_peers_go_with_their_problem_or_alone(checkout):
-    for name in ("p", "p.peers", "q.peers", "p.other"):
+def test_only_files_that_are_named_after_a_problem_are_published(checkout):
+    for name in ("p", "p.other"):
         write_run(checkout, name)
-    assert publish(checkout, "PROBLEM=p").returncode == 0
-    assert published(checkout) == ["h100/p.json", "h100/p.peers.json"]
-    assert publish(checkout, "PROBLEM=q").returncode == 0
-    assert "h100/q.peers.json" in published(checkout)
+    assert publish(checkout).returncode == 0
+    assert published(checkout) == ["h100/p.json"]
 
 
 def test_a_capped_gpu_does_not_pass_for_the_real_one(checkout):
@@ -56,14 +54,6 @@ def test_a_capped_gpu_does_not_pass_for_the_real_one(checkout):
 def test_a_newer_version_is_named(checkout):
     write_run(checkout, schema_version=2)
     assert "p.json has format version 2, not 1" in publish(checkout).stderr
-    assert published(checkout) == []
-
-
-@pytest.mark.parametrize("fault", [{"matrix": "custom"}, {"status": "wrong"}])
-def test_peers_are_held_to_the_same_checks(checkout, fault):
-    write_run(checkout)
-    write_run(checkout, "p.peers", **fault)
-    assert "p.peers.json" in publish(checkout).stderr
     assert published(checkout) == []
 
 

@@ -61,7 +61,9 @@ def transfers(run: Run | None) -> list[Trial]:
             (on_cpu.time_ns, *on_cpu.interval_ns[::-1]),
             strict=True,
         )
-        ratio = Ratio(*(max(0, gpu_ns - kernel.time_ns) / cpu_ns for gpu_ns, cpu_ns in ends))
+        value, low, high = (max(0, gpu_ns - kernel.time_ns) / cpu_ns for gpu_ns, cpu_ns in ends)
+        doubt = on_cpu.doubt(from_host)
+        ratio = Ratio(value, low / doubt, high * doubt)
         trials.append(Trial(whole.case, (from_host, kernel, on_cpu), ratio))
     return trials
 
@@ -83,7 +85,10 @@ def blocks(study: Study, subject: int, baseline: int) -> list[Trial]:
     """Each variant that ran with both block sizes on one input, at the largest size where it did."""
     trials = {}
     for run in study.runs:
-        cells = [cell for cell in run.cells if cell.feed == feeds.RESIDENT and cell.size >= MIN_SIZE]
+        # In Triton a block counts items, not threads.
+        cells = [
+            c for c in run.cells if c.language == "c++" and c.feed == feeds.RESIDENT and c.size >= MIN_SIZE
+        ]
         places = group(
             sorted(cells, key=lambda cell: (cell.variant.name, cell.size)),
             lambda c: (c.variant.name, c.input, c.size, tuple(t for t in c.tuning if t[0] != "block")),

@@ -1,6 +1,6 @@
 """A problem's answer: the fastest correct variant on each processor, and whether a transfer pays off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,9 +9,6 @@ from tally_report.analysis.speedup import Ratio
 from tally_report.results import Cell, Measured, Run, feeds, group, is_ranked, labels
 from tally_report.selection import select_feeds
 from tally_report.text import units
-
-# Times on all of a host's threads vary too much between runs for a smaller lead to decide the winner.
-CLEAR_LEAD = 1.5
 
 
 class Way(StrEnum):
@@ -28,7 +25,7 @@ class Winner(StrEnum):
     """Which is faster for data that starts in host memory."""
 
     GPU = "GPU"
-    CLOSE = "close"
+    TIE = "tie"
     CPU = "CPU"
     UNKNOWN = "not settled"
 
@@ -64,10 +61,14 @@ class Answer:
         return max(cells, key=lambda cell: cell.bytes_per_second, default=None)
 
     @property
-    def gpu_speedup(self) -> Ratio | None:
-        """The speed of `gpu_from_host` over the CPU's."""
+    def contest(self) -> tuple[Measured, Measured] | None:
+        """The GPU's and the CPU's cell for data in host memory."""
         cpu = self.ranked(Way.CPU)
-        return speedup.of(self.gpu_from_host, cpu) if self.gpu_from_host and cpu else None
+        return (self.gpu_from_host, cpu) if self.gpu_from_host and cpu else None
+
+    @property
+    def gpu_speedup(self) -> Ratio | None:
+        return speedup.of(*self.contest) if self.contest else None
 
     @property
     def cpu_on_all_threads(self) -> bool:
@@ -81,15 +82,15 @@ class Answer:
 
     @property
     def winner(self) -> Winner:
-        """A GPU without the pinned ring, or a CPU on too few threads, can win but cannot lose or draw."""
+        """A GPU without the pinned ring, or a CPU on too few threads, can win but cannot lose or tie."""
         gain, has_ring = self.gpu_speedup, self.ranked(Way.RING) is not None
         if gain is None:
             return Winner.UNKNOWN
-        if gain.wins and gain.value > CLEAR_LEAD:
+        if gain.low > 1:
             return Winner.GPU if self.cpu_on_all_threads else Winner.UNKNOWN
-        if gain.loses and gain.value < 1 / CLEAR_LEAD:
+        if gain.high < 1:
             return Winner.CPU if has_ring else Winner.UNKNOWN
-        return Winner.CLOSE if has_ring and self.cpu_on_all_threads else Winner.UNKNOWN
+        return Winner.TIE if has_ring and self.cpu_on_all_threads else Winner.UNKNOWN
 
 
 def find(run: Run) -> Answer:
@@ -102,6 +103,10 @@ def find(run: Run) -> Answer:
         return processors, answer.cpu_on_all_threads, answer.ranked(Way.RING) is not None
 
     return max(found, key=completeness, default=Answer(run, (), _ways([])))
+
+
+def doubt_note(found: Iterable[Answer]) -> list[str]:
+    return speedup.doubt_note(answer.contest for answer in found if answer.contest)
 
 
 def _best(cells: Sequence[Cell]) -> Cell | None:
@@ -152,7 +157,7 @@ def _transfer_sentence(answer: Answer) -> str:
         return "Whether the trip from host memory to the GPU pays was not measured."
     verdict = {
         Winner.GPU: "the trip pays",
-        Winner.CLOSE: "GPU and CPU are close",
+        Winner.TIE: "GPU and CPU tie",
         Winner.CPU: "the CPU is faster",
         Winner.UNKNOWN: "the trip is not settled, since one side did not run at its best",
     }[answer.winner]

@@ -32,16 +32,19 @@ def _missing_runs(study: Study) -> list[str]:
         named = "every problem" if everywhere else prose.listing(map(labels.words, sorted(problems)))
         return [f"{what}: {named}."]
 
-    own = [run for run in study.files if not run.outside]
-    found = [f"{run.path.name} is {run.partial}." for run in study.files if run.partial]
+    found = [f"{run.path.name} is {run.partial}." for run in study.runs if run.partial]
     found += where(study.runs, lambda run: run.gpu_model is None, "Run without a GPU")
-    found += where(own, lambda run: run.matrix != "full", "Not a run of the full matrix")
-    found += where(own, _has_idle_threads, "No CPU cell ran on all threads")
-    found += where(study.runs, lambda run: run.outside, "Only peers were run")
+    found += where(study.runs, lambda run: run.matrix != "full", "Not a run of the full matrix")
+    found += where(study.runs, _has_idle_threads, "No CPU cell ran on all threads")
     found += where(
         study.runs,
-        lambda run: not any(variant.outside for variant in run.variants),
-        "No peers from outside the program",
+        lambda run: not any(cell.variant.python_peer and is_ranked(cell) for cell in run.cells),
+        "No Python peer was timed",
+    )
+    found += where(
+        study.runs,
+        lambda run: any(is_ranked(cell) and cell.lacks_rounds for cell in run.cells),
+        "Wall-clock cells that were not sampled in rounds",
     )
     found += where(study.stale, lambda _: True, "Measured from other sources than the present ones")
     if len(study.machines) > 1:

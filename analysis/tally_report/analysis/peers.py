@@ -1,9 +1,10 @@
-"""Compares each champion with its fastest peer, in the program or outside it."""
+"""Compares each champion with its fastest peer."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tally_report.results import Cell, Measured, Run, feeds, group, is_ranked
+from tally_report.analysis import speedup
+from tally_report.results import OUR_COMMAND, Cell, Measured, Run, group, is_ranked
 from tally_report.results.filters import Filter
 from tally_report.selection import comparable
 
@@ -37,11 +38,12 @@ class PeerPair:
     def verdict(self, margin: float) -> PeerVerdict:
         if self.peer is None:
             return PeerVerdict.NO_PEER
-        if self.lead is None:
+        if not is_ranked(self.champion):
             return PeerVerdict.ALONE if self.champion else PeerVerdict.NO_CHAMPION
-        if self.lead > 1 + margin:
-            return PeerVerdict.AHEAD
-        return PeerVerdict.BEHIND if 1 / self.lead > 1 + margin else PeerVerdict.LEVEL
+        ratio = speedup.of(self.peer, self.champion)
+        if ratio.difference <= margin or ratio.low <= 1 <= ratio.high:
+            return PeerVerdict.LEVEL
+        return PeerVerdict.AHEAD if ratio.value > 1 else PeerVerdict.BEHIND
 
 
 def compare(run: Run, chosen: Filter) -> list[PeerPair]:
@@ -60,4 +62,4 @@ def compare(run: Run, chosen: Filter) -> list[PeerPair]:
 
 def _is_ours(cell: Cell) -> bool:
     """Among whole commands, `tally solve` counts as the champion."""
-    return not cell.peer if cell.feed == feeds.COMMAND else cell.champion
+    return cell.champion or cell.variant_name == OUR_COMMAND

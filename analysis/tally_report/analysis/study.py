@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tally_report.analysis import outside_peers
 from tally_report.errors import InputError
-from tally_report.load import load_folder, load_runs, warn_of_partial
+from tally_report.load import load_runs, warn_of_partial
 from tally_report.results import Cell, Run, labels
 from tally_report.results.sources import staleness
 from tally_report.text.terminal import warn
@@ -15,9 +14,8 @@ from tally_report.text.terminal import warn
 @dataclass(frozen=True)
 class Study:
     name: str
-    runs: tuple[Run, ...]  # one for each problem, with its peers
-    files: tuple[Run, ...]  # as they are stored
-    stale: tuple[Run, ...] = ()  # the files that do not match the sources, if those were given
+    runs: tuple[Run, ...]  # one for each problem
+    stale: tuple[Run, ...] = ()  # those that do not match the sources, if those were given
 
     @property
     def cells(self) -> list[Cell]:
@@ -33,8 +31,8 @@ class Study:
 
 def load(folders: Sequence[Path], sources: Path | None = None) -> list[Study]:
     """Reads and checks every file, and warns of those that are partial or stale."""
-    loaded = [load_runs(folder) if folder.is_file() else load_folder(folder) for folder in folders]
-    return [_study(name, files, sources) for name, files in zip(names(folders), loaded, strict=True)]
+    loaded = [load_runs(folder) for folder in folders]
+    return [_study(name, runs, sources) for name, runs in zip(names(folders), loaded, strict=True)]
 
 
 def names(folders: Sequence[Path]) -> list[str]:
@@ -47,11 +45,11 @@ def names(folders: Sequence[Path]) -> list[str]:
     raise InputError(f"a results folder is named twice among {', '.join(map(str, folders))}")
 
 
-def _study(name: str, files: list[Run], sources: Path | None) -> Study:
-    warn_of_partial(files, ", so its figures may lack cells")
+def _study(name: str, runs: list[Run], sources: Path | None) -> Study:
+    warn_of_partial(runs, ", so its figures may lack cells")
     stale = []
-    for run in files:
+    for run in runs:
         if sources is not None and (warning := staleness(run, sources)):
             warn(warning)
             stale.append(run)
-    return Study(name, tuple(outside_peers.join(files)), tuple(files), tuple(stale))
+    return Study(name, tuple(runs), tuple(stale))

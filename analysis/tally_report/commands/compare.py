@@ -35,8 +35,8 @@ def run(options: Namespace) -> int:
             f"{mixed[0]}{more} ran as a CUDA graph in one run and as plain launches in another, "
             "which take up to a few microseconds longer"
         )
-    wanted = {finding.pair.problem for finding in findings if not finding.pair.cell.outside}
-    if missing := sorted(wanted - {run.problem for run in runs_b if not run.outside}):
+    wanted = {finding.pair.problem for finding in findings}
+    if missing := sorted(wanted - {run.problem for run in runs_b}):
         warnings.append(f"{b} has no run of: {', '.join(missing)}")
     for warning in warnings:
         warn(warning)

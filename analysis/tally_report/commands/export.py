@@ -9,7 +9,7 @@ from tally_report import load
 from tally_report.commands import flags
 from tally_report.errors import InputError
 from tally_report.output import files
-from tally_report.results import Cell, Measured, Run, Unmeasured, documents, folders, labels
+from tally_report.results import Cell, Measured, Run, Unmeasured, documents, folders, labels, peers_file
 from tally_report.results.documents import Json
 from tally_report.text import escapes
 
@@ -22,6 +22,7 @@ GOOGLE_CONTEXT = (
 COLUMNS = (
     "name", "problem", "variant", "backend", "champion", "peer", "tuning", "dataset", "params", "size",
     "feed", "threads", "status", "reason", "sample", "time_ns", "bytes_per_second", "items_per_second",
+    "language", "round",
 )  # fmt: skip
 
 
@@ -35,9 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     source, out = options.source, options.out
     loaded = load.load_documents(source)
-    runs = [document.run for document in loaded]
+    runs = peers_file.fold(document.run for document in loaded)
     if out is not None:
-        _check_out(out, [each.path for each in runs], source)
+        _check_out(out, [document.run.path for document in loaded], source)
     load.warn_of_partial(runs)
     cells = [(each, cell) for each in flags.read_filter(options).apply(runs, source) for cell in each.cells]
     if options.format == "csv" or (options.format is None and out and out.suffix.lower() == ".csv"):
@@ -66,6 +67,7 @@ def _identity(run: Run, cell: Cell) -> Json:
         "backend": cell.backend,
         "champion": cell.champion,
         "peer": cell.peer,
+        "language": cell.language,
         "tuning": dict(cell.tuning),
         "dataset": cell.dataset,
         "params": dict(cell.params),
@@ -76,19 +78,24 @@ def _identity(run: Run, cell: Cell) -> Json:
     } | ({"reason": cell.reason} if isinstance(cell, Unmeasured) else {})
 
 
-def _rates(cell: Measured, time_ns: float) -> Json:
-    """Scaled from the median's, since a search counts only the bytes up to its match."""
-    scale = cell.time_ns / time_ns if time_ns else 0
-    return {
-        "bytes_per_second": cell.bytes_per_second * scale,
-        "items_per_second": cell.items_per_second * scale,
-    }
+def _samples(cell: Measured) -> Iterator[tuple[float, Json]]:
+    """Each time, with its round and rates. A search's rates count only the bytes up to its match."""
+    rounds = [
+        index for index, count in enumerate(cell.rounds or [len(cell.samples_ns)]) for _ in range(count)
+    ]
+    for time_ns, index in zip(cell.samples_ns, rounds, strict=True):
+        scale = cell.time_ns / time_ns if time_ns else 0
+        rates = {
+            "bytes_per_second": cell.bytes_per_second * scale,
+            "items_per_second": cell.items_per_second * scale,
+        }
+        yield time_ns, rates | {"round": index}
 
 
 def _repetitions(cells: Chosen) -> Iterator[Json]:
     for family, (run, cell) in enumerate(cells):
         if isinstance(cell, Measured):
-            for index, time_ns in enumerate(cell.samples_ns):
+            for index, (time_ns, details) in enumerate(_samples(cell)):
                 yield _identity(run, cell) | {
                     "run_name": cell.name,
                     "run_type": "iteration",
@@ -102,7 +109,7 @@ def _repetitions(cells: Chosen) -> Iterator[Json]:
                     # row, and any difference between two such runs would look significant.
                     "cpu_time": time_ns,
                     "time_unit": "ns",
-                    **_rates(cell, time_ns),
+                    **details,
                 }
 
 
@@ -124,7 +131,7 @@ def _csv_rows(cells: Chosen) -> Iterator[list[object]]:
         samples: list[Json] = [{}]
         if isinstance(cell, Measured):
             samples = [
-                {"sample": i, "time_ns": ns} | _rates(cell, ns) for i, ns in enumerate(cell.samples_ns)
+                {"sample": i, "time_ns": ns} | details for i, (ns, details) in enumerate(_samples(cell))
             ]
         for sample in samples:
             yield [sample.get(column, row.get(column, "")) for column in COLUMNS]

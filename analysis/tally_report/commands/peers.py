@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tally_report import load
-from tally_report.analysis import outside_peers, peers, speedup
+from tally_report.analysis import peers, speedup
 from tally_report.analysis.peers import PeerPair, PeerVerdict
 from tally_report.commands import flags
 from tally_report.errors import InputError
@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
     chosen = flags.read_filter(options)
     chosen = replace(chosen, backend=chosen.backend or ["cuda"], feed=chosen.feed or [feeds.RESIDENT])
     found = []
-    for each in outside_peers.join(runs):
+    for each in runs:
         _warn_of_unranked_peers(each, chosen)
         found += peers.compare(each, chosen)
     found.sort(key=lambda pair: (list(PeerVerdict).index(pair.verdict(margin)), -(pair.lead or 0)))
@@ -104,7 +104,8 @@ def _text(found: Sequence[PeerPair], margin: float, everything: bool) -> list[st
         f"{counts[one]:,} {one}" for one in PeerVerdict if counts[one] or one is PeerVerdict.AHEAD
     )
     lines = [*table(rows, "<>>><"), ""]
-    lines.append(f"{labels.counted(len(found), 'cell')}: {listed}. Level is within {100 * margin:g}%.")
+    level = f"Level is within {100 * margin:g}%, or with intervals that overlap."
+    lines.append(f"{labels.counted(len(found), 'cell')}: {listed}. {level}")
     with_peer = {pair.problem for pair in found if pair.peer}
     if without_peer := sorted({pair.problem for pair in found} - with_peer):
         lines.append(printable(f"No peer was timed in any of these cells of: {', '.join(without_peer)}."))

@@ -84,6 +84,12 @@ def agreement(findings: Sequence[Finding]) -> Agreement | None:
     return Agreement(len(differences), agreeing, *map(float, np.quantile(differences, [0.5, 0.95, 1])))
 
 
+def overlap(findings: Sequence[Finding]) -> tuple[int, int]:
+    """How many wall-clock cells have recorded intervals that overlap, and of how many."""
+    known = [found for finding in findings if (found := finding.pair.overlaps) is not None]
+    return sum(known), len(known)
+
+
 def _by_status(pair: Pair) -> Verdict | None:
     """None where the times decide."""
     if pair.b is None:

@@ -39,8 +39,12 @@ class Estimator:
 
     def _from_samples(self, pair: Pair, a: Side, b: Side) -> tuple[float, float]:
         """The samples' own interval and the allowance for noise, added as independent errors are."""
-        low, middle, high = _shift(a, b)
         allowance = self._noise.allowance(pair, a, b)
+        if any(len(cell.rounds) > 1 for cell in a.measured + b.measured):
+            # A round's samples are not independent, so only the recorded intervals say how far off they are.
+            (a_below, a_above), (b_below, b_above) = _recorded_reach(a), _recorded_reach(b)
+            return math.hypot(b_below, a_above, allowance), math.hypot(b_above, a_below, allowance)
+        low, middle, high = _shift(a, b)
         # Where samples fall in two clusters, a median can jump while the samples as a whole stay put.
         offset = b.log_time - a.log_time - middle
         below, above = math.hypot(middle - low, allowance), math.hypot(high - middle, allowance)
@@ -65,6 +69,12 @@ def _spread_over_runs(a: Side, b: Side) -> tuple[float, int]:
     """The sum of squares of each run's distance from its side's mean, and the degrees of freedom."""
     distances = [time - side.log_time for side in (a, b) for time in side.log_medians]
     return math.fsum(distance**2 for distance in distances), len(distances) - 2
+
+
+def _recorded_reach(side: Side) -> tuple[float, float]:
+    """How far the side's recorded intervals reach below and above its time."""
+    ends = [log_time(end) - side.log_time for cell in side.measured for end in cell.interval_ns]
+    return -min(ends), max(ends)
 
 
 def _shift(a: Side, b: Side) -> tuple[float, float, float]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from tally_report.compare.pairs import subject
-from tally_report.results import Run
+from tally_report.results import Measured, Run
 from tally_report.text import units
 
 # The ratio past which two readings of a ceiling are far apart. Only the device's own memory is steady.
@@ -16,7 +15,7 @@ def differences(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[str]:
     found: list[str] = []
     gaps: dict[str, list[tuple[float, str]]] = {}
     for a, b in product(runs_a, runs_b):
-        if subject(a) != subject(b):
+        if a.problem != b.problem:
             continue
         traits_a, traits_b = _traits(a), _traits(b)
         found += [
@@ -42,4 +41,7 @@ def _traits(run: Run) -> dict[str, object]:
     if gpu := run.gpu:
         traits |= {"driver": gpu.driver, "multiprocessors": gpu.multiprocessors}
         traits |= {"MIG": "on" if gpu.mig else "off", "the GPU's caps": "on" if gpu.capped else "off"}
+    for cell in run.cells:
+        if isinstance(cell, Measured):
+            traits |= cell.versions
     return {name: trait for name, trait in traits.items() if trait is not None}

@@ -1,8 +1,8 @@
 """How far a cell's time moves from one run of a binary to the next, which its own samples cannot show.
 
-The samples of a cell share one process, one allocation and one moment. With one run per side, the noise is
-estimated from controls: the ceilings and the cells of other variants, which a change to a variant's code
-cannot have moved. Changes and allowances are logarithms of ratios of times.
+A cell's samples share one run, and a round's also one process and one moment. With one run per side, the
+noise is estimated from controls: the ceilings and the cells of other variants, which a change to a variant's
+code cannot have moved. Changes and allowances are logarithms of ratios of times.
 """
 
 import math
@@ -91,7 +91,8 @@ class Noise:
         if (key := (own.kind, own.short_call, own.variant)) not in self._scatters:
             self._scatters[key] = self._scatter(own)
         seen = math.hypot(max(self._scatters[key], self._burst(index)), _drift(pair.cell, a, b))
-        jitter = math.log1p(own.kind.jitter_ns / math.exp(min(a.log_time, b.log_time)))
+        ticks = [run.gpu.event_tick_ns for run in a.runs + b.runs if run.gpu and own.kind is GPU]
+        jitter = math.log1p(max([own.kind.jitter_ns, *ticks]) / math.exp(min(a.log_time, b.log_time)))
         return math.hypot(max(seen, math.log1p(MIN_ALLOWANCE)), jitter)
 
     def _scatter(self, own: Control) -> float:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from tally_report import load
@@ -60,6 +61,14 @@ class Pair:
         return None if any(map(first.has_other_input, others)) else (self.a, self.b)
 
     @property
+    def overlaps(self) -> bool | None:
+        """Whether each recorded interval of A meets each of B. None unless all are of the wall clock."""
+        if not self.timed or any(cell.clock == "events" for side in self.timed for cell in side.measured):
+            return None
+        a, b = ([cell.interval_ns for cell in side.measured] for side in self.timed)
+        return all(max(one[0], other[0]) <= min(one[1], other[1]) for one, other in product(a, b))
+
+    @property
     def launched_differently(self) -> bool:
         """Whether some of its times are of a CUDA graph and some of plain launches."""
         return len({cell.graph for side in self.timed or () for cell in side.measured}) > 1
@@ -71,17 +80,13 @@ def log_time(nanoseconds: float) -> float:
 
 
 def read_sides(a: Path, b: Path) -> tuple[list[Run], list[Run]]:
-    """If one side is a file, only the same problem's file of the other side is used."""
+    """If one side is a file, only the same problem's run of the other side is used."""
     runs_a, runs_b = _read_side(a), _read_side(b)
     if a.is_dir() and not b.is_dir():
-        runs_a = [run for run in runs_a if subject(run) == subject(runs_b[0])]
+        runs_a = [run for run in runs_a if run.problem == runs_b[0].problem]
     if b.is_dir() and not a.is_dir():
-        runs_b = [run for run in runs_b if subject(run) == subject(runs_a[0])]
+        runs_b = [run for run in runs_b if run.problem == runs_a[0].problem]
     return runs_a, runs_b
-
-
-def subject(run: Run) -> tuple[str, bool]:
-    return run.problem, run.outside
 
 
 def match(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[Pair]:
@@ -112,12 +117,13 @@ def _read_side(path: Path) -> list[Run]:
                     "finish that with `tally bench --resume`, or delete it"
                 )
     runs = [run for place in places for run in load.load_runs(place)]
-    binaries: dict[tuple[str, bool], Run] = {}
+    binaries: dict[str, Run] = {}
     for run in runs:
-        first = binaries.setdefault(subject(run), run)
-        if first.binary_hash != run.binary_hash:
+        first = binaries.setdefault(run.problem, run)
+        if (first.binary_hash, first.python_hash) != (run.binary_hash, run.python_hash):
             raise InputError(
-                f"{first.path} and {run.path} are from two binaries, so they are not repeats of one run"
+                f"{first.path} and {run.path} are from two binaries or sets of Python files, "
+                "so they are not repeats of one run"
             )
     load.warn_of_partial(runs)
     return runs
@@ -131,10 +137,10 @@ def _by_name(runs: Sequence[Run]) -> dict[object, Side]:
     found = defaultdict(list)
     for run in runs:
         for cell in run.cells:
-            found[subject(run), cell.name].append((run, cell))
+            found[run.problem, cell.name].append((run, cell))
     return {key: Side(*zip(*same, strict=True)) for key, same in found.items()}
 
 
 def _untuned(side: Side) -> object:
     cell = side.worst
-    return subject(side.runs[0]), cell.variant.name, cell.input, cell.size, cell.feed, cell.threads
+    return side.runs[0].problem, cell.variant.name, cell.input, cell.size, cell.feed, cell.threads

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from tally_report.compare.findings import AGREEMENT, REGRESSIONS, TIMED, Finding, Verdict, agreement
+from tally_report.compare.findings import AGREEMENT, REGRESSIONS, TIMED, Finding, Verdict, agreement, overlap
 from tally_report.compare.intervals import CONFIDENCE
 from tally_report.compare.noise import KINDS, kind_of
 from tally_report.compare.pairs import Side
@@ -23,7 +23,7 @@ def text(findings: Sequence[Finding], threshold: float, everything: bool) -> str
 
 def document(findings: Sequence[Finding], threshold: float, warnings: Sequence[str]) -> dict[str, object]:
     counts = Counter(finding.verdict for finding in findings)
-    agreed = agreement(findings)
+    agreed, (overlapping, on_wall) = agreement(findings), overlap(findings)
     return {
         "threshold": threshold,
         "confidence": CONFIDENCE,
@@ -31,6 +31,7 @@ def document(findings: Sequence[Finding], threshold: float, warnings: Sequence[s
         "counts": {verdict: counts[verdict] for verdict in Verdict},
         "agreement": agreed
         and {"within": AGREEMENT, "share": agreed.agreeing / agreed.cells} | asdict(agreed),
+        "wall_clock": {"cells": on_wall, "overlapping": overlapping},
         "cells": [
             {
                 "name": finding.pair.cell.name,
@@ -124,6 +125,12 @@ def _summary(findings: Sequence[Finding], threshold: float) -> list[str]:
             f"Medians agree within {AGREEMENT:.0%} in {agreed.agreeing:,} of {agreed.cells:,} "
             f"({agreed.agreeing / agreed.cells:.1%}). Their difference: median {agreed.median:.1%}, "
             f"95th percentile {agreed.percentile_95:.1%}, largest {agreed.largest:.1%}."
+        )
+    overlapping, on_wall = overlap(findings)
+    if on_wall:
+        lines.append(
+            f"The 95% intervals overlap in {overlapping:,} of {labels.counted(on_wall, 'wall-clock cell')} "
+            f"({overlapping / on_wall:.1%})."
         )
     if counts[Verdict.UNCLEAR]:
         lines.append("An unclear cell may have changed. To tell, repeat both runs; see docs/comparing.md.")

@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from tally_report import breakeven, verdicts
+from tally_report.analysis import speedup
 from tally_report.breakeven import Breakeven, CellPair, Lead
 from tally_report.errors import NothingToDrawError
 from tally_report.figures import footnotes, marks, page
@@ -76,7 +77,8 @@ def _notes(run: Run, results: list[Breakeven], pairs: list[CellPair]) -> list[st
     notes = [
         "Speed-up is the CPU's median time over the GPU's, on a log scale of each panel's own; above the "
         "dashed line the GPU is faster. Bars span what the two 95% intervals allow. Lines only join the "
-        "measured sizes."
+        "measured sizes.",
+        *speedup.doubt_note((pair.cpu, pair.gpu) for pair in pairs),
     ]
     notes += [
         f"{note} A one-off run pays it: the input that wins it back is extrapolated from the rates at the "

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from tally_report import breakeven
+from tally_report.analysis import speedup
 from tally_report.analysis.answers import Way
 from tally_report.analysis.study import Study
 from tally_report.breakeven import Breakeven
@@ -33,6 +34,7 @@ def draw(study: Study) -> Figure:
     notes = [
         "Above the dashed line the GPU is faster, before CUDA's start-up.",
         "A bar spans both champions' 95% intervals.",
+        *speedup.doubt_note((pair.cpu, pair.gpu) for pair in pairs),
     ]
     if absent := [labels.words(run.problem) for run, results in found if not results]:
         notes.append(f"Not compared at two sizes: {', '.join(absent)}.")

@@ -40,6 +40,11 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     # A variant that never started, such as one with no device, is named in the notes and gets no row.
     active = {cell.variant for cell in shown if cell.status != "skipped" or projected_ns(cell) is not None}
     variants = [variant for variant, _ in selection.ranked() if variant in active]
+    rows = {
+        size: [each for each in variants if any(cell.variant == each for cell in cells)]
+        for size, cells in panels.items()
+    }
+    heights = list(map(len, rows.values()))
     usual = {cell.dataset: cell.params for cell in selection.cells}
     # Each column, with the params in which it differs from its dataset's first column.
     choices = {
@@ -63,7 +68,7 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
         "throughput by variant and dataset",
         f"{', '.join(map(units.size, panels))} · {data} · {selection.feed} feed",
         notes + footnotes.common(selection, shown),
-        len(panels) * (ROW_HEIGHT * len(variants) + (1.1 if any(choices.values()) else 0.8)) + 0.7,
+        ROW_HEIGHT * sum(heights) + len(panels) * (1.1 if any(choices.values()) else 0.8) + 0.7,
     )
 
     points = [cell for cell in shown if has_throughput(cell)]
@@ -71,12 +76,10 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     values = [rate.value(cell) for cell in coloured or points]
     limits = marks.log_range(values, padding=0)
     colours = ScalarMappable(LogNorm(*limits), "viridis")
-    grid = figure.add_gridspec(
-        len(panels) + 1, 1, height_ratios=[len(variants)] * len(panels) + [0.4], hspace=0.04
-    )
+    grid = figure.add_gridspec(len(panels) + 1, 1, height_ratios=[*heights, 0.4], hspace=0.04)
     for row, (size, cells) in enumerate(panels.items()):
         axes = figure.add_subplot(grid[row], title=units.size(size))
-        _panel(axes, cells, variants, choices, colours, rate)
+        _panel(axes, cells, rows[size], choices, colours, rate)
     bar = figure.colorbar(colours, figure.add_subplot(grid[-1]), orientation="horizontal", label=rate.axis)
     marks.log_ticks(bar.ax.xaxis, limits, units.trimmed)
     return figure

@@ -70,7 +70,7 @@ def _notes(run: Run, sweep: Sweep, points: list[SweepPoint], items: str) -> list
         f"Lines are computed, not measured: the measured set-up (one timing) + {items} / the rate at the "
         f"largest measured size, {units.size(largest)}. They leave out a call's fixed cost, so they flatter "
         "threads and the GPU on a small input.",
-        f"The baseline (grey band) is the quickest to set up of the CPU peers and {payback.SERIAL}. "
+        f"The baseline (grey band) is the quickest to set up of the C++ CPU peers and {payback.SERIAL}. "
         "A marker, with its count above the plot, is where a line crosses the baseline's. Besides these and "
         "the champions, only the fastest variants are shown.",
     ]

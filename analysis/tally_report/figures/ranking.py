@@ -17,7 +17,10 @@ COLUMNS = {"GB/s": 44, "95% interval": 140, "of ceiling": 196}
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
-    run, rows, rate = selection.run, selection.ranked(), rates.of(selection.run)
+    run, rate = selection.run, rates.of(selection.run)
+    # A matrix gives Python peers few inputs, so those that lack this one share a note.
+    absent = [variant for variant, cell in selection.ranked() if cell is None and variant.python_peer]
+    rows = [(variant, cell) for variant, cell in selection.ranked() if variant not in absent]
     cells = [cell for _, cell in rows if cell is not None]
     points = [cell for cell in cells if has_throughput(cell)]
     if not points:
@@ -36,6 +39,8 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     ranked = {cell.variant for cell in points if cell.status == "ok"}
     if elsewhere := [cell for cell in run.cells if cell.status == "inaccurate" and cell.variant in ranked]:
         notes.append(f"Accurate here, but inaccurate in other cells: {labels.names(elsewhere)}.")
+    if absent:
+        notes.append(f"Run only on other inputs: {', '.join(variant.name for variant in absent)}.")
     figure = page.start(
         run,
         "variants ranked by throughput",

@@ -4,20 +4,21 @@ from statistics import median
 
 from tally_report.analysis import caveats
 from tally_report.analysis.study import Study
-from tally_report.results import Measured, group, has_throughput, labels
+from tally_report.results import OUR_COMMAND, Measured, group, has_throughput, labels
 from tally_report.text import prose, units
 
 TIGHT = 0.01  # the harness samples until the interval is this close to the median, or time is up
 
 
 def of(study: Study) -> dict[str, str]:
-    dates = sorted(run.date[:10] for run in study.files if run.date)
+    dates = sorted(run.date[:10] for run in study.runs if run.date)
     return {
         "date": f"Results of {' to '.join(dict.fromkeys((dates[0], dates[-1])))}" if dates else "",
         "machine": " ".join(f"{machine.replace(' · ', '. ')}." for machine in study.machines),
         "scope": _scope(study),
         "statuses": _statuses(study),
         "sampling": _sampling(study),
+        "rounds": _rounds(study),
         "graphs": _graphs(study),
         "limits": _limits(study),
         "host-drift": _host_drift(study),
@@ -28,7 +29,7 @@ def of(study: Study) -> dict[str, str]:
 def _scope(study: Study) -> str:
     variants = [variant for run in study.runs for variant in run.variants]
     peers = sum(variant.peer for variant in variants)
-    own = sum(not variant.peer and not variant.outside for variant in variants)
+    own = sum(not variant.peer and variant.name != OUR_COMMAND for variant in variants)
     gpus = prose.listing(run.gpu_model for run in study.runs if run.gpu_model) or "a machine with no GPU"
     return (
         f"The results cover {labels.counted(len(study.runs), 'problem')}, {labels.counted(own, 'variant')} "
@@ -58,6 +59,17 @@ def _sampling(study: Study) -> str:
     )
 
 
+def _rounds(study: Study) -> str:
+    cells = [cell for cell in study.cells if has_throughput(cell) and cell.clock != "events"]
+    counts = [len(cell.rounds) for cell in cells if not cell.lacks_rounds]
+    if not counts:
+        return "These results, however, have no cell that was sampled in rounds."
+    return (
+        f"Here {len(counts):,} of {labels.counted(len(cells), 'such cell')} have "
+        f"{prose.span(counts, units.trimmed)} rounds."
+    )
+
+
 def _graphs(study: Study) -> str:
     cells = [cell for cell in study.cells if isinstance(cell, Measured) and cell.clock == "events"]
     graphs = sum(cell.graph for cell in cells)
@@ -84,6 +96,6 @@ def _host_drift(study: Study) -> str:
     parts = [
         f"{labels.words(name)} ranged from {prose.span(found, units.throughput)}"
         for name in ("host_read", "device_read")
-        if len(found := {run.ceilings[name] for run in study.files if name in run.ceilings}) > 1
+        if len(found := {run.ceilings[name] for run in study.runs if name in run.ceilings}) > 1
     ]
     return f"Over these runs, {prose.listing(parts)}." if parts else ""

@@ -23,6 +23,7 @@ def of(study: Study) -> dict[str, str]:
         "peers": _peers(study, found),
         "cpu-peers": _cpu_peers(study),
         "trip": _transfer(found),
+        "doubt": " ".join(answers.doubt_note(found)),
         "crossing": _crossing(study),
         "start-up": _start_up(study),
         "cpu": _cpu(study, found),
@@ -83,7 +84,7 @@ def _peers(study: Study, found: Sequence[Answer]) -> str:
     leads = [(each, each.lead) for run in study.runs for each in peers.compare(run, chosen) if each.lead]
     if not leads:
         return "No GPU peer was timed beside a champion."
-    ahead = sum(lead > 1 + speedup.MARGIN for _, lead in leads)
+    ahead = sum(each.verdict(speedup.MARGIN) is peers.PeerVerdict.AHEAD for each, _ in leads)
     closest, lead = max(leads, key=lambda each: each[1])
     name = closest.peer.variant.name if closest.peer else ""
     headline = [ratio.value for answer in found if (ratio := answer.ratio(Way.GPU, Way.PEER))]
@@ -107,22 +108,23 @@ def _cpu_peers(study: Study) -> str:
             champion = next((cell for cell in same if cell.champion and cell.default_tuning), None)
             peer = max((c for c in same if c.peer), key=lambda c: c.bytes_per_second, default=None)
             if champion and peer and peer.size >= peers.MIN_SIZE:
-                leads.append((speedup.of(peer, champion).value, run.problem, peer))
+                leads.append((speedup.of(peer, champion), run.problem, peer))
     if not leads:
         return "No CPU peer was timed beside a champion on as many threads."
-    ahead = sum(lead > 1 + speedup.MARGIN for lead, _, _ in leads)
-    lead, problem, best = max(leads, key=lambda each: each[0])
+    ahead = sum(lead.wins for lead, _, _ in leads)
+    lead, problem, best = max(leads, key=lambda each: each[0].value)
     return (
         f"On the CPU, at equal threads, a peer is over {speedup.MARGIN:.0%} ahead in {ahead or 'none'} of "
         f"{labels.counted(len(leads), 'cell')}. The best showing is {best.variant.name} in "
-        f"{labels.words(problem)} on {labels.data([best])}, at {units.times(lead)} the champion's speed."
+        f"{labels.words(problem)} on {labels.data([best])}, at {units.times(lead.value)} "
+        "the champion's speed."
     )
 
 
 def _transfer(found: Sequence[Answer]) -> str:
     words = {
         Winner.GPU: "the GPU is faster",
-        Winner.CLOSE: "GPU and CPU are close",
+        Winner.TIE: "GPU and CPU tie",
         Winner.CPU: "the CPU is faster",
     }
     parts = []

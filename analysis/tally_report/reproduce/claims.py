@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 
+from tally_report.analysis import speedup
 from tally_report.reproduce.headline import Headline
 from tally_report.results import BACKENDS, Cell, Measured, Run, Unmeasured, feeds, group, is_ranked, labels
 from tally_report.selection import comparable
 
-LEVEL = 1.05  # Two speeds within this ratio are level.
+VERBS = {1: "leads", -1: "trails", 0: "is level with", None: "ties with"}
 KEPT_SHARE = 0.9  # A share of the ceiling holds if it is at least this fraction of the published one.
 
 Entry = tuple[str, str]  # a variant's name and a feed
@@ -94,14 +95,15 @@ class _Rerun:
         there, here, reason = self._common_cells(first, second)
         if not there:
             return None
-        lead = _lead(*there) or 0
-        words = f"{_name(there[0])} {('trails', 'is level with', 'leads')[lead + 1]} {_name(there[1])}"
+        lead = _lead(*there)
+        words = f"{_name(there[0])} {VERBS[lead]} {_name(there[1])}"
         published = there[1].time_ns / there[0].time_ns
         claim = Claim(self.headline.run.problem, RANKING, words, there[0].size, published, reason=reason)
         if not here:
             return claim
         found = _lead(*here)
-        outcome = Outcome.UNCLEAR if found is None else Outcome.HOLDS if found == lead else Outcome.DIFFERS
+        holds = found == lead or (lead is None and found == 0)
+        outcome = Outcome.HOLDS if holds else Outcome.UNCLEAR if found is None else Outcome.DIFFERS
         return replace(claim, here=here[1].time_ns / here[0].time_ns, outcome=outcome)
 
     def _common_cells(self, *entries: Entry) -> tuple[list[Measured], list[Measured], str | None]:
@@ -135,12 +137,10 @@ def _name(cell: Cell) -> str:
 
 def _lead(first: Measured, second: Measured) -> int | None:
     """1 if the first is ahead, -1 if behind, 0 if level; None if noise could explain the gap."""
-    faster, slower = sorted((first, second), key=lambda cell: cell.time_ns)
-    if slower.time_ns <= LEVEL * faster.time_ns:
+    ratio = speedup.of(first, second)
+    if ratio.difference <= speedup.MARGIN:
         return 0
-    if faster.interval_ns[1] >= slower.interval_ns[0]:
-        return None
-    return 1 if faster is first else -1
+    return 1 if ratio.wins else -1 if ratio.loses else None
 
 
 def _why_unusable(published: Measured, here: Cell | None) -> str | None:

@@ -29,17 +29,15 @@ class Headline:
 
 def read(published: Path, problems: Sequence[str]) -> list[Headline]:
     """The headlines of the named problems, or of all if none is named."""
-    runs = {run.problem: run for run in load.load_runs(published) if not run.outside}
+    runs = {run.problem: run for run in load.load_runs(published)}
     for problem in problems:
         if problem not in runs:
             raise InputError(f"{published} has no run of {problem}, only of: {', '.join(runs)}")
-    if not runs:
-        raise InputError(f"{published} holds only peers, and no run of the program")
     return [_find(run) for run in runs.values() if not problems or run.problem in problems]
 
 
 def _find(run: Run) -> Headline:
-    """On the input that has the champions' feeds: every resident variant, and the champion's transfers."""
+    """On the input that has the champions' feeds: the resident variants, and the champion's transfers."""
     champions = select_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.champion)))
     alike = comparable(cell for cell in run.cells if champions and cell.input == champions[0].input)
     timed = [cell for cell in alike if is_ranked(cell) and _wanted(cell)]
@@ -68,4 +66,8 @@ def matrix(headline: Headline) -> dict[str, object]:
 
 
 def _wanted(cell: Cell) -> bool:
-    return cell.feed == feeds.RESIDENT or (cell.feed in TRANSFERS and cell.champion)
+    return (
+        cell.champion
+        if cell.feed in TRANSFERS
+        else cell.feed == feeds.RESIDENT and not cell.variant.python_peer
+    )

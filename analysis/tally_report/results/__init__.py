@@ -19,6 +19,9 @@ from tally_report.results import feeds
 MEASURED_STATUSES = ("ok", "inaccurate")
 FAILED_STATUSES = ("wrong", "crashed", "timeout")
 BACKENDS = ("cpu", "cuda")
+OUR_COMMAND = "tally_solve"
+# How far a time on the wall clock has moved between two runs, which one round of samples cannot show.
+DRIFT = 2
 
 # The upper bounds reject infinity, which Python's JSON parser accepts. NaN fails every bound.
 Amount = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
@@ -47,8 +50,13 @@ class Variant:
     champion: bool
     peer: bool
     sums: str
-    outside: bool
+    language: str
     summary: str = field(compare=False)
+
+    @property
+    def python_peer(self) -> bool:
+        """`tally bench` runs these only when it is asked to."""
+        return self.peer and self.language == "python"
 
 
 class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
@@ -61,7 +69,7 @@ class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     peer: bool
     sums: str
     summary: str | None = None
-    outside: bool = False  # Set by the reader if the peers' scripts timed it, and not `tally bench`.
+    language: Literal["c++", "python"] = "c++"
     tuning: StoredSettings
     default_tuning: bool
     dataset: str
@@ -70,11 +78,12 @@ class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     feed: str
     threads: Count
     status: str
+    shard: str | None = None
 
     @cached_property
     def variant(self) -> Variant:
         roles = self.champion, self.peer
-        return Variant(self.variant_name, self.backend, *roles, self.sums, self.outside, self.summary or "")
+        return Variant(self.variant_name, self.backend, *roles, self.sums, self.language, self.summary or "")
 
     @property
     def input(self) -> Input:
@@ -93,6 +102,7 @@ class Measured(Cell, frozen=True, kw_only=True):
     time_ns: Amount = msgspec.field(name="real_time")
     interval_ns: tuple[Amount, Amount]
     samples_ns: Annotated[tuple[Amount, ...], Meta(min_length=1)]
+    rounds: tuple[Annotated[int, Meta(ge=1)], ...] = ()  # how many of the samples each one took
     bytes_per_second: Amount
     items_per_second: Amount
     setup_ns: Amount
@@ -103,10 +113,13 @@ class Measured(Cell, frozen=True, kw_only=True):
     repeated: bool
     graph: bool = False
     input_checksum: str
+    versions: dict[str, str] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.interval_ns[0] > self.interval_ns[1]:
             raise ValueError("interval_ns: expected [low, high]")
+        if self.rounds and sum(self.rounds) != len(self.samples_ns):
+            raise ValueError(f"rounds: expected a sum of {len(self.samples_ns)}, the number of samples")
         if self.status == "ok" and self.error > self.error_limit:
             raise ValueError(
                 f'status: "ok", but the error of {self.error} is over the limit of {self.error_limit}'
@@ -116,6 +129,19 @@ class Measured(Cell, frozen=True, kw_only=True):
         """Checksums are compared only if they are of one algorithm, which a prefix such as sha256: names."""
         own, others = self.input_checksum, other.input_checksum
         return own != others and own.rpartition(":")[0] == others.rpartition(":")[0]
+
+    @property
+    def lacks_rounds(self) -> bool:
+        """Whether its interval describes only one moment of the host."""
+        return self.clock != "events" and len(self.rounds) < 2
+
+    def doubt(self, other: "Measured") -> float:
+        """The factor by which their ratio may be off, beyond what their intervals allow.
+
+        A CPU's cell and a GPU's are trusted only if they took turns in the rounds of one run.
+        """
+        interleaved = self.shard == other.shard and not (self.lacks_rounds or other.lacks_rounds)
+        return 1 if interleaved or self.backend == other.backend else DRIFT
 
     @property
     def counted_bytes(self) -> float:
@@ -154,6 +180,7 @@ class Gpu(Struct, frozen=True):
     mig: bool
     multiprocessors: Count | None = None
     capped: bool = False  # A test setting held back some of the GPU.
+    event_tick_ns: Amount = 0
 
 
 class Context(Struct, frozen=True, kw_only=True):
@@ -167,9 +194,9 @@ class Context(Struct, frozen=True, kw_only=True):
     cuda_startup_seconds: Amount | None
     source_hash: str
     binary_hash: str
+    python_hash: str | None = None
     cpu: Cpu
     gpu: Gpu | None
-    outside: bool = msgspec.field(name="peers", default=False)  # A run of peers outside the program.
     shard: str | None = None
     incomplete: dict[str, Any] | None = None
     matrix: str | None = None
@@ -178,14 +205,14 @@ class Context(Struct, frozen=True, kw_only=True):
 
 
 class Run(Context, frozen=True, kw_only=True):
-    """One results file: one run of one problem."""
+    """One run of one problem."""
 
     path: Path
     cells: tuple[Cell, ...]
 
     @property
     def variants(self) -> list[Variant]:
-        return sorted({cell.variant for cell in self.cells}, key=lambda each: (each.name, each.outside))
+        return sorted({cell.variant for cell in self.cells}, key=lambda each: (each.name, each.language))
 
     @property
     def gpu_model(self) -> str | None:

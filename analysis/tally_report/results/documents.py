@@ -11,8 +11,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tally_report.errors import InputError, os_errors
-from tally_report.results import MEASURED_STATUSES, Ceilings, Context, Measured, Run, Unmeasured, group
+from tally_report.results import (
+    MEASURED_STATUSES,
+    OUR_COMMAND,
+    Ceilings,
+    Cell,
+    Context,
+    Measured,
+    Run,
+    Unmeasured,
+    group,
+)
 from tally_report.results.folders import JOURNAL, PEERS
+from tally_report.results.ticks import with_tick
 from tally_report.text.terminal import without_controls
 
 SCHEMA_VERSION = 1
@@ -60,12 +71,10 @@ def read(path: Path, *, any_name: bool = False) -> Document:
     if not any_name:
         _check_name(stored["context"], final_path, path)
     _check_unique(body, path)
-    outside = body.context.outside or final_path.name.endswith(PEERS)
-    cells = tuple(
-        msgspec.structs.replace(cell, outside=outside) for cell in body.benchmarks + body.unmeasured
-    )
-    context: Json = msgspec.structs.asdict(body.context) | {"outside": outside}
-    return Document(Run(**context, path=final_path, cells=cells), stored)
+    of_peers = bool(stored["context"].get("peers")) or final_path.name.endswith(PEERS)
+    cells = tuple(_with_role(cell, of_peers) for cell in body.benchmarks + body.unmeasured)
+    run = Run(**msgspec.structs.asdict(body.context), path=final_path, cells=cells)
+    return Document(with_tick(run), stored)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -116,7 +125,17 @@ def _parse_journal(data: bytes, path: Path) -> Json:
     if not lines:
         raise InputError(f"{path}: it has no first line")
     check(lines, list[Json], path, "lines")
-    return {"benchmarks": [], "unmeasured": [], **lines[0], **group(lines[1:], list_of)}
+    rows = [line for line in lines[1:] if "round" not in line]  # A round is part of an unfinished cell.
+    return {"benchmarks": [], "unmeasured": [], **lines[0], **group(rows, list_of)}
+
+
+def _with_role(cell: Cell, in_peers_file: bool) -> Cell:
+    """Our own command runs with the peers, but is not one of them."""
+    return msgspec.structs.replace(
+        cell,
+        peer=cell.peer and cell.variant_name != OUR_COMMAND,
+        language="python" if in_peers_file else cell.language,
+    )
 
 
 def escaped(value: object, path: Path, depth: int = 0) -> object:

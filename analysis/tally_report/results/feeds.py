@@ -10,7 +10,7 @@ COLD = "file_cold"
 CACHED_FILES = ("file_chars", "file_blocks", "file_mmap", "file_parallel")
 # These start from host memory and are for GPUs only, since a CPU needs no transfer.
 TRANSFERS = (COPY, PINNED_RING, OWN)
-COMMAND = "command"  # a whole process, from start to exit; only in a run of peers
+COMMAND = "command"  # a whole process, from start to exit
 KNOWN = (RESIDENT, *TRANSFERS, *CACHED_FILES, COLD, COMMAND)
 
 

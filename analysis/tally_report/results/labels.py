@@ -46,8 +46,8 @@ def role(subject: Variant, cells: Sequence[Cell] = ()) -> str:
     processor = PROCESSORS[subject.backend]
     if any(cell.feed == feeds.COMMAND for cell in cells):
         return f"{processor}, whole command"
-    if subject.outside:
-        return f"{processor} outside peer"
+    if subject.language == "python":
+        return f"{processor} Python peer" if subject.peer else f"{processor}, Python"
     return processor + (" champion" if subject.champion else " library peer" if subject.peer else "")
 
 

@@ -71,6 +71,8 @@ def read_parts(sources: Sequence[Path]) -> list[Part]:
     # Hardware comes first, because a node's thread count is in the names of its plan's cells.
     _require_same(parts, "kinds of hardware, which are never ranked together", _describe_hardware)
     _require_same(parts, "binaries", lambda part: f"binary {part.context['binary_hash']}")
+    for same in group(parts, lambda part: part.run.problem).values():
+        _require_same(same, "sets of Python files", lambda part: f"python_hash {part.run.python_hash}")
     _require_same(parts, "plans", _describe_plan)
     _require_same(parts, "input files", lambda part: f"checksum {part.context.get('input_checksum')}")
     _require_same_data(parts)

@@ -1,7 +1,5 @@
 """Tells whether a run was measured from the sources that are now in the tree."""
 
-import hashlib
-import os
 import subprocess
 from collections.abc import Iterable
 from importlib import resources
@@ -10,8 +8,6 @@ from pathlib import Path
 from tally_report.errors import InputError
 from tally_report.results import Run
 from tally_report.text.terminal import warn
-
-PEERS = "harness/peers/problems"
 
 
 def source_hash(folder: Path) -> str:
@@ -24,14 +20,6 @@ def source_hash(folder: Path) -> str:
     return finished.stdout.strip()
 
 
-def peers_hash(folder: Path) -> str:
-    """The same for a run of peers, which no change to a variant makes stale."""
-    listing = hashlib.sha256()
-    for path in [*sorted(folder.glob("*.py")), *sorted(folder.parent.glob("*.py"))]:
-        listing.update(os.fsencode(f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n"))
-    return listing.hexdigest()
-
-
 def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:
     for run in runs:
         if variants is not None and (warning := staleness(run, variants)):
@@ -40,7 +28,7 @@ def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:
 
 def staleness(run: Run, variants: Path) -> str | None:
     """A warning, or None if the run matches its sources. `variants` holds a folder for each problem."""
-    folder = (variants.resolve().parent / PEERS if run.outside else variants) / run.problem
+    folder = variants / run.problem
     try:
         if not variants.is_dir():
             raise InputError(
@@ -48,7 +36,7 @@ def staleness(run: Run, variants: Path) -> str | None:
             )
         if not folder.is_dir():
             return f"{run.path}: cannot check context.source_hash: there is no {folder}"
-        if (peers_hash if run.outside else source_hash)(folder) != run.source_hash:
+        if source_hash(folder) != run.source_hash:
             return f"{run.path}: context.source_hash is stale: its sources have changed since this run"
     except OSError as error:
         raise InputError(f"{error.filename}: cannot read the sources: {error.strerror}") from error

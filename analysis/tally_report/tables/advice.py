@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tally_report.advice import judgement, rules
 from tally_report.advice.judgement import Judgement, Verdict
 from tally_report.advice.trials import Trial
+from tally_report.analysis import speedup
 from tally_report.tables import table
 from tally_report.tables.table import Column, Entry, Table
 from tally_report.text import prose
@@ -69,7 +70,7 @@ def trials(judgements: Sequence[Judgement]) -> Table:
         "trials",
         "The trials behind the advice",
         "Low and high are the least and the most that the medians' 95% intervals allow. "
-        "An aside bears on its claim but does not decide it.",
+        f"{speedup.WITHOUT_ROUNDS} An aside bears on its claim but does not decide it.",
         [
             Column("#", numeric=True, weight=0.55),
             Column("Case", weight=2),

@@ -30,11 +30,14 @@ def headline(studies: Sequence[Study]) -> Table:
         ]
 
     found = [(study, answers.find(run)) for study in studies for run in study.runs]
+    note = (
+        "Median GB/s. For data in host memory, bold marks the faster of the CPU and the GPU's best feed, "
+        "before CUDA's start-up. They tie if their 95% intervals overlap."
+    )
     return table.make(
         "headline",
         "The fastest correct way",
-        "Median GB/s. For data in host memory, bold marks a lead of over "
-        f"{units.times(answers.CLEAR_LEAD)} between the CPU and the GPU's best feed, before CUDA's start-up.",
+        " ".join([note, *answers.doubt_note(answer for _, answer in found)]),
         [
             Column("Problem", weight=1.5),
             *[Column("Results")] * several,
@@ -138,12 +141,12 @@ def files(study: Study) -> Table:
 
 
 def runs(study: Study) -> Table:
-    ceilings = sorted({name for run in study.files for name in run.ceilings})
+    ceilings = sorted({name for run in study.runs for name in run.ceilings})
 
     def row(run: Run) -> list[Entry | str]:
         rates = (run.ceilings[name] / units.GIGA if name in run.ceilings else None for name in ceilings)
         return [
-            labels.title(run) + (", peers" if run.outside else ""),
+            labels.title(run),
             (run.date or "")[:10],
             (run.commit or "")[:7],
             table.number(len(run.cells), lambda count: f"{count:,}"),
@@ -161,5 +164,5 @@ def runs(study: Study) -> Table:
             Column("Cells", numeric=True, weight=0.6),
             *(Column(prose.capital(labels.words(name)), numeric=True, weight=0.8) for name in ceilings),
         ],
-        map(row, sorted(study.files, key=lambda run: (run.outside, run.problem))),
+        map(row, study.runs),
     )
