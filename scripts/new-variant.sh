@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes variants/PROBLEM/NAME.cpp or .cu under the working folder, from the problem's template.
+# Writes variants/PROBLEM/NAME.cpp, NAME.cu or python/NAME.py under the working folder, from the problem's template.
 # It is installed as tally-new-variant.
 set -euo pipefail
 shopt -s nullglob
@@ -9,7 +9,7 @@ fail() {
   exit 2
 }
 
-usage="usage: ${0##*/} PROBLEM NAME cpu|cuda, or in a checkout: make new-variant PROBLEM=p NAME=n BACKEND=cpu|cuda"
+usage="usage: ${0##*/} PROBLEM NAME cpu|cuda|numpy|triton, or in a checkout: make new-variant PROBLEM=p NAME=n BACKEND=b"
 if [[ ${1:-} == --help || ${1:-} == -h ]]; then
   echo "$usage"
   exit 0
@@ -21,10 +21,12 @@ top=$(dirname "$(realpath "$0")")/..
 shipped=$top/share/tallybench/variants
 [[ -d $shipped ]] || shipped=$top/variants
 
+# A template named numpy.py or triton.py would hide its library.
 case $backend in
-  cpu) extension=cpp ;;
-  cuda) extension=cu ;;
-  *) fail "unknown back end '$backend'; it is cpu or cuda" ;;
+  cpu) source=cpu.cpp file=$name.cpp ;;
+  cuda) source=cuda.cu file=$name.cu ;;
+  numpy | triton) source=with_$backend.py file=python/$name.py ;;
+  *) fail "unknown back end '$backend'; it is cpu, cuda, numpy or triton" ;;
 esac
 
 known=$(for folder in "$shipped"/*/ variants/*/contract.hpp; do basename "${folder%contract.hpp}"; done | sort -u)
@@ -32,26 +34,33 @@ grep -qxF -- "$problem" <<<"$known" || fail "unknown problem '$problem'; known: 
 
 (LC_ALL=C && [[ $name =~ ^[a-z][a-z0-9_]{0,39}$ ]]) ||
   fail "'$name' cannot be a name: use up to 40 lower-case letters, digits and underscores, a letter first"
-[[ $name != champion && $name != peer ]] || fail "'$name' cannot be a name: --variant takes it for a role"
+[[ ! $name =~ ^(champion|peer|python)$ ]] || fail "'$name' cannot be a name: --variant takes it for a group"
 
-# One name serves both back ends, so either extension takes it.
-for taken in variants/"$problem/$name".{cpp,cu}; do
+# A problem's variants share their names, whatever their language.
+for taken in variants/"$problem"/{"$name".{cpp,cu},python/"$name".py}; do
   [[ ! -e $taken && ! -L $taken ]] || fail "$taken exists; choose another name"
 done
-for taken in "$shipped/$problem/$name".{cpp,cu}; do
+for taken in "$shipped/$problem/$name".{cpp,cu} "$shipped"{,/../python/variants}/"$problem/python/$name".py; do
   [[ ! -e $taken ]] || fail "Tallybench ships $problem/${taken##*/}; choose another name"
 done
 
-wanted=$problem/templates/$backend.$extension
+wanted=$problem/templates/$source
 template=variants/$wanted
 [[ -f $template ]] || template=$shipped/$wanted
 [[ -f $template ]] || fail "$problem has no template for $backend: that would be variants/$wanted"
 
-file=variants/$problem/$name.$extension
-mkdir -p "variants/$problem"
+file=variants/$problem/$file
+mkdir -p "${file%/*}"
 cat "$template" >"$file"
+
+next="Build, and then" program=build/tally choice="--problem $problem --variant $name"
+if [[ $file == *.py ]]; then
+  next="It needs no build"
+  # Only a checkout's program finds the file by itself.
+  [[ . -ef $top ]] || program=tally choice="--load $file $choice"
+fi
 cat <<NEXT
-Wrote $file. Build, and then:
-  build/tally verify --problem $problem --variant $name
-  build/tally bench --problem $problem --variant $name --variant champion
+Wrote $file. $next:
+  $program verify $choice
+  $program bench $choice --variant champion
 NEXT
