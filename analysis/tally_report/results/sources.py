@@ -1,5 +1,6 @@
 """Tells whether a run was measured from the sources that are now in the tree."""
 
+import hashlib
 import subprocess
 from collections.abc import Iterable
 from importlib import resources
@@ -20,6 +21,13 @@ def source_hash(folder: Path) -> str:
     return finished.stdout.strip()
 
 
+def python_hash(folder: Path) -> str:
+    """Of a problem's Python variants and their helpers, as `tally bench` takes it."""
+    return hashlib.sha256(
+        b"\0".join(sorted(map(Path.read_bytes, folder.glob("python/[!.]*.py"))))
+    ).hexdigest()
+
+
 def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:
     for run in runs:
         if variants is not None and (warning := staleness(run, variants)):
@@ -38,6 +46,8 @@ def staleness(run: Run, variants: Path) -> str | None:
             return f"{run.path}: cannot check context.source_hash: there is no {folder}"
         if source_hash(folder) != run.source_hash:
             return f"{run.path}: context.source_hash is stale: its sources have changed since this run"
+        if run.python_hash and python_hash(folder) != run.python_hash:
+            return f"{run.path}: context.python_hash is stale: this run had other Python files"
     except OSError as error:
         raise InputError(f"{error.filename}: cannot read the sources: {error.strerror}") from error
     return None
