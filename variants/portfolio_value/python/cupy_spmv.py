@@ -21,8 +21,7 @@ class SparseProduct:
         if (lacking := len(weights) // portfolios + 1 - quotes.shape[1]) > 0:
             quotes = cp.concatenate([quotes, cp.zeros((len(quotes), lacking))], axis=1)
         shape = portfolios, quotes.shape[1]
-        aligned = weights.copy() if weights.data.ptr % 16 else weights  # as cuSPARSE expects
-        holdings = csr_matrix((aligned, rows.astype(index), offsets.astype(index)), shape=shape)
+        holdings = csr_matrix((weights, rows.astype(index), offsets.astype(index)), shape=shape)
         holdings.has_canonical_format = True  # a product needs no sorted rows, but CuPy would sort them
         missed = cp.searchsorted(cp.flatnonzero(missing), offsets)
         return holdings @ quotes[0], holdings @ quotes[1], missed[1:] - missed[:-1]

@@ -28,7 +28,8 @@ class Compiled:
         )
 
     def totals(self, names: Array, weights: Array, offsets: Array) -> Array:
-        columns = (self.terms_of if len(weights) > 4 else terms_of)(names.detach(), weights, *self.table)
+        solve = self.terms_of if len(weights) > 4 else terms_of  # each tiny length would be compiled
+        columns = solve(names.detach(), weights, *self.table)  # and so would a view
         return [torch.segment_reduce(terms, "sum", offsets=offsets, unsafe=True) for terms in columns]
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
