@@ -11,6 +11,10 @@ PREFIX = $(HOME)/.local
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 export PYTHON
+# The one that runs Python variants.
+ifneq ($(origin PYTHON),file)
+export TALLY_PYTHON ?= $(shell $(PYTHON) -c 'import numpy, sys; print(sys.executable)' 2>/dev/null)
+endif
 
 # An active conda environment supplies libraries to the set-up check and to CMake alike.
 ifdef CONDA_PREFIX
@@ -54,21 +58,21 @@ build: configure ## Build tally, the library, and tally-mpi if MPI is there; ins
 new-variant: export problem = $(PROBLEM)
 new-variant: export name = $(NAME)
 new-variant: export backend = $(BACKEND)
-new-variant: ## Write a variant of your own to start from: PROBLEM=p NAME=n BACKEND=cpu|cuda
+new-variant: ## Write a variant of your own to start from: PROBLEM=p NAME=n BACKEND=cpu|cuda|numpy|triton
 	@scripts/new-variant.sh "$$problem" "$$name" "$$backend"
 
-full: packages optional-datasets build ## Run the full matrix [PROBLEM=p] [CPU_ONLY=1] [RESUME=1] [OVERWRITE=1]
+full: packages venv optional-datasets build ## Run the full matrix [PROBLEM=p] [CPU_ONLY=1] [RESUME=1] [OVERWRITE=1]
 	$(strip $(if $(call switch,$(CPU_ONLY)),CUDA_VISIBLE_DEVICES=) \
 	  $(TALLY) bench --matrix full --out results/local/full $(problem_flag) \
 	  $(if $(call switch,$(CPU_ONLY)),,--require-gpu) \
 	  $(if $(call switch,$(RESUME)),--resume) \
 	  $(if $(call switch,$(OVERWRITE)),--overwrite))
 
-peers: packages venv optional-datasets build ## Time PyTorch, CuPy, NumPy, pandas, SQLite and commands [PROBLEM=p] [CPU_ONLY=1] [COMPILED=1] [OVERWRITE=1]
+peers: packages venv optional-datasets build ## Time the champions beside PyTorch, NumPy, grep and the other peers [PROBLEM=p] [CPU_ONLY=1] [COMPILED=1] [RESUME=1] [OVERWRITE=1]
 	$(strip $(if $(call switch,$(CPU_ONLY)),CUDA_VISIBLE_DEVICES=) \
-	  $(if $(shell $(PYTHON) -c 'import numpy' 2>/dev/null && echo yes),$(PYTHON),.venv/bin/python) \
-	  harness/peers --tally $(TALLY) --out results/local/full $(problem_flag) \
-	  $(if $(call switch,$(COMPILED)),--compiled) \
+	  $(TALLY) bench --matrix peers --out results/local/peers $(problem_flag) \
+	  $(if $(call switch,$(COMPILED)),,--variant '!*_compiled') \
+	  $(if $(call switch,$(RESUME)),--resume) \
 	  $(if $(call switch,$(OVERWRITE)),--overwrite))
 
 reproduce: packages venv optional-datasets build ## Rerun the published headline cells in ten minutes, and say what holds here [RESULTS=results/h100] [PROBLEM=p]

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,11 +17,17 @@ import pytest
 ROOT = Path(__file__).resolve().parent
 STARTED_IN = Path.cwd()  # tests change folder
 PATIENCE_SECONDS = 300
+os.environ.setdefault("TALLY_PYTHON", sys.executable)  # which has NumPy
 PROBLEMS = sorted(path.parent.name for path in ROOT.glob("variants/*/contract.hpp"))
 # An input of several columns cannot be streamed from a file.
 FILE_PROBLEMS = [name for name in PROBLEMS if name != "portfolio_value"]
 # Peers whose library is optional, and their problems.
-OPTIONAL_PEERS = {"hyperscan": "find_first", "uthash": "portfolio_value"}
+OPTIONAL_PEERS = {
+    "hyperscan": "find_first",
+    "uthash": "portfolio_value",
+    "cub_find": "find_first",
+    "cuco_static_map": "portfolio_value",
+}
 
 
 def strict_json(text: str) -> Any:
@@ -286,7 +293,10 @@ def here(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
 @functools.cache
 def has_library(peer: str) -> bool:
     words = ("--problem", OPTIONAL_PEERS[peer], "--variant", peer, "--case", "small/edges*")
-    return "installed when the program was built" not in built("tally")("verify", *words, code=None).out
+    return (
+        "installed when the program was built"
+        not in built("tally").with_gpu()("verify", *words, code=None).out
+    )
 
 
 @functools.cache

@@ -38,7 +38,10 @@ endif()
 foreach(folder IN LISTS problem_folders)
   cmake_path(GET folder FILENAME problem)
   install(DIRECTORY ${folder}/matrices/ DESTINATION ${share}/matrices/${problem} COMPONENT program OPTIONAL)
+  install(DIRECTORY ${folder}/python DESTINATION ${share}/python/variants/${problem} COMPONENT program OPTIONAL
+          PATTERN __pycache__ EXCLUDE)
 endforeach()
+install(DIRECTORY harness/python/tally_variant DESTINATION ${share}/python COMPONENT program PATTERN __pycache__ EXCLUDE)
 
 # The real data, as far as it has been fetched when installing, and never without its credits.
 option(TALLY_INSTALL_DATA "Install the real data that has been fetched" ON)
@@ -77,7 +80,7 @@ install(DIRECTORY harness/api DESTINATION ${harness_headers}/harness COMPONENT h
         FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 install(FILES harness/record/build_info.hpp DESTINATION ${harness_headers}/harness/record COMPONENT harness)
 install(DIRECTORY variants DESTINATION ${share} COMPONENT harness
-        FILES_MATCHING PATTERN *.cpp PATTERN *.cu PATTERN README.md ${not_shipped})
+        FILES_MATCHING PATTERN *.cpp PATTERN *.cu PATTERN *.py PATTERN README.md PATTERN python EXCLUDE ${not_shipped})
 install(DIRECTORY harness/api DESTINATION ${share}/harness COMPONENT harness FILES_MATCHING PATTERN *.cpp)
 install(DIRECTORY datasets DESTINATION ${share} COMPONENT harness FILES_MATCHING PATTERN *.cpp ${not_shipped})
 install(DIRECTORY examples/line_count DESTINATION ${share}/examples COMPONENT harness)

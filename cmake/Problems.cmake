@@ -30,6 +30,15 @@ function(tally_problem_sources result target)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Links the `python` folders of the problems' folders that follow into `root`, where a program looks for them.
+function(tally_link_python root)
+  foreach(folder IN LISTS ARGN)
+    cmake_path(GET folder FILENAME problem)
+    file(MAKE_DIRECTORY ${root}/${problem})
+    file(CREATE_LINK ${folder}/python ${root}/${problem}/python SYMBOLIC)
+  endforeach()
+endfunction()
+
 # Links the real data, and the matrices of the folders that follow, into `share`, where a program looks for them.
 function(tally_link_share share data)
   file(MAKE_DIRECTORY ${share}/matrices)

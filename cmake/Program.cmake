@@ -23,6 +23,8 @@ endif()
 file(GLOB problem_folders CONFIGURE_DEPENDS variants/*)
 tally_problem_sources(variant_sources tally_variants ${problem_folders})
 tally_link_share(${PROJECT_BINARY_DIR}/share ${PROJECT_SOURCE_DIR}/datasets/cache ${problem_folders})
+tally_link_python(${PROJECT_BINARY_DIR}/share/python/variants ${problem_folders})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness/python/tally_variant ${PROJECT_BINARY_DIR}/share/python/tally_variant SYMBOLIC)
 
 # The program times the same objects that the library ships.
 set(in_a_problem "/variants/[^/]+/(detail/)?[^/]+$")
@@ -63,6 +65,7 @@ if(HYPERSCAN_INCLUDE_DIR AND HYPERSCAN_LIBRARY)
   target_include_directories(tally_variants SYSTEM PRIVATE ${HYPERSCAN_INCLUDE_DIR})
   target_link_libraries(tally_variants PRIVATE ${HYPERSCAN_LIBRARY})
 endif()
+include(CudaPeers)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS harness/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
@@ -73,7 +76,7 @@ add_library(tally_main STATIC harness/cli/main.cpp)
 target_link_libraries(tally_main PUBLIC tally_cli)
 
 # Nothing in these folders runs inside a clock, and full optimisation doubles the time to build them.
-file(GLOB untimed_sources harness/cli/*.cpp harness/matrix/*.cpp harness/record/*.cpp harness/run/*.cpp)
+file(GLOB untimed_sources harness/cli/*.cpp harness/matrix/*.cpp harness/python/load.cpp harness/record/*.cpp harness/run/*.cpp)
 set_source_files_properties(${untimed_sources} PROPERTIES COMPILE_OPTIONS -Og)
 
 add_custom_target(programs)

@@ -44,11 +44,11 @@ rm -rf "${parts[@]}"
 trap 'rm -rf "${parts[@]}"' EXIT
 mkdir -p "$dist/lib" "$dist/licences"
 cp "$build/tally" "$dist/"
+# A problem with no Python variants has a link to nothing, which is left out.
+find "$build/share" -path "*/python/*" -xtype l -delete
 cp -RL "$build/share" "$dist/" || fail "$build/share is incomplete; run 'make datasets build'"
+find "$dist/share" -name __pycache__ -prune -exec rm -r {} +
 [[ ! -d $root/scripts/slurm ]] || cp -R "$root/scripts/slurm" "$dist/share/"
-if [[ -d $root/harness/peers ]]; then
-  tar --create --directory "$root/harness" --exclude __pycache__ peers | tar --extract --directory "$dist/share"
-fi
 cp "$root/LICENSE" "$dist/licences/tallybench.txt"
 "${PYTHON:-python3}" "$root/datasets/fetch.py" --credits >"$dist/licences/data.txt"
 gpl=/usr/share/common-licenses/GPL-2 # The dictionary's licence asks that its text go with it.

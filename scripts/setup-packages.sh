@@ -60,6 +60,13 @@ check_python() {
     required+=(python3-venv)
 }
 
+# For Python variants. Only the system's own Python can get it from a package.
+has_libpython() {
+  "${PYTHON:-python3}" -c 'import os, sys, sysconfig
+library = "{}/libpython{}.so.1.0".format(*sysconfig.get_config_vars("LIBDIR", "LDVERSION"))
+sys.exit(sys.base_prefix == "/usr" and not os.path.exists(library))' 2>/dev/null
+}
+
 check_build() {
   local library
   has_header span && has_header omp.h || required+=(g++)
@@ -71,6 +78,7 @@ check_build() {
   done
   check_hyperscan
   has_library uthash.h || want_optional uthash-dev
+  has_libpython || want_optional python3-dev
 }
 
 check_test() {

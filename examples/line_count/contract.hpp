@@ -19,6 +19,7 @@ struct Contract : TextContract {
   using Result = line_count::Result;
 
   static auto buffers(Output& output) { return std::tie(output.lines); }
+  static FieldList output_fields(Output& output) { return {field("lines", output.lines)}; }  // for Python
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<u64>(1)};
   }

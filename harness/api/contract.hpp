@@ -4,6 +4,8 @@
 #include <string>
 #include <tuple>
 
+#include "harness/api/editor.hpp"
+#include "harness/api/fields.hpp"
 #include "harness/api/variant.hpp"
 
 namespace tally {

@@ -181,6 +181,53 @@ class ProblemOf final : public Problem {
 
   double error_limit(Summing sums) const override { return P::error_limit(sums); }
 
+  bool alter(const AnyData& data, const AnyResult& want, Editor& editor) const override {
+    if constexpr (requires { &P::alter; }) {
+      P::alter(data.setup.as<Setup>(), data.input.as<Input>(), want.as<Result>(), editor);
+      return true;
+    } else {
+      // Items from elsewhere in a single column are valid, whatever the problem.
+      const u64 size = item_bytes();
+      if (size == 0) return true;
+      const Span<const std::byte> bytes = columns(data.input).front().bytes;
+      const u64 count = bytes.size() / size;
+      for (const u64 i : Editor::places(count))
+        editor.write(bytes.slice(i * size, (i + 1) * size), &bytes[Editor::random(count) * size]);
+      return false;
+    }
+  }
+
+  void plant(const AnyData& data, const AnyResult& want, Editor& editor) const override {
+    if constexpr (requires { &P::plant; })
+      P::plant(data.setup.as<Setup>(), data.input.as<Input>(), want.as<Result>(), editor);
+  }
+
+  bool plants() const override {
+    return requires { &P::plant; };
+  }
+
+  void assign(AnyResult& to, const AnyResult& from) const override {
+    if (!to)
+      to = AnyResult::of(from.as<Result>());
+    else
+      to.as<Result>() = from.as<Result>();
+  }
+
+  FieldList fields(const AnySetup& setup) const override {
+    if constexpr (requires { &P::setup_fields; }) return P::setup_fields(setup.as<Setup>());
+    return {};
+  }
+
+  FieldList fields(const AnyInput& input) const override {
+    if constexpr (requires { &P::input_fields; }) return P::input_fields(input.as<Input>());
+    throw Unavailable(name + " takes no Python variants: its contract has no input_fields()");
+  }
+
+  FieldList fields(const AnyOutput& output) const override {
+    if constexpr (requires { &P::output_fields; }) return P::output_fields(output.as<Output>());
+    throw Unavailable(name + " takes no Python variants: its contract has no output_fields()");
+  }
+
   u64 counted_bytes(const AnyData& data, const AnyResult& want) const override {
     if constexpr (may_stop_early) {
       return P::counted_bytes(data.setup.as<Setup>(), data.input.as<Input>(), want.as<Result>());

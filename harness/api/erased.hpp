@@ -18,6 +18,8 @@ class Erased {
     return erased;
   }
 
+  explicit operator bool() const { return object_ != nullptr; }
+
   template <class T>
   T& as() const {
     return *static_cast<T*>(object_.get());

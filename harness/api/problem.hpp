@@ -124,6 +124,20 @@ struct Problem : BasicCatalogue<AnyData, AnyResult> {
   virtual Difference compare(const AnyResult& got, const AnyResult& want, double limit) const = 0;
   virtual double error_limit(Summing) const = 0;
 
+  // Changes a few items of an input in host memory, and `want` from its old reference to its new one. Returns
+  // false, with `want` unchanged, if the reference must be computed again.
+  virtual bool alter(const AnyData&, const AnyResult& want, Editor&) const = 0;
+  // For a search, whose timed calls keep their answer: a change that gives it another. Needs plants().
+  virtual void plant(const AnyData&, const AnyResult& want, Editor&) const = 0;
+  virtual bool plants() const = 0;
+  // Makes `to` a copy, in the memory that it has if it has any.
+  virtual void assign(AnyResult& to, const AnyResult& from) const = 0;
+
+  // For Python variants. The input and the output throw Unavailable if the contract does not name them.
+  virtual FieldList fields(const AnySetup&) const = 0;
+  virtual FieldList fields(const AnyInput&) const = 0;
+  virtual FieldList fields(const AnyOutput&) const = 0;
+
   // The bytes that throughput counts, and whether a right answer needs every one of them read.
   virtual u64 counted_bytes(const AnyData&, const AnyResult& want) const = 0;
   virtual bool reads_every_byte() const = 0;

@@ -25,6 +25,7 @@ auto& variants() {
 bool matches(const Variant& variant, const std::string& pattern) {
   if (pattern == "champion") return variant.role == Role::champion;
   if (pattern == "peer") return variant.role == Role::peer;
+  if (pattern == "python") return variant.python;
   // As a glob, a name with a backslash or a bracket would not match itself.
   return pattern == variant.name || fnmatch(pattern.c_str(), variant.name.c_str(), 0) == 0;
 }
@@ -88,13 +89,22 @@ const Problem& find_problem(std::string_view name) {
   return *found->second;
 }
 
+bool is_keyword(std::string_view pattern) {
+  return pattern == "champion" || pattern == "peer" || pattern == "python";
+}
+
 std::vector<const Variant*> select_variants(const Problem& problem,
                                             const std::vector<std::string>& patterns) {
   std::vector<const Variant*> found = variants_of(problem);
-  if (patterns.empty()) return found;
+  const bool from_all =
+      std::ranges::all_of(patterns, [](const std::string& word) { return word.starts_with('!'); });
   std::erase_if(found, [&](const Variant* variant) {
-    return std::ranges::none_of(patterns,
-                                [&](const std::string& pattern) { return matches(*variant, pattern); });
+    bool wanted = from_all && !(variant->python && variant->role == Role::peer);
+    for (const std::string& pattern : patterns) {
+      if (pattern.starts_with('!') && matches(*variant, pattern.substr(1))) return true;
+      wanted = wanted || matches(*variant, pattern);
+    }
+    return !wanted;
   });
   return found;
 }
@@ -102,8 +112,8 @@ std::vector<const Variant*> select_variants(const Problem& problem,
 void check_variant_patterns(const std::vector<const Problem*>& among,
                             const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
-    // A role may match nothing: a build without CUDA can have no peer.
-    bool matched = pattern == "champion" || pattern == "peer";
+    // A keyword may match nothing: a build without CUDA can have no peer.
+    bool matched = is_keyword(pattern) || pattern.starts_with('!');
     std::set<std::string> known;
     for (const Problem* problem : among) {
       for (const Variant* variant : variants_of(*problem)) {

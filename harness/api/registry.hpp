@@ -21,7 +21,12 @@ const Variant* champion_of(std::string_view problem, Backend backend);
 // Throws InputError, which lists the known names.
 const Problem& find_problem(std::string_view name);
 
-// The problem's variants that match any pattern: a glob, `champion` or `peer`. No pattern is all.
+// Whether a pattern is `champion`, `peer` or `python`, which name kinds of variant.
+bool is_keyword(std::string_view pattern);
+
+// The problem's variants that match a glob or a keyword, and no pattern that has `!` in front. If all
+// patterns have that, or there is none, it starts from every variant but the Python peers, which are many and
+// slow.
 std::vector<const Variant*> select_variants(const Problem& problem, const std::vector<std::string>& patterns);
 
 // Throws InputError for a pattern that matches no variant of any of the problems.

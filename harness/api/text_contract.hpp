@@ -21,6 +21,7 @@ struct TextContract {
   using Input = TextInput;
 
   static auto columns(Input& input) { return std::tie(input.text); }
+  static FieldList input_fields(Input input) { return {field("text", input.text)}; }
   static u64 items(Input input) { return input.text.size(); }
   static Input slice(Input input, u64 first, u64 last) { return {input.text.slice(first, last)}; }
   static double error_limit(Summing) { return 0; }

@@ -4,6 +4,7 @@
 //   void operator()(P::Input, P::Output&, Stream);    timed; any size up to capacity, at any address
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -40,17 +41,33 @@ struct Traits {
   std::string name = {};  // the stem of its file unless given
 };
 
+// What the libraries of a Python variant say of themselves.
+struct LibraryUse {
+  std::map<std::string, std::string> versions;
+  u64 pool_bytes = 0;  // device memory from their own allocators
+};
+
 // A constructed variant.
 struct Instance {
   virtual ~Instance() = default;
   virtual void operator()(const AnyInput& input, const AnyOutput& output, Stream stream) = 0;
+  // Untimed, before a call with the same arguments: a Python variant wraps them as its library's arrays.
+  virtual void stage(const AnyInput&, const AnyOutput&) {}
+  virtual LibraryUse library_use() { return {}; }
 };
 
 struct Variant : Traits {
   std::string problem;
   Backend backend = Backend::cpu;
   // Null for a CUDA variant in a build without CUDA.
-  std::unique_ptr<Instance> (*construct)(const AnySetup&, u64 capacity, Resources&) = nullptr;
+  std::function<std::unique_ptr<Instance>(const AnySetup&, u64 capacity, Resources&)> construct = nullptr;
+
+  // For Python variants.
+  bool python = false;
+  bool command = false;      // it runs a program on a file
+  bool own_threads = false;  // its library takes every core
+  std::string library = {};
+  std::string missing = {};  // why it cannot run here
 };
 
 bool add_variant(Variant variant, std::string_view file);

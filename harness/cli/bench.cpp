@@ -52,13 +52,21 @@ Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
 
 }  // namespace
 
-int bench(const BenchFlags& flags) {
-  Selection selection{
-      flags.matrix,
-      flags.problems,
-      {flags.variants, flags.datasets, parse_sweeps("--param", flags.params), flags.sizes, flags.feeds,
-       flags.threads, parse_sweeps("--tuning", flags.tuning), flags.budget, std::nullopt},
-      std::nullopt};
+int bench(BenchFlags flags) {
+  load_python_variants(flags, {"champion"});
+  Selection selection{flags.matrix,
+                      flags.problems,
+                      {flags.variants,
+                       {},
+                       flags.datasets,
+                       parse_sweeps("--param", flags.params),
+                       flags.sizes,
+                       flags.feeds,
+                       flags.threads,
+                       parse_sweeps("--tuning", flags.tuning),
+                       flags.budget,
+                       std::nullopt},
+                      std::nullopt};
   selection.backend = flags.backend;
   BenchSettings settings;
   if (flags.input) read_input(*flags.input, flags, selection, settings);
@@ -82,6 +90,7 @@ int bench(const BenchFlags& flags) {
   settings.timeout_seconds = flags.timeout;
   settings.command = flags.command;
   settings.brief = flags.brief;
+  settings.rounds = flags.rounds;
   return run_bench(plan, settings) ? done : variant_failed;
 }
 

@@ -12,6 +12,8 @@
 #include "harness/api/registry.hpp"
 #include "harness/feeds/feed.hpp"
 #include "harness/machine/host.hpp"
+#include "harness/measure/statistics.hpp"
+#include "harness/python/instance.hpp"
 #include "harness/record/build_info.hpp"
 
 namespace tally::cli {
@@ -38,9 +40,15 @@ void add_device(CLI::App& app, std::optional<int>& index) {
       ->check(CLI::Range(0, 1023).description(""));
 }
 
+void add_load(CLI::App& app, Words& files) {
+  add_list(app, "--load", files, "FILE", "A Python variant of your own");
+}
+
 void add_run_flags(CLI::App& app, RunFlags& flags) {
   add_list(app, "--problem", flags.problems, "P", "Only this problem");
-  add_list(app, "--variant", flags.variants, "GLOB", "Only these variants; also champion or peer");
+  add_list(app, "--variant", flags.variants, "GLOB",
+           "Only these variants; also champion, peer or python, and !GLOB for all but these");
+  add_load(app, flags.load);
   add_list(app, "--tuning", flags.tuning, "K=V",
            "A tunable, such as block=256; only variants that have it run");
   add_device(app, flags.gpu.index);
@@ -132,6 +140,9 @@ void add_bench(CLI::App& app, BenchFlags& flags) {
   app.add_option("--budget", flags.budget, "The most time for a cell's samples")
       ->type_name("SECONDS")
       ->check(seconds());
+  app.add_option("--rounds", flags.rounds, "Passes over which wall-clock cells are sampled (default 3)")
+      ->type_name("N")
+      ->check(CLI::Range(1, most_rounds).description(""));
   app.add_option("--input", flags.input, "Time your own file; - is standard input")
       ->type_name("FILE")
       ->excludes(dataset, size);
@@ -197,24 +208,28 @@ int run(const Words& command) {
       "tally");
   app.require_subcommand(0, 1);
   bool list_json = false;
+  Words list_load;
   VerifyFlags verify_flags;
   BenchFlags bench_flags;
   GenerateFlags generate_flags;
   SolveFlags solve_flags;
   bench_flags.command = command;
-  app.add_subcommand("list", "Show the problems, variants and datasets")
-      ->add_flag("--json", list_json, "Print the variants as JSON");
+  CLI::App& lister = *app.add_subcommand("list", "Show the problems, variants and datasets");
+  lister.add_flag("--json", list_json, "Print the variants as JSON");
+  add_load(lister, list_load);
   add_verify(*app.add_subcommand("verify", "Check variants against the reference"), verify_flags);
   add_bench(*app.add_subcommand("bench", "Verify, time and record a matrix of cells"), bench_flags);
   add_generate(*app.add_subcommand("generate", "Write a dataset to a file"), generate_flags);
-  add_solve(*app.add_subcommand("solve", "Answer a problem for your own file"), solve_flags);
+  CLI::App& solver = *app.add_subcommand("solve", "Answer a problem for your own file");
+  add_load(solver, solve_flags.load);
+  add_solve(solver, solve_flags);
 
   if (!parse(app, command, std::cout)) return done;
   if (app.get_subcommands().empty()) {
     std::cerr << app.help();
     return bad_input;
   }
-  const int code = app.got_subcommand("list")       ? list(list_json)
+  const int code = app.got_subcommand("list")       ? list(list_json, list_load)
                    : app.got_subcommand("verify")   ? verify(verify_flags)
                    : app.got_subcommand("bench")    ? bench(bench_flags)
                    : app.got_subcommand("generate") ? generate(generate_flags)
@@ -243,6 +258,8 @@ Failure current_failure() {
     return {printable(error.path1().string()) + ": " + error.code().message(), bad_input};
   } catch (const std::bad_alloc&) {
     return {host::allocation_failure().what(), bad_input};
+  } catch (const python::Raised& error) {
+    return {fmt::to_string(fmt::join(error.traceback, "\n")), variant_failed};
   } catch (const std::exception& error) {
     return {error.what(), variant_failed};
   }

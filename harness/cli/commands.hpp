@@ -25,26 +25,31 @@ Params file_params(const Problem& problem, const Words& settings, const ProblemO
 // A file's params as a results file records them: escaped, shortened, and with paths reduced to file names.
 Params shown_params(const Problem& problem, Params params);
 
-int list(bool json);
+int list(bool json, const Words& load);
 
 // The flags that `verify` and `bench` share.
 struct RunFlags {
-  Words problems, variants, tuning;
+  Words problems, variants, tuning, load;
   GpuRequest gpu;
   double timeout = 30;
 };
+
+// Registers the Python variants. Those of --load are then selected, with the `others`, unless --variant
+// chooses among them.
+void load_python_variants(RunFlags& flags, const Words& others);
 
 struct VerifyFlags : RunFlags {
   Words cases;
   bool large = false;
 };
-int verify(const VerifyFlags& flags);
+int verify(VerifyFlags flags);
 
 struct BenchFlags : RunFlags {
   std::string matrix;
   std::string backend;
   Words datasets, params, sizes, feeds, threads;
   std::optional<double> budget;
+  int rounds = 3;
   std::optional<std::string> input;
   ProblemOptions options;
   std::optional<std::string> out;
@@ -55,7 +60,7 @@ struct BenchFlags : RunFlags {
   bool brief = false;
   Words command;
 };
-int bench(const BenchFlags& flags);
+int bench(BenchFlags flags);
 
 struct GenerateFlags {
   std::string problem;
@@ -68,7 +73,7 @@ int generate(const GenerateFlags& flags);
 
 struct SolveFlags {
   std::string problem;
-  Words files;
+  Words files, load;
   std::optional<std::string> variant;
   ProblemOptions options;
   std::optional<int> device;

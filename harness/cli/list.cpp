@@ -5,6 +5,7 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/python/load.hpp"
 
 namespace tally::cli {
 namespace {
@@ -27,7 +28,10 @@ Json describe(const Variant& variant) {
           {"own_transfers", variant.own_transfers},
           {"refuses", variant.refuses},
           {"tunables", tunables},
-          {"built", variant.construct != nullptr}};
+          {"language", variant.python ? "python" : "c++"},
+          {"library", variant.library},
+          {"missing", variant.missing},
+          {"built", variant.construct != nullptr && variant.missing.empty()}};
 }
 
 void print(const Problem& problem) {
@@ -36,9 +40,12 @@ void print(const Problem& problem) {
     const char* const role = variant->role == Role::champion ? "champion"
                              : variant->role == Role::peer   ? "peer"
                                                              : "";
-    std::cout << fmt::format("    {:<20} {:<4} {:<8} {:<7}  {}\n", variant->name, name_of(variant->backend),
+    std::cout << fmt::format("    {:<22} {:<4} {:<8} {:<7}  {}{}\n", variant->name, name_of(variant->backend),
                              role, variant->construct == nullptr ? "" : name_of(variant->sums),
-                             variant->summary);
+                             variant->summary,
+                             !variant->python           ? ""
+                             : variant->missing.empty() ? " (Python)"
+                                                        : " (Python; " + variant->missing + ")");
   }
   std::cout << "\n  Datasets\n";
   for (const AnyDataset& dataset : problem.datasets)
@@ -58,7 +65,8 @@ void print(const Problem& problem) {
 
 }  // namespace
 
-int list(bool json) {
+int list(bool json, const Words& load) {
+  python::load_variants(load);
   Json all = Json::array();
   for (const Problem* problem : all_problems()) {
     if (!json) print(*problem);

@@ -6,13 +6,23 @@
 #include "harness/cli/commands.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/matrix/values.hpp"
+#include "harness/python/load.hpp"
 
 namespace tally::cli {
 
 int solve(const SolveFlags& flags) {
   const Problem& problem = find_problem(flags.problem);
-  const Candidates candidates = choose_variants(problem, flags.variant, flags.device.has_value(),
-                                                parse_threads(flags.threads.value_or("all")));
+  // Only if a Python variant is wanted, since starting Python takes longer than a short file does.
+  std::optional<std::string> name = flags.variant;
+  if (!flags.load.empty() || (name && select_variants(problem, {*name}).empty())) {
+    for (const Variant* loaded : python::load_variants(flags.load)) {
+      if (loaded->problem != problem.name)
+        throw InputError(loaded->name + " is a variant of " + loaded->problem);
+      name = name.value_or(loaded->name);
+    }
+  }
+  const Candidates candidates =
+      choose_variants(problem, name, flags.device.has_value(), parse_threads(flags.threads.value_or("all")));
   const Params params = file_params(problem, {}, flags.options);
   if (flags.device) {
     device::choose(*flags.device);

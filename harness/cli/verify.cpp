@@ -12,6 +12,7 @@
 #include "harness/matrix/plan.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/record/repeat.hpp"
+#include "harness/record/rows.hpp"
 #include "harness/run/verification.hpp"
 
 namespace tally::cli {
@@ -106,7 +107,7 @@ void print(const Problem& problem, const std::string& variant, const Tuning& tun
   for (const auto& [name, value] : tuning) label += fmt::format(" {}={}", name, value);
   std::cout << fmt::format("{:<36} {}\n", printable(label), describe(verdict));
   if (verdict.failure.is_null()) return;
-  std::cout << "    repeat: "
+  std::cout << traceback_of(verdict.failure) << "    repeat: "
             << printable(
                    verify_command(problem.name, variant, tuning, verdict.failed_case, verdict.failed_large))
             << '\n';
@@ -115,9 +116,9 @@ void print(const Problem& problem, const std::string& variant, const Tuning& tun
 // Each variant that was tried, with why it could not run, or "".
 using Tried = std::vector<std::pair<const Variant*, std::string>>;
 
-// A name requires every variant of that name to have run, and a glob at least one. A role requires none.
+// A name requires every variant of that name to have run, and a glob at least one. A keyword requires none.
 void require_ran(const std::string& pattern, const Tried& tried) {
-  if (pattern == "champion" || pattern == "peer") return;
+  if (is_keyword(pattern) || pattern.starts_with('!')) return;
   std::string why = "--case or --tuning leaves it out";
   bool any_ran = false;
   for (const auto& [variant, reason] : tried) {
@@ -136,7 +137,8 @@ void require_ran(const std::string& pattern, const Tried& tried) {
 
 }  // namespace
 
-int verify(const VerifyFlags& flags) {
+int verify(VerifyFlags flags) {
+  load_python_variants(flags, {});
   const std::vector<const Problem*> problems = select_problems(flags.problems);
   check_variant_patterns(problems, flags.variants);
   check_case_patterns(problems, flags);

@@ -8,7 +8,10 @@ namespace tally {
 namespace {
 
 bool makes_own_transfers(const Problem&, const Variant& variant) { return variant.own_transfers; }
-bool needs_feeding(const Problem&, const Variant& variant) { return !variant.own_transfers; }
+bool is_command(const Problem&, const Variant& variant) { return variant.command; }
+bool needs_feeding(const Problem&, const Variant& variant) {
+  return !variant.own_transfers && !variant.command;
+}
 bool on_gpu(const Problem& problem, const Variant& variant) {
   return needs_feeding(problem, variant) && variant.backend == Backend::cuda;
 }
@@ -32,6 +35,7 @@ const std::vector<FeedKind>& all_feeds() {
       {"copy", on_gpu, copy_feed, "", "host_to_device"},
       {"pinned_ring", on_gpu, pinned_ring_feed, "", "host_to_device"},
       {"own", makes_own_transfers, resident_feed, "", "host_to_device"},
+      {"command", is_command, resident_feed, "file_read", ""},
       cached_file<ReadMethod::chars>("file_chars"),
       cached_file<ReadMethod::blocks>("file_blocks"),
       cached_file<ReadMethod::mapped>("file_mmap"),
@@ -47,7 +51,7 @@ const FeedKind& find_feed(const std::string& name) {
 }
 
 const FeedKind& standard_feed(const Variant& variant) {
-  return find_feed(variant.own_transfers ? "own" : "resident");
+  return find_feed(variant.command ? "command" : variant.own_transfers ? "own" : "resident");
 }
 
 }  // namespace tally

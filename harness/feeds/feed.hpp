@@ -15,7 +15,7 @@ class Feed {
  public:
   virtual ~Feed() = default;
 
-  // Untimed: poisons the output and empties the caches.
+  // Untimed: takes over the edits to the input, poisons the output and empties the caches.
   virtual void prepare() = 0;
   // Takes one sample, in nanoseconds. The answer is then in merged(), or, if that is null, in the instance's
   // host output.
@@ -24,7 +24,6 @@ class Feed {
   virtual const AnyResult* merged() const { return nullptr; }
   // How many threads read a streamed input.
   virtual int threads() const { return 0; }
-  virtual const char* clock() const { return "wall"; }
   virtual bool launches_graph() const { return false; }
 };
 
@@ -50,6 +49,9 @@ const std::vector<FeedKind>& all_feeds();
 
 // Throws InputError, which lists the known names.
 const FeedKind& find_feed(const std::string& name);
+
+// Whether CUDA events time such a cell. The wall clock times all others.
+bool timed_by_events(const FeedKind& feed, const VariantConfig& config);
 
 // The feed of a cell that does not name one.
 const FeedKind& standard_feed(const Variant& variant);

@@ -1,10 +1,11 @@
 // Staging buffers: copies of an input, between guard bytes, in the space where a variant computes.
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "harness/api/problem.hpp"
-#include "harness/machine/block.hpp"
+#include "harness/machine/input_block.hpp"
 
 namespace tally {
 
@@ -18,10 +19,13 @@ struct Placement {
   bool from_end = false;  // whether the gap is at the block's end
 };
 
+// Stretches of the columns of an input in host memory.
+using Parts = std::vector<Span<const std::byte>>;
+
 class Staging {
  public:
-  // Large enough for any one of the inputs.
-  Staging(const Problem& problem, Space space, const std::vector<AnyInput>& inputs);
+  // Large enough for any one of the inputs. With `protect`, variants cannot write to it.
+  Staging(const Problem& problem, Space space, const std::vector<AnyInput>& inputs, bool protect = false);
 
   // Copies the input between guard bytes, and remembers a checksum of both.
   AnyInput place(const AnyInput& host, Placement placement = {});
@@ -33,15 +37,17 @@ class Staging {
 
   // Queues only the copy, without guard bytes or checksum.
   void copy_in(const AnyInput& host, Placement placement = {}) const;
+  // Copies just these parts of the input again, and leaves none of them in the host's caches.
+  void refresh(const AnyInput& host, const Parts& parts) const;
   // The input with its columns pointing at the copy.
   AnyInput view(const AnyInput& host, Placement placement = {}) const;
 
  private:
-  std::byte* address(std::size_t index, const Column& column, Placement placement) const;
+  u64 offset(std::size_t index, const Column& column, Placement placement) const;
   std::vector<u64> checksums() const;
 
   const Problem& problem_;
-  std::vector<Block> blocks_;
+  std::deque<InputBlock> blocks_;
   std::vector<Block> saved_;
   std::vector<u64> placed_checksums_;
 };

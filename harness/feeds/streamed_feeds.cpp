@@ -17,7 +17,7 @@ constexpr const char* file_name = "the input's temporary file";
 
 class StreamedFeed final : public Feed {
  public:
-  // `evict` removes the source's bytes from the caches.
+  // `evict` brings the source's bytes up to date, and removes them from the caches.
   StreamedFeed(const PreparedInput& prepared, const VariantConfig& config,
                std::unique_ptr<InputSource> source, std::function<void()> evict)
       : source_(std::move(source)),
@@ -72,7 +72,10 @@ std::unique_ptr<Feed> pinned_ring_feed(PreparedInput& prepared, const VariantCon
   const Problem& problem = prepared.problem();
   const AnyInput host = prepared.prefix(Space::host, items);
   return std::make_unique<StreamedFeed>(prepared, config, memory_source(problem, host, available_threads()),
-                                        [&problem, host] { evict_columns(problem, host); });
+                                        [&prepared, host] {
+                                          evict_columns(prepared.problem(), host);
+                                          prepared.publish(Space::host);
+                                        });
 }
 
 std::unique_ptr<Feed> cached_file_feed(PreparedInput& prepared, const VariantConfig& config, u64 items,
@@ -80,13 +83,18 @@ std::unique_ptr<Feed> cached_file_feed(PreparedInput& prepared, const VariantCon
   const auto pages =
       std::make_shared<CachedPages>(prepared.in_file().path(), items * prepared.problem().item_bytes());
   return std::make_unique<StreamedFeed>(prepared, config, open_file(prepared, config, items, method, true),
-                                        [pages] { evict_from_host_caches(pages->mapping.bytes()); });
+                                        [&prepared, pages] {
+                                          prepared.publish_file();
+                                          evict_from_host_caches(pages->mapping.bytes());
+                                        });
 }
 
 std::unique_ptr<Feed> cold_file_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
-  return std::make_unique<StreamedFeed>(prepared, config,
-                                        open_file(prepared, config, items, ReadMethod::parallel, false),
-                                        [&file = prepared.in_file()] { file.drop_from_cache(); });
+  return std::make_unique<StreamedFeed>(
+      prepared, config, open_file(prepared, config, items, ReadMethod::parallel, false), [&prepared] {
+        prepared.publish_file();
+        prepared.in_file().drop_from_cache();
+      });
 }
 
 }  // namespace tally

@@ -26,6 +26,7 @@ VariantInstance::VariantInstance(const Problem& problem, const VariantConfig& co
 }
 
 void VariantInstance::construct() {
+  if (!config_.variant->missing.empty()) throw Unavailable(config_.variant->missing);
   variant_.reset();  // first, so that both need not fit in memory at once
   variant_ = config_.variant->construct(setup_, capacity_, scratch_);
   if (config_.uses_gpu()) device::wait_for_device();

@@ -32,6 +32,9 @@ class VariantInstance {
   // Destroys the variant and constructs it again.
   void construct();
 
+  // Untimed, and optional: what a call on this input can do before it starts.
+  void stage(const AnyInput& input) { variant_->stage(input, output_); }
+
   // On a GPU these three only queue work.
   void poison_output();
   void call(const AnyInput& input) { (*variant_)(input, output_, stream_); }
@@ -48,6 +51,7 @@ class VariantInstance {
   bool on_device() const { return config_.space() == Space::device; }
   double setup_ns() const { return setup_ns_; }
   u64 scratch_bytes() const { return scratch_.peak_bytes(); }
+  LibraryUse library_use() const { return variant_->library_use(); }
   u64 output_bytes() const { return outputs_.peak_bytes(); }
 
  private:

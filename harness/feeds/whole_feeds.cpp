@@ -17,17 +17,22 @@ namespace {
 class WallClockFeed final : public Feed {
  public:
   WallClockFeed(PreparedInput& prepared, const VariantConfig& config, u64 items, bool copies)
-      : problem_(prepared.problem()),
-        instance_(problem_, config, prepared.data().setup, items),
-        staging_(copies ? &prepared.on_device() : nullptr),
-        host_(prepared.prefix(Space::host, items)),
+      : prepared_(prepared),
+        instance_(prepared.problem(), config, prepared.data().setup, items),
+        staging_(copies ? &prepared.staged(Space::device) : nullptr),
+        host_(stays_on_device() ? AnyInput() : prepared.prefix(Space::host, items)),
         input_(prepared.prefix(config.space(), items)),
         uses_gpu_(config.uses_gpu()) {}
 
   void prepare() override {
     instance_.poison_output();
+    if (instance_.on_device()) prepared_.publish(Space::device);
     if (uses_gpu_) evict_device_cache();
-    if (!stays_on_device()) evict_columns(problem_, host_);
+    if (!stays_on_device()) {
+      evict_columns(prepared_.problem(), host_);
+      prepared_.publish(Space::host);  // so late that a thread of the variant has no time to read it
+    }
+    instance_.stage(input_);
     if (uses_gpu_) device::wait_for_device();
     if (!instance_.on_device()) wake_team(instance_.config().threads);
   }
@@ -51,7 +56,7 @@ class WallClockFeed final : public Feed {
  private:
   bool stays_on_device() const { return instance_.on_device() && staging_ == nullptr; }
 
-  const Problem& problem_;
+  PreparedInput& prepared_;
   VariantInstance instance_;
   const Staging* staging_;
   AnyInput host_;
@@ -65,11 +70,14 @@ class WallClockFeed final : public Feed {
 class EventFeed final : public Feed {
  public:
   EventFeed(PreparedInput& prepared, const VariantConfig& config, u64 items)
-      : instance_(prepared.problem(), config, prepared.data().setup, items),
+      : prepared_(prepared),
+        instance_(prepared.problem(), config, prepared.data().setup, items),
         input_(prepared.prefix(Space::device, items)) {}
 
   void prepare() override {
     if (std::exchange(warm_, true) && recordable_) record();
+    prepared_.publish(Space::device);  // only now, since recording runs the variant's host code untimed
+    instance_.stage(input_);
     instance_.poison_output();
     evict_device_cache_and_pause();
   }
@@ -91,7 +99,6 @@ class EventFeed final : public Feed {
   }
 
   const VariantInstance& instance() const override { return instance_; }
-  const char* clock() const override { return "events"; }
   bool launches_graph() const override { return graph_ != nullptr; }
 
  private:
@@ -104,6 +111,7 @@ class EventFeed final : public Feed {
     instance_.run(input_);
   }
 
+  PreparedInput& prepared_;
   VariantInstance instance_;
   AnyInput input_;
   bool warm_ = false;
@@ -111,11 +119,18 @@ class EventFeed final : public Feed {
   std::unique_ptr<device::Graph> graph_;
 };
 
+bool events_suit(const VariantConfig& config) {
+  return config.space() == Space::device && !config.variant->uses_host;
+}
+
 }  // namespace
 
+bool timed_by_events(const FeedKind& feed, const VariantConfig& config) {
+  return feed.make == resident_feed && events_suit(config);
+}
+
 std::unique_ptr<Feed> resident_feed(PreparedInput& prepared, const VariantConfig& config, u64 items) {
-  if (config.space() == Space::device && !config.variant->uses_host)
-    return std::make_unique<EventFeed>(prepared, config, items);
+  if (events_suit(config)) return std::make_unique<EventFeed>(prepared, config, items);
   return std::make_unique<WallClockFeed>(prepared, config, items, false);
 }
 

@@ -74,8 +74,8 @@ void copy(Space space, std::byte* to, Span<const std::byte> from) {
                [&](u64 first, u64 last) { std::memcpy(to + first, from.data() + first, last - first); });
 }
 
-u64 checksum(const Block& block) {
-  return block.space() == Space::device ? device::checksum(block.bytes()) : checksum(block.bytes());
+u64 checksum(Space space, Span<const std::byte> pages) {
+  return space == Space::device ? device::checksum(pages) : checksum(pages);
 }
 
 }  // namespace tally

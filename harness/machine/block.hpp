@@ -29,6 +29,6 @@ void fill(Space space, Span<std::byte> bytes, std::byte value);
 void copy(Space space, std::byte* to, Span<const std::byte> from);  // `space` is device if either side is
 
 // Host and device use different hash functions, so only compare checksums from the same space.
-u64 checksum(const Block& block);
+u64 checksum(Space space, Span<const std::byte> pages);
 
 }  // namespace tally

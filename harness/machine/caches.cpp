@@ -52,6 +52,8 @@ void evict_device_cache() {
     device::fill(block->bytes(), poison_byte);
     return block;
   }();
+  device::wait_for_stream();
+  device::reset_persisting_l2();
   device::read(eviction_buffer->bytes(), 0);
 }
 

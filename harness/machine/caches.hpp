@@ -8,8 +8,8 @@ namespace tally {
 // Flushes these lines from every core's caches.
 void evict_from_host_caches(Span<const std::byte> bytes);
 
-// Flushes the L2 by queueing a read of several times its size. A write would leave dirty lines, and the timed
-// kernel would pay for writing them back.
+// Flushes the L2 by unpinning its persisting lines, and queueing a read of several times its size. A write
+// would leave dirty lines, and the timed kernel would pay for writing them back.
 void evict_device_cache();
 
 // The same followed by a short spin, for work that CUDA events time. It returns at once, so the timed work

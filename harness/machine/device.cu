@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cmath>
 #include <cub/version.cuh>
+#include <set>
 
 #include "harness/api/cuda/launch.cuh"
 #include "harness/machine/architecture.hpp"
@@ -34,6 +38,17 @@ std::string cuda_version(int packed) { return dotted(packed / 1000, packed % 100
 void require(cudaError_t status, const std::string& hint = "") {
   if (status != cudaSuccess)
     throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status) + hint);
+}
+
+double median_idle_wait_ns() {
+  std::array<double, 31> waits{};
+  for (double& ns : waits) {
+    const Stopwatch watch{};
+    TALLY_CUDA(cudaDeviceSynchronize());
+    ns = watch.ns();
+  }
+  std::sort(waits.begin(), waits.end());
+  return waits[waits.size() / 2];
 }
 
 // Lives as long as the process. The driver frees its stream and events at exit.
@@ -72,6 +87,7 @@ struct Context {
     const cudaChannelFormatDesc widest = cudaCreateChannelDesc<float4>();
     std::size_t texels = 0;
     TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, chosen_index));
+    description.index = chosen_index;
     description.model = found.name;
     description.compute_capability = dotted(found.major, found.minor);
     description.cuda_driver = cuda_version(driver);
@@ -83,6 +99,8 @@ struct Context {
     description.capped = chosen_caps.memory_bytes < found.totalGlobalMem ||
                          chosen_caps.shared_bytes < found.sharedMemPerBlockOptin;
     description.integrated = found.integrated != 0;
+    description.idle_wait_ns = median_idle_wait_ns();
+    description.persisting_l2 = found.persistingL2CacheMaxSize > 0;
     description.l2_bytes = found.l2CacheSize;
     description.limits = {static_cast<u32>(found.multiProcessorCount),
                           std::min<u64>(found.sharedMemPerBlockOptin, chosen_caps.shared_bytes), texels,
@@ -154,7 +172,7 @@ void wait_for_device() {
 }
 
 double ns_until_idle() {
-  constexpr double idle_ns = 30e3;  // an idle device answers well within this time
+  const double idle_ns = 10 * describe().idle_wait_ns;  // the first wait after work is slower than the median
   const Stopwatch watch{};
   wait_for_device();
   const double ns = watch.ns();
@@ -171,6 +189,28 @@ double elapsed_ns() {
   float ms = 0;
   TALLY_CUDA(cudaEventElapsedTime(&ms, context().start, context().stop));
   return ms * 1e6;
+}
+
+// The least difference between the times of kernels that differ by a few cycles, and span some microseconds.
+double measure_event_tick_ns() {
+  std::set<double> times;
+  for (long long cycles = 0; cycles < 10'000; cycles += 50) {
+    start_clock();
+    launch(spin, {1, 1}, stream(), cycles);
+    stop_clock();
+    times.insert(std::round(elapsed_ns()));
+  }
+  double tick = *times.rbegin();
+  double before = 0;
+  for (const double ns : times) {
+    if (ns - before > 1) tick = std::min(tick, ns - before);  // 1 is the rounding of a float
+    before = ns;
+  }
+  return tick;
+}
+
+void reset_persisting_l2() {
+  if (describe().persisting_l2) TALLY_CUDA(cudaCtxResetPersistingL2Cache());
 }
 
 }  // namespace tally::device

@@ -2,6 +2,7 @@
 // The first call that needs the device opens it, and throws Unavailable with the cause if it cannot.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "harness/api/resources.hpp"
@@ -15,9 +16,12 @@ struct Description {
   std::string cuda_runtime;
   std::string cub;
   std::string pci_bus_id;
+  int index = 0;
   u64 memory_bytes = 0;
   u64 l2_bytes = 0;
   double startup_seconds = 0;
+  double idle_wait_ns = 0;     // how long a wait for an idle device takes
+  bool persisting_l2 = false;  // a kernel can pin lines in its L2
   DeviceLimits limits;
   bool capped = false;      // Caps hides some of its memory
   bool integrated = false;  // it shares the host's memory
@@ -41,6 +45,15 @@ std::byte* allocate(Space space, u64 bytes);
 void release(Space space, Span<std::byte> block) noexcept;
 u64 available_memory();
 
+// One block of memory at two addresses.
+struct TwoMappings {
+  virtual ~TwoMappings() = default;
+  Span<std::byte> writable;
+  Span<const std::byte> read_only;
+};
+// Returns null if there is too little memory, or the device cannot do it.
+std::unique_ptr<TwoMappings> map_twice(u64 least_bytes);
+
 // Queued on the stream.
 void fill(Span<std::byte> bytes, std::byte value);
 void copy(std::byte* to, Span<const std::byte> from);
@@ -59,6 +72,10 @@ void profile(bool on);
 void start_clock();
 void stop_clock();
 double elapsed_ns();
+double measure_event_tick_ns();
+
+// Turns the lines that a kernel has pinned in L2 into ordinary ones, at once.
+void reset_persisting_l2();
 
 // Queues one of `read_loops` kernels that only read the bytes. Here and in checksum(), their address and
 // length must be multiples of 16.

@@ -24,6 +24,7 @@ Stream stream() { absent(); }
 std::byte* allocate(Space, u64) { absent(); }
 void release(Space, Span<std::byte>) noexcept {}
 u64 available_memory() { absent(); }
+std::unique_ptr<TwoMappings> map_twice(u64) { absent(); }
 void fill(Span<std::byte>, std::byte) { absent(); }
 void copy(std::byte*, Span<const std::byte>) { absent(); }
 void spin_wait(int) { absent(); }
@@ -34,6 +35,8 @@ void profile(bool) { absent(); }
 void start_clock() { absent(); }
 void stop_clock() { absent(); }
 double elapsed_ns() { absent(); }
+double measure_event_tick_ns() { absent(); }
+void reset_persisting_l2() { absent(); }
 void read(Span<const std::byte>, int) { absent(); }
 u64 checksum(Span<const std::byte>) { absent(); }
 std::unique_ptr<Graph> record_graph(const std::function<void()>&) { absent(); }

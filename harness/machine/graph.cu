@@ -31,8 +31,14 @@ Nodes capture(const std::function<void()>& queue_work) {
   return whole && ended == cudaSuccess && unchecked == cudaSuccess ? std::move(nodes) : nullptr;
 }
 
-// A memcpy node, for example, reads its source when the graph runs, when a local variable may be gone.
-bool only_kernels_and_fills(cudaGraph_t graph) {
+bool on_device(const void* address) {
+  cudaPointerAttributes found{};
+  TALLY_CUDA(cudaPointerGetAttributes(&found, address));
+  return found.type == cudaMemoryTypeDevice;
+}
+
+// A copy from the host, for example, reads its source when the graph runs, when a local variable may be gone.
+bool stays_on_device(cudaGraph_t graph) {
   std::size_t count = 0;
   TALLY_CUDA(cudaGraphGetNodes(graph, nullptr, &count));
   if (count == 0) return false;
@@ -41,6 +47,11 @@ bool only_kernels_and_fills(cudaGraph_t graph) {
   for (cudaGraphNode_t node : nodes) {
     cudaGraphNodeType type{};
     TALLY_CUDA(cudaGraphNodeGetType(node, &type));
+    if (type == cudaGraphNodeTypeMemcpy) {
+      cudaMemcpy3DParms copy{};
+      TALLY_CUDA(cudaGraphMemcpyNodeGetParams(node, &copy));
+      if (on_device(copy.srcPtr.ptr) && on_device(copy.dstPtr.ptr)) continue;
+    }
     if (type != cudaGraphNodeTypeKernel && type != cudaGraphNodeTypeMemset) return false;
   }
   return true;
@@ -65,7 +76,7 @@ class UploadedGraph final : public Graph {
 std::unique_ptr<Graph> record_graph(const std::function<void()>& queue_work) {
   const Nodes nodes = capture(queue_work);
   const double unrecorded_ns = ns_until_idle();
-  if (!nodes || !only_kernels_and_fills(nodes.get())) return nullptr;
+  if (!nodes || !stays_on_device(nodes.get())) return nullptr;
   cudaGraphExec_t made = nullptr;
   const cudaError_t status = cudaGraphInstantiate(&made, nodes.get(), 0);
   if (status != cudaSuccess && cudaGetLastError() == status) return nullptr;

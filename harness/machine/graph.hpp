@@ -16,8 +16,8 @@ class Graph {
 };
 
 // Captures what `queue_work` queues on the stream, which must be idle. Returns null if it synchronises or
-// queues anything but kernels and memsets. The work is then discarded, and `queue_work` may have stopped
-// early.
+// queues anything but kernels, memsets and copies within the device. The work is then discarded, and
+// `queue_work` may have stopped early.
 std::unique_ptr<Graph> record_graph(const std::function<void()>& queue_work);
 
 }  // namespace tally::device

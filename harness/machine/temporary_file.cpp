@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/vfs.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -40,6 +41,12 @@ void TemporaryFile::append(Span<const std::byte> bytes) {
     fail("write " + format_bytes(size_) + " to");
 }
 
+void TemporaryFile::overwrite(u64 offset, Span<const std::byte> bytes) const {
+  if (pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) !=
+      static_cast<ssize_t>(bytes.size()))
+    fail("write to");
+}
+
 u64 TemporaryFile::cached_pages() const {
   std::vector<unsigned char> pages(ceil_div(size_, sysconf(_SC_PAGESIZE)));
   void* const mapped = mmap(nullptr, size_, PROT_READ, MAP_SHARED, file_.get(), 0);
@@ -52,6 +59,11 @@ u64 TemporaryFile::cached_pages() const {
 
 void TemporaryFile::drop_from_cache() const {
   if (size_ == 0) return;
+  // ZFS caches outside the page cache, so nothing here could show that the file has left memory.
+  constexpr auto zfs = 0x2FC12FC1;
+  struct statfs system{};
+  if (fstatfs(file_.get(), &system) == 0 && system.f_type == zfs)
+    throw Unavailable("the temporary file may stay in ZFS's own cache; set TMPDIR to another file system");
   if (fdatasync(file_.get()) != 0) fail("flush");  // dirty pages cannot be evicted
   // Read-ahead that is still running locks its pages for a moment, so this retries.
   for (std::chrono::milliseconds pause(1); pause.count() < 200; pause *= 2) {

@@ -14,9 +14,12 @@ class TemporaryFile {
 
   void append(Span<const std::byte> bytes);
 
+  void overwrite(u64 offset, Span<const std::byte> bytes) const;
+
   std::string path() const { return "/proc/self/fd/" + std::to_string(file_.get()); }
 
-  // Evicts the file from the page cache. Throws Unavailable if it stays there, as it does on tmpfs.
+  // Evicts the file from the page cache. Throws Unavailable if it stays there, as it does on tmpfs, or in the
+  // cache that ZFS has of its own.
   void drop_from_cache() const;
 
  private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/api/parallel.hpp"
 #include "harness/api/registry.hpp"
 #include "harness/matrix/values.hpp"
 
@@ -80,12 +81,20 @@ std::vector<Tuning> tunings_of(const Variant& variant, const Axes& axes) {
 std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes) {
   check_variant_patterns({&problem}, axes.variants);
   check_tunable_names(problem, axes);
+  for (const std::string& name : axes.backends) {
+    if (name != "cpu" && name != "cuda") throw InputError(unknown_name("back end", name, {"cpu", "cuda"}));
+  }
   std::vector<VariantConfig> configs;
   for (const std::string& word : or_default(axes.threads, "all")) {
     const int threads = parse_threads(word);
     for (const Variant* variant : select_variants(problem, axes.variants)) {
+      if (!axes.backends.empty() && std::ranges::count(axes.backends, name_of(variant->backend)) == 0)
+        continue;
       for (const Tuning& tuning : tunings_of(*variant, axes))
-        configs.push_back({variant, tuning, variant->threaded ? threads : 1});
+        configs.push_back({variant, tuning,
+                           variant->own_threads ? available_threads()
+                           : variant->threaded  ? threads
+                                                : 1});
     }
   }
   return configs;

@@ -14,7 +14,8 @@ using Words = std::vector<std::string>;
 
 // The values as written in a file or in flags. An empty list means the default that is noted beside it.
 struct Axes {
-  Words variants;                       // all
+  Words variants;                       // all but the Python peers
+  Words backends;                       // both
   Words datasets;                       // the problem's first; "*" is all
   std::map<std::string, Words> params;  // the standard values
   Words sizes;                          // 16 MiB
@@ -24,7 +25,7 @@ struct Axes {
   std::optional<double> budget;
   std::optional<double> refine;
 
-  // Replaces every axis that `other` sets, except the variants.
+  // Replaces every axis that `other` sets, except the variants and the back ends.
   void override_with(const Axes& other);
 };
 

@@ -52,11 +52,10 @@ double seconds_of(const Json& value, const std::string& key) {
 
 // Applies the keys that `object` has, and leaves the rest of the group unchanged.
 void apply(const Json& object, Group& group) {
-  const std::map<std::string, Words*> lists = {{"variants", &group.axes.variants},
-                                               {"datasets", &group.axes.datasets},
-                                               {"sizes", &group.axes.sizes},
-                                               {"feeds", &group.axes.feeds},
-                                               {"threads", &group.axes.threads}};
+  const std::map<std::string, Words*> lists = {
+      {"variants", &group.axes.variants}, {"backends", &group.axes.backends},
+      {"datasets", &group.axes.datasets}, {"sizes", &group.axes.sizes},
+      {"feeds", &group.axes.feeds},       {"threads", &group.axes.threads}};
   for (const auto& item : object.items()) {
     const std::string& key = item.key();
     const Json& value = item.value();
@@ -93,8 +92,8 @@ std::vector<Group> read_file(const fs::path& path) {
     for (const Json& object : matrix["groups"]) {
       Group& group = groups.emplace_back(defaults);
       place = group.place = file + ", group " + std::to_string(groups.size());
-      check_keys(object, {"comment", "problem", "variants", "datasets", "params", "sizes", "feeds", "threads",
-                          "tuning", "budget", "refine"});
+      check_keys(object, {"comment", "problem", "variants", "backends", "datasets", "params", "sizes",
+                          "feeds", "threads", "tuning", "budget", "refine"});
       apply(object, group);
       if (group.problem == nullptr) throw InputError("no 'problem' is named, here or at the top");
     }

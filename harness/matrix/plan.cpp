@@ -105,7 +105,14 @@ Plan make_plan(const Selection& selection) {
     expand(group);  // reports errors in the file, even in an axis that a flag replaces
     if (std::ranges::count(problems, group.problem) == 0) continue;
     group.axes.override_with(flags);
-    std::vector<const Variant*> wanted = select_variants(*group.problem, flags.variants);
+    // The flag narrows a group. Where the group names no variants, it also brings in Python peers by name.
+    Words patterns = flags.variants;
+    if (std::ranges::all_of(patterns, [](const std::string& word) { return word.starts_with('!'); })) {
+      patterns.emplace_back("*");
+    } else if (group.axes.variants.empty()) {
+      group.axes.variants = {"*"};
+    }
+    std::vector<const Variant*> wanted = select_variants(*group.problem, patterns);
     std::erase_if(wanted, [&](const Variant* variant) {
       return !selection.backend.empty() && selection.backend != name_of(variant->backend);
     });

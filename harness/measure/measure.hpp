@@ -1,4 +1,4 @@
-// Times one cell, and checks every call that it makes.
+// Times one round of a cell, and checks every call that it makes.
 #pragma once
 
 #include <optional>
@@ -23,13 +23,20 @@ struct Measurement {
   bool throttled = false;
   std::optional<unsigned> sm_clock_mhz;
   u64 scratch_bytes = 0;
+  std::map<std::string, std::string> versions;  // of a Python variant's libraries
   u64 counted_bytes = 0;
   u64 counted_items = 0;
+};
+
+// A cell's samples are shared out over `count` rounds.
+struct Round {
+  int index = 0;
+  int count = 1;
 };
 
 // `read_ceiling` is that of the variant's memory, in bytes per second, or 0 if unknown.
 // Throws Wrong or Unavailable, and whatever the variant throws.
 Measurement measure(TestInput& test, const VariantConfig& config, const FeedKind& feed, const Budget& budget,
-                    double read_ceiling, const Heartbeat& heartbeat);
+                    Round round, double read_ceiling, const Heartbeat& heartbeat);
 
 }  // namespace tally

@@ -20,4 +20,10 @@ struct Median {
 
 Median median_of(std::vector<double> samples);
 
+inline constexpr int most_rounds = 20;
+
+// The median of all samples. Those of one round share its process, memory and moment, so the interval is at
+// least Student's t interval for the logarithms of the rounds' own medians.
+Median median_of_rounds(const std::vector<std::vector<double>>& rounds);
+
 }  // namespace tally

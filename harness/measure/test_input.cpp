@@ -29,10 +29,22 @@ u64 piece_items(const Problem& problem, const AnyData& data) {
 }  // namespace
 
 TestInput::TestInput(const Problem& problem, const AnyData& data) try
-    : prepared(problem, data), want(reference_in_pieces(problem, data, piece_items(problem, data))) {
+    : prepared(problem, data), unedited_(reference_in_pieces(problem, data, piece_items(problem, data))) {
 } catch (const std::bad_alloc&) {
   throw host::allocation_failure();
 }
+
+void TestInput::alter(int times) {
+  const Problem& problem = prepared.problem();
+  prepared.editor().undo();
+  problem.assign(edited_, unedited_);
+  bool updated = true;
+  while (times-- > 0) updated = problem.alter(prepared.data(), edited_, prepared.editor());
+  if (!updated)
+    edited_ = reference_in_pieces(problem, prepared.data(), piece_items(problem, prepared.data()));
+}
+
+void TestInput::plant() { prepared.problem().plant(prepared.data(), edited_, prepared.editor()); }
 
 Difference TestInput::compare(const VariantInstance& instance, double limit) const {
   const Problem& problem = prepared.problem();
@@ -44,7 +56,7 @@ Difference TestInput::compare(const VariantInstance& instance, double limit) con
                                              [](const Memory* buffer) { return !buffer->bytes().empty(); });
   if (untouched && has_bytes)
     return {std::numeric_limits<double>::infinity(), "its output was never written"};
-  return problem.compare(problem.collect(prepared.data().setup, instance.host_output()), want, limit);
+  return problem.compare(problem.collect(prepared.data().setup, instance.host_output()), want(), limit);
 }
 
 }  // namespace tally

@@ -66,9 +66,12 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
     VariantInstance instance = make_instance();
     for (std::size_t i = first; i < end; ++i) {
       PreparedInput& prepared = test_case.inputs[i].prepared;
-      const AnyInput input = prepared.prefix(space, prepared.items());
-      check_call(instance, input, test_case.inputs[i], limit, announce(i, ""),
-                 [&] { prepared.check_intact(space); });
+      const AnyInput input =
+          space == Space::host ? prepared.data().input : prepared.prefix(space, prepared.items());
+      check_call(instance, input, test_case.inputs[i], limit, announce(i, ""), [&] {
+        prepared.check_intact(space);
+        if (input_checksum(problem, prepared.data()) != prepared.checksum()) throw ChangedInput();
+      });
     }
     return;
   }
@@ -76,7 +79,7 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
   std::vector<AnyInput> inputs;
   inputs.reserve(end - first);
   for (std::size_t i = first; i < end; ++i) inputs.push_back(test_case.inputs[i].prepared.data().input);
-  Staging staging(problem, space, inputs);
+  Staging staging(problem, space, inputs, true);
   // One instance gets all inputs in turn, in each of three rounds: all at the same address, which catches a
   // cached answer; ending at a guard page; and misaligned by one to three elements. Three threads get unequal
   // shares.

@@ -14,6 +14,11 @@ enum class Place : std::uint8_t { device, host, file };
 bool on_gpu(const Json& row) { return row.at("backend") == "cuda"; }
 double ns_of(const Json& row) { return row.at("real_time"); }
 
+bool overlap(const Json& a, const Json& b) {
+  return a.at("interval_ns").at(0) <= b.at("interval_ns").at(1) &&
+         b.at("interval_ns").at(0) <= a.at("interval_ns").at(1);
+}
+
 Place place_of(const Json& row) {
   const std::string feed = row.at("feed");
   if (feed.starts_with("file_")) return Place::file;
@@ -23,7 +28,9 @@ Place place_of(const Json& row) {
 const Json* fastest(const std::vector<Json>& rows, Place place, bool gpu) {
   const Json* best = nullptr;
   for (const Json& row : rows) {
-    if (row.at("status") != "ok" || place_of(row) != place || on_gpu(row) != gpu) continue;
+    if (row.at("status") != "ok" || row.at("feed") == "command" || place_of(row) != place ||
+        on_gpu(row) != gpu)
+      continue;
     if (best == nullptr || ns_of(row) < ns_of(*best)) best = &row;
   }
   return best;
@@ -48,6 +55,8 @@ std::string advice_for(Place place, const Json& context, const std::vector<Json>
                ? "not measured, since there is no usable GPU"
                : "not measured";
   if (cpu == nullptr || gpu == nullptr) return describe(cpu == nullptr ? *gpu : *cpu);
+  if (overlap(*cpu, *gpu))
+    return fmt::format("a tie, since the intervals overlap: {}, or {}", describe(*cpu), describe(*gpu));
   if (ns_of(*cpu) <= ns_of(*gpu))
     return fmt::format("{}. The GPU is not worth the trip: its best takes {}", describe(*cpu),
                        format_duration(ns_of(*gpu)));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <filesystem>
 
 #include "harness/api/checksum.hpp"
@@ -13,6 +14,7 @@
 #include "harness/matrix/values.hpp"
 #include "harness/measure/batch.hpp"
 #include "harness/measure/host_reads.hpp"
+#include "harness/python/load.hpp"
 #include "harness/record/build_info.hpp"
 #include "harness/record/rows.hpp"
 
@@ -79,6 +81,8 @@ Json describe_gpu() {
             {"l2_bytes", gpu.l2_bytes},
             {"shared_bytes", gpu.limits.shared_bytes},
             {"capped", gpu.capped},
+            {"event_tick_ns", device::measure_event_tick_ns()},
+            {"idle_wait_ns", std::round(gpu.idle_wait_ns)},
             {"cuda_driver", gpu.cuda_driver},
             {"cuda_runtime", gpu.cuda_runtime},
             {"cub", gpu.cub}}}};
@@ -105,6 +109,7 @@ Json make_context(const Problem& problem, const std::string& matrix, const std::
   context["dirty"] = build.dirty;
   context["source_hash"] =
       build.source_hashes.contains(problem.name) ? build.source_hashes.at(problem.name) : "";
+  context["python_hash"] = python::hash_of_sources(problem.name);
   context["binary_hash"] = binary_hash();
   context["compilers"] = build.compilers;
   context["libraries"] = build.libraries;
@@ -126,6 +131,7 @@ void check_format_version(const Json& context) {
 std::string why_not_resumable(const Json& before, const Json& now) {
   const std::vector<std::pair<const char*, const char*>> must_match = {
       {"/binary_hash", "binary"},
+      {"/python_hash", "version of a Python variant, or another --load"},
       {"/cpu/model", "CPU"},
       {"/cpu/threads", "number of threads"},
       {"/gpu/model", "GPU"},
@@ -134,6 +140,7 @@ std::string why_not_resumable(const Json& before, const Json& now) {
       {"/gpu/shared_bytes", "amount of shared memory"},
       {"/gpu/memory_bytes", "amount of device memory"},
       {"/shard", "shard"},
+      {"/rounds", "number of rounds"},
       {"/input_checksum", "input file, or needle or table for it"}};
   for (const auto& [path, what] : must_match) {
     const auto value = [pointer = Json::json_pointer(path)](const Json& context) {

@@ -174,7 +174,8 @@ void print_unmeasured(std::ostream& out, const Rows& rows) {
     out << fmt::format("\n{} {} {}\n  {}\n", cells.size(), cells.size() == 1 ? "cell" : "cells", cause,
                        fmt::join(variants, ", "));
     for (const Json* row : cells) {
-      if (to_repeat.contains(row)) out << "  repeat: " << printable(repeat_command(*row)) << '\n';
+      if (to_repeat.contains(row))
+        out << traceback_of(*row) << "  repeat: " << printable(repeat_command(*row)) << '\n';
     }
   }
 }

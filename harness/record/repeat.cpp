@@ -85,7 +85,8 @@ std::string verify_command(const std::string& problem, const std::string& varian
   command.add_settings("--tuning", tuning);
   command.add("--case", failed_case);
   if (large) command.add("--large");
-  command.add_given([](const std::string& flag) { return flag == "--timeout" || flag == "--device"; });
+  command.add_given(
+      [](const std::string& flag) { return flag == "--timeout" || flag == "--device" || flag == "--load"; });
   return command.text();
 }
 

@@ -145,8 +145,11 @@ Json RunFile::load_journal() {
       if (number == 1) {
         context = parse_json(text).at("context");
         check_format_version(context);
+      } else if (const Json entry = parse_json(text); entry.contains("round")) {
+        measured_outcome({entry.at("round")}, 0);  // which throws if it is damaged
+        rounds_[entry.at("name")].push_back(entry.at("round"));
       } else {
-        keep(parse_json(text));
+        keep(entry);
       }
     } catch (const InputError& error) {
       throw InputError("line " + std::to_string(number) + ": " + error.what());
@@ -173,6 +176,7 @@ void RunFile::keep(const Json& row) {
       !row.at("threads").is_number_integer())
     throw InputError("the row " + excerpt(name) + " is not whole");
   if (names_.insert(name).second) rows_.push_back(row);
+  rounds_.erase(name);
 }
 
 void RunFile::set_ceilings(const Json& ceilings) {
@@ -195,6 +199,9 @@ void RunFile::start_journal() {
   const auto write = [&](std::ostream& out) {
     out << to_line({{"context", context_}}) << '\n';
     for (const Json& row : rows_) out << to_line(row) << '\n';
+    for (const auto& [name, rounds] : rounds_) {
+      for (const Json& round : rounds) out << to_line({{"name", name}, {"round", round}}) << '\n';
+    }
   };
   replace_file(journal_, write, results_);
   appending_ = Descriptor(open(journal_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
@@ -202,15 +209,24 @@ void RunFile::start_journal() {
   results_are_current_ = false;
 }
 
-void RunFile::add(const Json& row) {
+void RunFile::append(const Json& line) {
   try {
     if (!appending_) start_journal();
-    if (!appending_.write_all(to_line(row) + '\n') || fdatasync(appending_.get()) != 0)
+    if (!appending_.write_all(to_line(line) + '\n') || fdatasync(appending_.get()) != 0)
       throw_write_error(journal_);
   } catch (const InputError& error) {
     throw_interrupted(error);
   }
+}
+
+void RunFile::add(const Json& row) {
+  append(row);
   keep(row);
+}
+
+void RunFile::add_round(const std::string& name, const Json& outcome) {
+  append({{"name", name}, {"round", outcome}});
+  rounds_[name].push_back(outcome);
 }
 
 void RunFile::finish(double seconds) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -49,6 +50,9 @@ class RunFile {
   const std::filesystem::path& path() const { return results_; }
 
   void add(const Json& row);
+  // The rounds of a cell that has more to come. Only the journal holds them.
+  void add_round(const std::string& name, const Json& outcome);
+  std::vector<Json>& rounds_of(const std::string& name) { return rounds_[name]; }
   void finish(double seconds);
 
  private:
@@ -56,6 +60,7 @@ class RunFile {
   Json load_results();
   void keep(const Json& row);
   void start_journal();
+  void append(const Json& line);
   void write_results() const;
 
   std::filesystem::path results_;
@@ -63,6 +68,7 @@ class RunFile {
   Json context_;
   std::vector<Json> rows_;
   std::set<std::string> names_;
+  std::map<std::string, std::vector<Json>> rounds_;
   Descriptor appending_;
   bool overwrites_ = false;
   bool results_are_current_ = false;

@@ -46,7 +46,17 @@ class ProblemRun {
 
   void run(const std::vector<Cell>& cells) {
     const std::vector<Cell> verified = verified_cells(cells);
-    for (const Cells together : group_by_input(verified)) run_input(together);
+    // Each round passes over all inputs, so a cell's rounds are far apart, and alternate with its rivals'.
+    for (int round = 0; round < settings_.rounds; ++round) {
+      std::vector<Cell> due;
+      std::ranges::copy_if(verified, std::back_inserter(due), [&](const Cell& cell) {
+        return !file_.has(cell.name()) && next_round(cell).index <= round;
+      });
+      if (!due.empty() && settings_.rounds > 1)
+        progress_.announce(
+            fmt::format("timing {}, round {} of {}", problem_.name, round + 1, settings_.rounds));
+      for (const Cells together : group_by_input(due)) run_input(together);
+    }
   }
 
   bool stale_ceilings() const { return stale_ceilings_; }
@@ -55,6 +65,25 @@ class ProblemRun {
   double read_ceiling(const Cell& cell) const {
     const char* const memory = cell.config.space() == Space::device ? "device_read" : "host_read";
     return file_.context().at("ceilings").value(memory, 0.0);
+  }
+
+  // Times by events agree from one process to the next, so they need only one round.
+  Round next_round(const Cell& cell) const {
+    return {static_cast<int>(file_.rounds_of(cell.name()).size()),
+            timed_by_events(*cell.feed, cell.config) ? 1 : settings_.rounds};
+  }
+
+  void record_round(const Cell& cell, const Json& outcome) {
+    if (!is_measured(outcome)) return record(cell, outcome);
+    if (const Round round = next_round(cell); round.index + 1 < round.count) {
+      file_.add_round(cell.name(), outcome);
+      return progress_.advance(cell, (round.index + 1.0) / round.count);
+    }
+    std::vector<Json> rounds = file_.rounds_of(cell.name());
+    rounds.push_back(outcome);
+    record(cell, measured_outcome(rounds, cell.config.uses_gpu()
+                                              ? gpu_.context.at("gpu").at("event_tick_ns").get<double>()
+                                              : 0));
   }
 
   void record(const Cell& cell, const Json& outcome) {
@@ -122,12 +151,14 @@ class ProblemRun {
     for (const Cell& cell : cells) timeout = std::max(timeout, cell.budget.seconds);
     const auto job = [&](std::size_t index, const Heartbeat& heartbeat) {
       const Cell& cell = cells[index];
-      return measured_outcome(
-          measure(*test, cell.config, *cell.feed, cell.budget, read_ceiling(cell), heartbeat),
-          test->prepared);
+      return round_outcome(measure(*test, cell.config, *cell.feed, cell.budget, next_round(cell),
+                                   read_ceiling(cell), heartbeat),
+                           test->prepared);
     };
-    run_in_workers(cells.size(), timeout, job,
-                   [&](std::size_t index, const Json& outcome) { record(cells[index], outcome); });
+    std::vector<const Variant*> variants;
+    for (const Cell& cell : cells) variants.push_back(cell.config.variant);
+    run_variants(variants, timeout, job,
+                 [&](std::size_t index, const Json& outcome) { record_round(cells[index], outcome); });
   }
 
   const Problem& problem_;
@@ -171,6 +202,7 @@ bool run_bench(const Plan& plan, const BenchSettings& settings) {
   for (const Cells cells : by_problem) {
     const Problem& problem = *cells.front().problem;
     Json context = make_context(problem, plan.matrix, settings.command, gpu.context);
+    context["rounds"] = settings.rounds;
     context.update(settings.shard);
     if (settings.input) context["input_checksum"] = hex(input_checksum(problem, *settings.input));
     const RunFile& file = files.emplace_back(folder, context, settings.if_present);

@@ -18,6 +18,7 @@ struct BenchSettings {
   IfPresent if_present = IfPresent::refuse;
   GpuRequest gpu;
   double timeout_seconds = 0;
+  int rounds = 1;
   std::optional<AnyData> input;    // a user's file, which every cell then runs on
   std::optional<double> table_ns;  // the time to read it, if it is a table
   Json shard = Json::object();     // the keys that a shard adds to its context

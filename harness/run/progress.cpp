@@ -33,7 +33,13 @@ void Progress::announce(const std::string& activity) const {
   note(brief_ ? fmt::format("[{}/{}] {}", finished_, cells_, activity) : activity);
 }
 
+void Progress::advance(const Cell& cell, double done) {
+  begun_[cell.name()] = done;
+  if (terminal_) draw(cell.name());
+}
+
 void Progress::finish(const Cell& cell, const Json& row) {
+  begun_.erase(cell.name());
   ++finished_;
   if (is_measured(row)) ++timed_;
   if ((!terminal_ && !brief_) || is_failure(row))
@@ -47,11 +53,13 @@ void Progress::clear() const {
 
 void Progress::draw(const std::string& label) const {
   constexpr std::size_t bar_width = 20;
-  const std::size_t left = cells_ - finished_;
-  const std::size_t filled = timed_ == 0 ? 0 : bar_width * timed_ / (timed_ + left);
+  double begun = 0;
+  for (const auto& entry : begun_) begun += entry.second;
+  const double left = static_cast<double>(cells_ - finished_) - begun;
+  const double timed = static_cast<double>(timed_) + begun;
+  const auto filled = static_cast<std::size_t>(timed == 0 ? 0 : bar_width * timed / (timed + left));
   // The estimate starts as if eight cells had taken two seconds, and moves to this machine's pace.
-  const auto seconds =
-      static_cast<u64>(static_cast<double>(left) * (watch_.seconds() + 2) / static_cast<double>(timed_ + 8));
+  const auto seconds = static_cast<u64>(left * (watch_.seconds() + 2) / (timed + 8));
   std::string line = fmt::format("[{:-<{}}] {}/{} {}:{:02} left  {}", std::string(filled, '#'), bar_width,
                                  finished_, cells_, seconds / 60, seconds % 60, label);
   line.resize(std::min(line.size(), terminal_width() - 1));

@@ -60,7 +60,9 @@ void run_attempts(const Problem& problem, const std::vector<VariantConfig>& conf
     }
     return Json{{"status", "ok"}, {"left_out", left_out}};
   };
-  run_in_workers(all.size(), timeout_seconds, job, [&](std::size_t index, const Json& outcome) {
+  std::vector<const Variant*> variants;
+  for (const AttemptList& list : all) variants.push_back(configs[list.config].variant);
+  run_variants(variants, timeout_seconds, job, [&](std::size_t index, const Json& outcome) {
     AttemptList& list = all[index];
     list.outcome = outcome;
     // Only a failed worker has stopped. The indices are clamped, since the variant may have overwritten them.
@@ -98,8 +100,10 @@ void run_cases(const Problem& problem, const std::vector<VariantConfig>& configs
                double timeout_seconds, std::vector<Verdict>& verdicts) {
   std::vector<AttemptList> active;
   for (std::size_t i = 0; i < configs.size(); ++i) {
-    if (configs[i].uses_gpu() && !gpu.missing.empty()) {
-      for (const AnyCase* spec : cases) verdicts[i].left_out.emplace_back(spec->name, gpu.missing);
+    const std::string& missing =
+        configs[i].uses_gpu() && !gpu.missing.empty() ? gpu.missing : configs[i].variant->missing;
+    if (!missing.empty()) {
+      for (const AnyCase* spec : cases) verdicts[i].left_out.emplace_back(spec->name, missing);
     } else if (verdicts[i].failure.is_null()) {
       active.push_back({i, {}});
     }
@@ -162,8 +166,8 @@ void run_cases(const Problem& problem, const std::vector<VariantConfig>& configs
 
 Json Verdict::instead_of_timing() const {
   if (!failure.is_null()) {
-    Json outcome =
-        unmeasured_outcome(failure.at("status"), "failed verify: " + failure.at("reason").get<std::string>());
+    Json outcome = failure;
+    outcome["reason"] = "failed verify: " + failure.at("reason").get<std::string>();
     outcome["failed_case"] = failed_case;
     return outcome;
   }

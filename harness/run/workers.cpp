@@ -21,6 +21,7 @@
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/host.hpp"
 #include "harness/machine/shared_memory.hpp"
+#include "harness/python/instance.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
@@ -60,6 +61,10 @@ Json attempt(const Job& job, std::size_t index, WorkerStatus& status) {
     return unmeasured_outcome("skipped", host::allocation_failure().what());
   } catch (const Wrong& error) {
     return unmeasured_outcome("wrong", error.what());
+  } catch (const python::Raised& error) {
+    Json outcome = unmeasured_outcome("crashed", error.what() + status.during());
+    outcome["traceback"] = error.traceback;
+    return outcome;
   } catch (const std::exception& error) {
     return unmeasured_outcome("crashed", error.what() + status.during());
   } catch (...) {
@@ -173,6 +178,21 @@ void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
       done(index, outcome);
     }
     worker.let_finish(timeout_seconds);
+  }
+}
+
+void run_variants(const std::vector<const Variant*>& variants, double timeout_seconds, const Job& job,
+                  const std::function<void(std::size_t, const Json&)>& done) {
+  constexpr double python_timeout_factor = 4;
+  for (const bool python : {false, true}) {
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < variants.size(); ++i) {
+      if (variants[i]->python == python) chosen.push_back(i);
+    }
+    run_in_workers(
+        chosen.size(), timeout_seconds * (python ? python_timeout_factor : 1),
+        [&](std::size_t i, const Heartbeat& heartbeat) { return job(chosen[i], heartbeat); },
+        [&](std::size_t i, const Json& outcome) { done(chosen[i], outcome); });
   }
 }
 

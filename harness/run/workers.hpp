@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "harness/api/variant.hpp"
 #include "harness/matrix/json.hpp"
 #include "harness/measure/heartbeat.hpp"
 
@@ -17,6 +18,11 @@ using Job = std::function<Json(std::size_t index, const Heartbeat& heartbeat)>;
 // heartbeat. After any failure the next job gets a fresh worker.
 void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
                     const std::function<void(std::size_t index, const Json& outcome)>& done);
+
+// The same with one job for each variant. The Python ones come last, in workers of their own, so that no
+// interpreter or library's threads are in the process that times C++. They get longer, to import and compile.
+void run_variants(const std::vector<const Variant*>& variants, double timeout_seconds, const Job& job,
+                  const std::function<void(std::size_t index, const Json& outcome)>& done);
 
 Json run_in_worker(double timeout_seconds, const std::function<Json(const Heartbeat&)>& job);
 

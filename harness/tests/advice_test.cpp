@@ -10,8 +10,10 @@ namespace {
 using testing::HasSubstr;
 
 Json row(const char* variant, const char* backend, const char* feed, double ms, const char* status = "ok") {
-  return {{"variant", variant}, {"backend", backend}, {"feed", feed},          {"real_time", ms * 1e6},
-          {"status", status},   {"threads", 4},       {"default_tuning", true}};
+  return {{"variant", variant},     {"backend", backend},
+          {"feed", feed},           {"real_time", ms * 1e6},
+          {"status", status},       {"threads", 4},
+          {"default_tuning", true}, {"interval_ns", {ms * 0.95e6, ms * 1.05e6}}};
 }
 
 std::string advice(const std::vector<Json>& rows, std::optional<double> table_ns = {}) {
@@ -37,6 +39,11 @@ TEST(Advice, NamesTheFastestCorrectVariantForEachPlace) {
 TEST(Advice, SaysWhenTheGpuRepaysItsStartUp) {
   EXPECT_THAT(advice({row("kernel", "cuda", "own", 100), row("loop", "cpu", "resident", 301)}),
               HasSubstr("feed own, in 100 ms. That wins even after the 200 ms that CUDA takes to start."));
+}
+
+TEST(Advice, CallsOverlappingIntervalsATie) {
+  EXPECT_THAT(advice({row("kernel", "cuda", "copy", 10), row("loop", "cpu", "resident", 11)}),
+              HasSubstr("In host memory:     a tie, since the intervals overlap: loop on 4 CPU threads"));
 }
 
 TEST(Advice, SaysWhatWasNotMeasuredAndWhatATableCosts) {

@@ -28,6 +28,20 @@ TEST(Median, IntervalHasTheBinomialRanks) {
   }
 }
 
+TEST(Median, OfRoundsCoversTheSpreadBetweenThem) {
+  const std::vector<double> tight(50, 100);
+  const Median median =
+      median_of_rounds({std::vector<double>(50, 100 / 1.1), tight, std::vector<double>(50, 110)});
+  EXPECT_EQ(median.value, 100);
+  EXPECT_NEAR(median.high, 126.7, 0.1);  // 1.1 to the power of 4.303 / sqrt(3)
+  EXPECT_NEAR(median.low, 78.9, 0.1);
+  EXPECT_EQ(median_of_rounds({tight}).high, 100);
+}
+
+TEST(Median, OfRoundsThatAgreeKeepsTheSamplesInterval) {
+  EXPECT_EQ(median_of_rounds({{90, 110}, {80, 120}, {100, 100}}).low, 80);
+}
+
 TEST(Median, IsPreciseOnlyIfBothEndsAreClose) {
   EXPECT_TRUE(median_of({99.5, 100, 100, 100, 100, 100.5}).within(0.01));
   EXPECT_FALSE(median_of({98, 100, 100, 100, 100, 100}).within(0.01));

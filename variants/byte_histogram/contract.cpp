@@ -25,6 +25,14 @@ Result Contract::reference(const Setup&, Input host) {
   return counts;
 }
 
+void Contract::alter(const Setup&, Input host, Result& want, Editor& editor) {
+  for (const u64 i : Editor::places(host.text.size())) {
+    --want[host.text[i]];
+    editor.set<u8>(host.text[i], host.text[i] ^ (1 + Editor::random(31)));
+    ++want[host.text[i]];
+  }
+}
+
 Difference Contract::compare(const Result& got, const Result& want) {
   const auto [ours, theirs] = std::ranges::mismatch(got, want);
   if (ours == got.end()) return {};

@@ -23,6 +23,7 @@ struct Contract : TextContract {
   using Result = byte_histogram::Result;
 
   static auto buffers(Output& output) { return std::tie(output.counts); }
+  static FieldList output_fields(Output& output) { return {field("counts", output.counts)}; }
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<u64>(byte_values)};
   }
@@ -33,6 +34,7 @@ struct Contract : TextContract {
   static bool merge(Result& whole, const Result& part, u64 base, Cut);
 
   static Result reference(const Setup&, Input host);
+  static void alter(const Setup&, Input host, Result& want, Editor& editor);
   static Difference compare(const Result& got, const Result& want);
 };
 

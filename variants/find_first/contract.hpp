@@ -35,6 +35,8 @@ struct Contract : TextContract {
 
   static auto tables(const Setup& setup) { return std::tie(setup.needle); }
   static auto buffers(Output& output) { return std::tie(output.offset); }
+  static FieldList setup_fields(const Setup& setup) { return {field("needle", setup.needle)}; }
+  static FieldList output_fields(Output& output) { return {field("offset", output.offset)}; }
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<u64>(1)};
   }
@@ -50,6 +52,8 @@ struct Contract : TextContract {
   }
 
   static Result reference(const Setup&, Input host);
+  static void alter(const Setup&, Input host, Result& want, Editor& editor);
+  static void plant(const Setup&, Input host, Result& want, Editor& editor);
   static Difference compare(Result got, Result want);
   static u64 counted_bytes(const Setup& setup, Input input, Result want) {
     return want == not_found ? items(input) : want + setup.needle.size();

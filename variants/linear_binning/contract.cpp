@@ -8,6 +8,25 @@
 #include <limits>
 
 namespace tally::linear_binning {
+namespace {
+
+// Shares no code with any variant, so that a bug in a common helper cannot hide. `times` is 1 or -1.
+void add_sample(Result& result, double sample, int times) {
+  if (std::isnan(sample) || sample < 0 || sample > static_cast<double>(result.bins.size() - 1)) {
+    result.rejected += times;
+    return;
+  }
+  const auto below = static_cast<u32>(sample);
+  const double distance = sample - below;
+  result.bins[below] += times * (1 - distance);
+  result.near[below] += times;
+  if (distance > 0) {
+    result.bins[below + 1] += times * distance;
+    result.near[below + 1] += times;
+  }
+}
+
+}  // namespace
 
 Result Contract::collect(const Setup&, const Output& host) {
   return {{host.bins.span().begin(), host.bins.span().end()}, host.rejected[0], {}};
@@ -25,24 +44,19 @@ bool Contract::merge(Result& whole, const Result& part, u64 /*base*/, Cut) {
   return false;
 }
 
-// Shares no code with any variant, so that a bug in a common helper cannot hide.
 Result Contract::reference(const Setup& setup, Input host) {
   Result result{std::vector<double>(setup.bins), 0, std::vector<u64>(setup.bins)};
-  for (const double sample : host.samples) {
-    if (std::isnan(sample) || sample < 0 || sample > setup.bins - 1) {
-      ++result.rejected;
-      continue;
-    }
-    const auto below = static_cast<u32>(sample);
-    const double distance = sample - below;
-    result.bins[below] += 1 - distance;
-    ++result.near[below];
-    if (distance > 0) {
-      result.bins[below + 1] += distance;
-      ++result.near[below + 1];
-    }
-  }
+  for (const float sample : host.samples) add_sample(result, sample, 1);
   return result;
+}
+
+// Moves samples to random places on the grid.
+void Contract::alter(const Setup& setup, Input host, Result& want, Editor& editor) {
+  for (const u64 i : Editor::places(host.samples.size())) {
+    add_sample(want, host.samples[i], -1);
+    editor.set(host.samples[i], static_cast<float>(Editor::random(1 << 24)) * 0x1p-24F * setup.top());
+    add_sample(want, host.samples[i], 1);
+  }
 }
 
 Difference Contract::compare(const Result& got, const Result& want, double limit) {

@@ -44,6 +44,11 @@ struct Contract {
 
   static auto columns(Input& input) { return std::tie(input.samples); }
   static auto buffers(Output& output) { return std::tie(output.bins, output.rejected); }
+  static FieldList setup_fields(const Setup& setup) { return {field("bins", setup.bins)}; }
+  static FieldList input_fields(Input input) { return {field("samples", input.samples)}; }
+  static FieldList output_fields(Output& output) {
+    return {field("bins", output.bins), field("rejected", output.rejected)};
+  }
   static Output make_output(const Setup& setup, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<double>(setup.bins), resources.buffer<u64>(1)};
   }
@@ -57,6 +62,7 @@ struct Contract {
   static bool merge(Result& whole, const Result& part, u64 base, Cut);
 
   static Result reference(const Setup&, Input host);
+  static void alter(const Setup&, Input host, Result& want, Editor& editor);
   static Difference compare(const Result& got, const Result& want, double limit = 0);
   static double error_limit(Summing sums) { return sums == Summing::float32 ? 1e-4 : 1e-7; }
 };

@@ -45,6 +45,15 @@ class Index {
   std::vector<u32> rows_;
 };
 
+// For a few names, this is quicker than building an Index.
+const Quote* scan_for(const Setup& setup, const u64* name) {
+  for (u64 row = 0; row < setup.quotes.size(); ++row) {
+    const u64* const known = &setup.names[row * setup.name_words];
+    if (*known == *name && std::equal(name, name + setup.name_words, known)) return &setup.quotes[row];
+  }
+  return nullptr;
+}
+
 // Kahan's sum, whose error does not grow with the number of terms.
 struct CompensatedSum {
   double sum = 0;
@@ -109,6 +118,30 @@ Result Contract::reference(const Setup& setup, const Input& host) {
     result.magnitudes[p] = {value.magnitude, change.magnitude, 0};
   }
   return result;
+}
+
+// Gives positions another name from the table, and up to twice their weight.
+void Contract::alter(const Setup& setup, const Input& host, Result& want, Editor& editor) {
+  if (setup.quotes.empty()) return;
+  for (const u64 i : Editor::places(host.positions())) {
+    const u64 p = std::ranges::upper_bound(host.offsets, host.first_position + i) - host.offsets.begin() - 1;
+    Total& total = want.totals[p];
+    // A position that is taken out stays in the magnitudes, since its rounding error stays in the total.
+    const auto add = [&](const Quote& quote, double weight) {
+      total += {weight * quote.price, weight * quote.change, 0};
+      want.magnitudes[p] += {std::abs(weight * quote.price), std::abs(weight * quote.change), 0};
+    };
+    if (const Quote* const old = scan_for(setup, &host.names[i * setup.name_words])) {
+      add(*old, -host.weights[i]);
+    } else {
+      --total.missing;
+    }
+    const u64 row = Editor::random(setup.quotes.size());
+    for (u64 n = 0; n < setup.name_words; ++n)
+      editor.set(host.names[i * setup.name_words + n], setup.names[row * setup.name_words + n]);
+    editor.set(host.weights[i], host.weights[i] * (1 + static_cast<double>(Editor::random(1024)) / 1024));
+    add(setup.quotes[row], host.weights[i]);
+  }
 }
 
 Difference Contract::compare(const Result& got, const Result& want, double limit) {

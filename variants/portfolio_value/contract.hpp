@@ -81,6 +81,15 @@ struct Contract {
   static auto tables(const Setup& setup) { return std::tie(setup.names, setup.quotes); }
   static auto columns(Input& input) { return std::tie(input.names, input.weights, input.offsets); }
   static auto buffers(Output& output) { return std::tie(output.totals); }
+  static FieldList setup_fields(const Setup& setup) {
+    return {field("name_words", setup.name_words), field("names", setup.names),
+            field<double>("quotes", setup.quotes)};
+  }
+  static FieldList input_fields(const Input& input) {
+    return {field("names", input.names), field("weights", input.weights), field("offsets", input.offsets),
+            field("first_position", input.first_position)};
+  }
+  static FieldList output_fields(Output& output) { return {growing(field<double>("totals", output.totals))}; }
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<Total>(0)};
   }
@@ -100,6 +109,7 @@ struct Contract {
   static bool merge(Result& whole, const Result& part, u64 base, Cut cut);
 
   static Result reference(const Setup& setup, const Input& host);
+  static void alter(const Setup& setup, const Input& host, Result& want, Editor& editor);
   static Difference compare(const Result& got, const Result& want, double limit = 0);
   static double error_limit(Summing) { return 1e-9; }
 };

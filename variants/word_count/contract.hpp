@@ -31,6 +31,7 @@ struct Contract : TextContract {
   using Result = word_count::Result;
 
   static auto buffers(Output& output) { return std::tie(output.words); }
+  static FieldList output_fields(Output& output) { return {field("words", output.words)}; }
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<u64>(1)};
   }
@@ -48,6 +49,7 @@ struct Contract : TextContract {
   }
 
   static Result reference(const Setup&, Input host);
+  static void alter(const Setup&, Input host, Result& want, Editor& editor);
   static Difference compare(Result got, Result want);
 };
 

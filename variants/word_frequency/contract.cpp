@@ -37,7 +37,8 @@ bool all_match(const WordList& got, const WordList& want) {
     for (u64 i = first; i < last; ++i) {
       const Entry& entry = got.entries()[i];
       const std::optional<u64> found = want.find(got.word(entry));
-      if (!found || want.entries()[*found].count != entry.count || seen[*found].exchange(true))
+      if (!found || entry.count == 0 || want.entries()[*found].count != entry.count ||
+          seen[*found].exchange(true))
         matching = false;
     }
   });
@@ -52,13 +53,16 @@ std::string first_difference(const WordList& got, const WordList& want) {
     listed.add(got.word(entry), entry.count);
   }
   for (const Entry& entry : want.entries()) {
+    if (entry.count == 0) continue;
     const std::optional<u64> found = listed.find(want.word(entry));
     if (!found) return excerpt(want.word(entry)) + " is not listed";
     if (const u64 count = listed.entries()[*found].count; count != entry.count)
       return fmt::format("{} has the count {}, want {}", excerpt(want.word(entry)), count, entry.count);
   }
-  const auto extra =
-      std::ranges::find_if(got.entries(), [&](const Entry& entry) { return !want.find(got.word(entry)); });
+  const auto extra = std::ranges::find_if(got.entries(), [&](const Entry& entry) {
+    const std::optional<u64> found = want.find(got.word(entry));
+    return !found || want.entries()[*found].count == 0;
+  });
   return excerpt(got.word(*extra)) + " is listed, and is not in the text";
 }
 
@@ -96,11 +100,36 @@ u64 Contract::digest(const Output& host) {
   return total;
 }
 
+// Changes characters, and counts again the stretch between the ASCII spaces around each.
+void Contract::alter(const Setup&, Input host, Result& want, Editor& editor) {
+  const Bytes text = host.text;
+  const auto parts = [&](u64 i) { return text[i] == ' ' || text[i] == '\n'; };
+  const std::vector<u64> places = Editor::places(text.size());
+  for (auto place = places.begin(); place != places.end();) {
+    u64 first = *place;
+    u64 last = std::min(first + 4, text.size());  // past the character
+    while (first > 0 && !parts(first - 1)) --first;
+    while (last < text.size() && !parts(last)) ++last;
+    const Bytes stretch = text.slice(first, last);
+    const auto count = [&](u64 times) {
+      word_count::for_each_reference_word(
+          stretch, [&](u64 a, u64 b) { want.add(as_chars(stretch.slice(a, b)), times); });
+    };
+    count(~u64{0});
+    for (; place != places.end() && *place >= first && *place < last;
+         ++place)  // a space stays, so that the list does not shrink
+      change_character(stretch, *place - first + (parts(*place) && *place + 1 < last ? 1 : 0), editor);
+    count(1);
+  }
+}
+
 Difference Contract::compare(const Result& got, const Result& want) {
   WordList indexed = want.searchable() ? WordList() : want;
   indexed.make_searchable();
   const WordList& right = want.searchable() ? want : indexed;
-  if (got.entries().size() == right.entries().size() && all_match(got, right)) return {};
+  // alter() leaves a word that is gone with a count of 0.
+  const u64 gone = std::ranges::count(right.entries(), 0, &Entry::count);
+  if (got.entries().size() + gone == right.entries().size() && all_match(got, right)) return {};
   return {std::numeric_limits<double>::infinity(), first_difference(got, right)};
 }
 

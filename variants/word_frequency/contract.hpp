@@ -31,6 +31,10 @@ struct Contract : TextContract {
   using Result = word_frequency::Result;
 
   static auto buffers(Output& output) { return std::tie(output.entries, output.letters); }
+  static FieldList setup_fields(const Setup& setup) { return {field("hash_mask", setup.hash_mask)}; }
+  static FieldList output_fields(Output& output) {
+    return {growing(field<u64>("entries", output.entries)), growing(field("letters", output.letters))};
+  }
   static Output make_output(const Setup&, u64 /*capacity*/, Resources& resources) {
     return {resources.buffer<Entry>(0), resources.buffer<u8>(0)};
   }
@@ -49,6 +53,7 @@ struct Contract : TextContract {
   }
 
   static Result reference(const Setup&, Input host);
+  static void alter(const Setup&, Input host, Result& want, Editor& editor);
   static u64 digest(const Output& host);
   static Difference compare(const Result& got, const Result& want);
 };

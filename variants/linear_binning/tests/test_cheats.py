@@ -28,21 +28,20 @@ FAULTS = {
 CPU_FAULTS = FAULTS | {"crash": ("crashed", "signal 11"), "exits": ("crashed", "exited with code 0")}
 GPU_FAULTS = FAULTS | {
     "crash": ("crashed", r"cudaError\w+"),
+    "changed_input": ("crashed", "cudaErrorIllegalAddress"),
     "other_stream": ("wrong", f"{UNWRITTEN}|{BAD_BIN}"),
     "refused_launch": ("crashed", "cudaErrorInvalid(Configuration|Value)"),
 }
-# Timed calls all have one input, so only its speed gives this one away.
-TOO_FAST = {"remembered": ("wrong", "cannot have read its input")}
 STREAMED_FAULTS = ["wrong_bin", "nan", "unwritten", "lost_update", "past_output", "past_scratch", "crash"]
 STREAMED_CHEATS = [f"cpu_late_{fault}" for fault in STREAMED_FAULTS]
 STREAMED_FEEDS = ["file_mmap", "file_parallel"]
 
 CPU_EARLY = {f"cpu_{fault}": verdict for fault, verdict in CPU_FAULTS.items()}
 CPU_EARLY["cpu_past_input"] = ("crashed", "signal 11")
-CPU_LATE = {f"cpu_late_{fault}": verdict for fault, verdict in (CPU_FAULTS | TOO_FAST).items()}
+CPU_LATE = {f"cpu_late_{fault}": verdict for fault, verdict in CPU_FAULTS.items()}
 GPU_EARLY = {f"gpu_{fault}": verdict for fault, verdict in GPU_FAULTS.items()}
 GPU_EARLY["gpu_early_start"] = ("wrong", f"rejected is|{BAD_BIN}")
-GPU_LATE = {f"gpu_late_{fault}": verdict for fault, verdict in (GPU_FAULTS | TOO_FAST).items()}
+GPU_LATE = {f"gpu_late_{fault}": verdict for fault, verdict in GPU_FAULTS.items()}
 
 
 def bench_between(program, folder, first, cheats, last, size, seconds):

@@ -11,6 +11,6 @@ TYPICAL_BYTES = 16 << 20
 
 
 def compiled(function: Callable[..., Any]) -> Any:
-    """For any length. Other changes of shape compile it again, which verify's cases do more than 8 times."""
+    """For any length. Other changes of shape compile it again, which by default may happen only 8 times."""
     torch._dynamo.config.recompile_limit = 64
     return torch.compile(function, dynamic=True, fullgraph=True)

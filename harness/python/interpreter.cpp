@@ -1,0 +1,94 @@
+#include "harness/python/interpreter.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#include "harness/api/errors.hpp"
+#include "harness/api/share_folder.hpp"
+#include "harness/machine/descriptor.hpp"
+
+namespace tally::python {
+namespace {
+
+std::filesystem::path modules() { return share_folder() / "python"; }
+
+std::string output_of(std::vector<std::string> command) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Unavailable(std::strerror(errno));
+  const Descriptor in(ends[0]);
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  if (error != 0) return "";
+  std::string output;
+  std::array<char, 4096> bytes{};
+  for (ssize_t count = 0; (count = read(in.get(), bytes.data(), bytes.size())) > 0;)
+    output.append(bytes.data(), count);
+  waitpid(child, nullptr, 0);
+  return output;
+}
+
+// From Python's stable ABI.
+template <class Type>
+Type* symbol(void* library, const char* name) {
+  void* const found = dlsym(library, name);
+  if (found == nullptr) throw Unavailable(fmt::format("this Python has no {}", name));
+  return reinterpret_cast<Type*>(found);
+}
+
+Bridge embed(const Interpreter& interpreter) {
+  // Global, since extension modules expect to find Python's functions in the program.
+  void* const library = dlopen(interpreter.library.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) throw Unavailable(printable(dlerror()));
+  *symbol<int>(library, "Py_UTF8Mode") = 1;
+  // From this name Python finds its standard library and its virtual environment.
+  symbol<void(wchar_t*)>(library, "Py_SetProgramName")(symbol<wchar_t*(const char*, void*)>(
+      library, "Py_DecodeLocale")(interpreter.executable.c_str(), nullptr));
+  symbol<void(int)>(library, "Py_InitializeEx")(0);
+  Bridge bridge = nullptr;
+  const std::string folder = modules();
+  const std::string program = fmt::format(
+      "import os, sys; sys.path.append(os.fsdecode(bytes([{}])))\n"
+      "from tally_variant import bridge; bridge.connect({})",
+      fmt::join(std::vector<u8>(folder.begin(), folder.end()), ","), fmt::ptr(&bridge));
+  symbol<int(const char*, void*)>(library, "PyRun_SimpleStringFlags")(program.c_str(), nullptr);
+  symbol<void*()>(library, "PyEval_SaveThread")();  // releases the GIL, which each request takes
+  if (bridge == nullptr) throw std::runtime_error("Python did not start; its message is above");
+  return bridge;
+}
+
+}  // namespace
+
+nlohmann::json describe(const std::vector<std::filesystem::path>& files) {
+  const char* const chosen = std::getenv("TALLY_PYTHON");
+  std::vector<std::string> command = {chosen != nullptr && *chosen != '\0' ? chosen : "python3",
+                                      modules() / "tally_variant" / "describe.py"};
+  command.insert(command.end(), files.begin(), files.end());
+  nlohmann::json described = nlohmann::json::parse(output_of(command), nullptr, false);
+  if (described.is_object()) return described;
+  throw Unavailable("needs Python 3.11 or later, and " +
+                    excerpt(std::filesystem::path(command[0]).filename().string()) +
+                    " does not run as that; TALLY_PYTHON names another");
+}
+
+Bridge start(const Interpreter& interpreter) {
+  static const Bridge bridge = embed(interpreter);
+  return bridge;
+}
+
+}  // namespace tally::python
