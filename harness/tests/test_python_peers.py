@@ -1,4 +1,4 @@
-"""The shipped Python peers pass their problems' verify cases. TALLY_PYTHON chooses the libraries."""
+"""The shipped Python peers pass their problems' small verify cases. TALLY_PYTHON chooses the libraries."""
 
 import re
 from pathlib import Path
@@ -20,26 +20,27 @@ def peers(pattern):
 def verify(tally, path, name, *words):
     """A peer may be skipped only for want of something that it names."""
     problem = path.parts[-3]
-    verdict = tally("verify", "--problem", problem, "--variant", name, *words).verdicts(problem)[name]
+    run = tally("verify", "--problem", problem, "--variant", name, "--case", "small/*", *words, code=None)
+    verdict = run.verdicts(problem)[name]
     if verdict["status"] == "skipped":
         assert re.fullmatch(r"needs [\w., ]+", verdict["reason"])
         pytest.skip(verdict["reason"])
-    assert verdict["status"] == "ok", verdict["reason"]
+    assert (verdict["status"], run.code) == ("ok", 0), run.out + run.err
 
 
 @pytest.mark.parametrize("path", peers(r'\A(?!.*backend="cuda")'))
 def test_a_cpu_peer_passes(tally, path):
-    verify(tally, path, path.stem, "--case", "small/*")
+    verify(tally, path, path.stem)
 
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("path", peers('backend="cuda"'))
 def test_a_gpu_peer_passes(tally, path):
-    verify(tally.with_gpu(), path, path.stem, "--case", "small/*")
+    verify(tally.with_gpu(), path, path.stem)
 
 
 @pytest.mark.parametrize("path", peers(r'\A(?!.*_compiling).*arrays="(torch|jax)"'))
 def test_a_gpu_peer_passes_when_its_library_runs_on_the_cpu(tally, path, tmp_path):
     copy = tmp_path / "on_cpu.py"
     copy.write_text(SOURCES[path].replace('"cuda"', '"cpu"'))
-    verify(tally, path, copy.stem, "--load", copy, "--case", "small/*")
+    verify(tally, path, copy.stem, "--load", copy)
