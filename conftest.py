@@ -37,6 +37,11 @@ def strict_json(text: str) -> Any:
     return json.loads(text, parse_constant=refuse)
 
 
+def in_one_round(words: Sequence[object]) -> list[object]:
+    """Unless a test asks for more, since each round starts new workers."""
+    return [*words] if "--rounds" in words else [*words, "--rounds", 1]
+
+
 @dataclass(frozen=True)
 class Finished:
     code: int
@@ -156,7 +161,9 @@ class Program:
         stdin: bytes = b"",
         code: int | None = 0,
     ) -> Results:
-        finished = self("bench", "--problem", problem, "--out", out, *words, stdin=stdin, code=code)
+        finished = self(
+            "bench", "--problem", problem, "--out", out, *in_one_round(words), stdin=stdin, code=code
+        )
         assert finished.code in (0, 1), finished.err
         return Results(finished, out / f"{problem}.json")
 
@@ -174,13 +181,19 @@ class Program:
         matrix.write_text(
             json.dumps({"problem": problem, "budget": budget, "refine": 0.001, "groups": groups})
         )
-        finished = self("bench", "--matrix", matrix, "--out", folder / "run", *words, code=code)
+        finished = self("bench", "--matrix", matrix, "--out", folder / "run", *in_one_round(words), code=code)
         assert finished.code in (0, 1), finished.err
         return Results(finished, folder / "run" / f"{problem}.json")
 
     def variants(self, **wanted: object) -> list[str]:
-        """The names of those whose entry in `list --json` has the wanted values."""
+        """The names of those whose entry in `list --json` has the wanted values.
+
+        As in the program's own choice, Python peers are left out unless `language` is given.
+        """
         entries = self("list", "--json").json()
+        entries = [
+            e for e in entries if "language" in wanted or not (e["peer"] and e["language"] == "python")
+        ]
         return [e["variant"] for e in entries if all(e[key] == value for key, value in wanted.items())]
 
     def installed(self, problem: str, **wanted: object) -> list[str]:

@@ -40,9 +40,11 @@ void require(cudaError_t status, const std::string& hint = "") {
     throw Unavailable(std::string("no usable GPU: ") + cudaGetErrorString(status) + hint);
 }
 
-double median_idle_wait_ns() {
+double median_idle_wait_ns(cudaStream_t stream) {
   std::array<double, 31> waits{};
   for (double& ns : waits) {
+    launch(spin, {1, 1}, stream, 0LL);  // the first wait after work is the slowest
+    TALLY_CUDA(cudaStreamSynchronize(stream));
     const Stopwatch watch{};
     TALLY_CUDA(cudaDeviceSynchronize());
     ns = watch.ns();
@@ -99,7 +101,7 @@ struct Context {
     description.capped = chosen_caps.memory_bytes < found.totalGlobalMem ||
                          chosen_caps.shared_bytes < found.sharedMemPerBlockOptin;
     description.integrated = found.integrated != 0;
-    description.idle_wait_ns = median_idle_wait_ns();
+    description.idle_wait_ns = median_idle_wait_ns(stream);
     description.persisting_l2 = found.persistingL2CacheMaxSize > 0;
     description.l2_bytes = found.l2CacheSize;
     description.limits = {static_cast<u32>(found.multiProcessorCount),
@@ -172,7 +174,8 @@ void wait_for_device() {
 }
 
 double ns_until_idle() {
-  const double idle_ns = 10 * describe().idle_wait_ns;  // the first wait after work is slower than the median
+  // The floor allows for an interrupt on the host, where a wait takes only a microsecond.
+  const double idle_ns = std::max(30e3, 10 * describe().idle_wait_ns);
   const Stopwatch watch{};
   wait_for_device();
   const double ns = watch.ns();

@@ -126,7 +126,9 @@ Measurement take_samples(TestInput& test, const VariantConfig& config, const Fee
   result.counted_items = result.counted_bytes == all_bytes
                              ? prepared.items()
                              : result.counted_bytes / (all_bytes / prepared.items());
-  if (round.index == 0) check_projected_time(prepared, result.counted_items, config, kind, budget, heartbeat);
+  // A command takes so long to start that the noise in that would decide the projection.
+  if (round.index == 0 && !config.variant->command)
+    check_projected_time(prepared, result.counted_items, config, kind, budget, heartbeat);
 
   heartbeat("constructing");
   const auto feed = kind.make(prepared, config, prepared.items());

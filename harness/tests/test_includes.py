@@ -5,7 +5,20 @@ from pathlib import Path
 
 HARNESS = Path(__file__).resolve().parents[1]
 # A folder may include only from itself and from those before it.
-LAYERS = ["api", "machine", "python", "feeds", "solve", "measure", "matrix", "record", "run", "cli", "mpi", "tests"]
+LAYERS = [
+    "api",
+    "machine",
+    "python",
+    "feeds",
+    "solve",
+    "measure",
+    "matrix",
+    "record",
+    "run",
+    "cli",
+    "mpi",
+    "tests",
+]
 
 
 def test_no_folder_includes_from_a_later_layer():

@@ -161,7 +161,7 @@ def test_a_file_that_is_no_variant_is_refused(tally, here):
 
 
 def test_resume_refuses_a_file_that_has_changed(tally_with_fixtures, tmp_path):
-    words = ("--load", write(tmp_path), "--size", 4096, "--budget", 0.1)
+    words = ("--load", write(tmp_path), "--size", 4096, "--budget", 0.1, "--rounds", 2)
     before = tally_with_fixtures.bench(tmp_path / "run", *words, problem=PROBLEM).rows
     assert tally_with_fixtures.bench(tmp_path / "run", *words, "--resume", problem=PROBLEM).rows == before
     write(tmp_path, head="# changed")
@@ -186,8 +186,13 @@ def test_python_peers_run_only_when_they_are_asked_for(tally):
         return {name.split("/")[1].partition("[")[0] for name in names}
 
     python = set(tally.variants(problem=PROBLEM, language="python"))
-    peers = set(tally.variants(problem=PROBLEM, peer=True))
-    assert chosen() == set(tally.variants(problem=PROBLEM)) - (python & peers)
+    compiled = set(tally.variants(problem=PROBLEM, language="c++"))
+    peers = {
+        name
+        for kind in ("c++", "python")
+        for name in tally.variants(problem=PROBLEM, peer=True, language=kind)
+    }
+    assert chosen() == compiled | (python - peers)
     assert (chosen("python"), chosen("peer"), chosen("peer", "!python")) == (python, peers, peers - python)
     assert chosen("!serial") == chosen() - {"serial"}
 
@@ -198,7 +203,8 @@ GPU_LIBRARIES = {
     "numba": """s = cuda.external_stream(stream); clear[1, 256, s](output.counts)
         if len(data.text): count[64, 256, s](data.text, output.counts)""",
 }
-NUMBA = """from numba import cuda
+NUMBA = """np.row_stack = np.vstack  # numba-cuda may be older than NumPy
+from numba import cuda
 @cuda.jit
 def clear(counts):
     counts[cuda.grid(1)] = 0
@@ -216,8 +222,9 @@ def test_device_arrays_suit_each_library_on_each_feed(tally_with_fixtures, tmp_p
     head = NUMBA if library == "numba" else f"import numpy, {library}"
     traits = f"backend='cuda', uses_host={library != 'numba'}"
     path = write(tmp_path, body=GPU_LIBRARIES[library], traits=traits, head=head)
-    feeds = ("--feed", "resident", "--feed", "copy", "--feed", "pinned_ring")
-    words = ("--load", path, "--variant", "mine", *feeds, "--size", "16MiB", "--budget", 0.5, "--rounds", 1)
-    results = tally_with_fixtures.with_gpu().bench(tmp_path / "run", *words, problem=PROBLEM)
+    groups = [{"variants": "mine", "feeds": ["resident", "copy", "pinned_ring"], "sizes": "16MiB"}]
+    results = tally_with_fixtures.with_gpu().bench_groups(
+        tmp_path, groups, "--load", path, "--variant", "mine", problem=PROBLEM
+    )
     assert [row.get("reason") for row in results.rows] == [None] * 3
     assert results.row(feed="resident")["graph"] == (library == "numba")

@@ -29,8 +29,9 @@ def bundle(checkout):
 def test_the_bundle_stands_alone(checkout):
     data = build(checkout)
     kept = checkout.write("dist/run/p.json")
-    for name in ("runner/cli.py", "runner/__pycache__/cli.pyc"):
-        checkout.write(f"harness/peers/{name}")
+    for name in ("mine.py", "__pycache__/mine.pyc"):
+        checkout.write(f"build/share/python/p/python/{name}")
+    (checkout.root / "build/share/python/p/absent").symlink_to("nowhere")
     assert bundle(checkout).returncode == 0
     shutil.rmtree(checkout.root / "build")
     data.unlink()
@@ -39,7 +40,7 @@ def test_the_bundle_stands_alone(checkout):
     assert not (dist / "lib/libc.so.6").exists()
     assert (dist / "share/data/data.txt").read_text() == "1\n"
     assert "NOAA" in (dist / "licences/data.txt").read_text()
-    assert [path.name for path in (dist / "share/peers/runner").iterdir()] == ["cli.py"]
+    assert [path.name for path in (dist / "share/python/p/python").iterdir()] == ["mine.py"]
     assert kept.exists()
 
 

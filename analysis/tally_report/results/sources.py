@@ -22,10 +22,9 @@ def source_hash(folder: Path) -> str:
 
 
 def python_hash(folder: Path) -> str:
-    """Of a problem's Python variants and their helpers, as `tally bench` takes it."""
-    return hashlib.sha256(
-        b"\0".join(sorted(map(Path.read_bytes, folder.glob("python/[!.]*.py"))))
-    ).hexdigest()
+    """Of a problem's Python variants and every problem's helpers, as `tally bench` takes it."""
+    files = {*folder.glob("python/[!.]*.py"), *folder.parent.glob("*/python/_*.py")}
+    return hashlib.sha256(b"\0".join(sorted(map(Path.read_bytes, files)))).hexdigest()
 
 
 def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:

@@ -150,7 +150,7 @@ def count(
     backend="cuda",
     arrays="torch",
     reproducible=True,
-    tunables={"block": [512, 256], "vectors": [4, 2], "programs": [2, 4]},
+    tunables={"block": [256, 512], "vectors": [2, 4], "programs": [64, 4, 2]},
 )
 class PackedBytes:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:

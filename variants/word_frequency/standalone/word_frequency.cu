@@ -153,17 +153,19 @@ __global__ void __launch_bounds__(block_threads) count_kernel(Text text, WordTab
   // A grid-stride loop over stretches of the text. A thread takes the word after each space of its stretch.
   // The stretches start at position -1, so that the first word has a space before it.
   const u64 thread = u64{blockIdx.x} * block_threads + threadIdx.x, threads = u64{gridDim.x} * block_threads;
-  for (u64 first = thread * thread_bytes - 1; first + 1 < text.size; first += threads * thread_bytes) {
+  // The votes keep a warp's lanes in step: nothing else reconverges them after a loop with atomics in it.
+  for (u64 first = thread * thread_bytes - 1; __any_sync(~0U, first + 1 < text.size);
+       first += threads * thread_bytes) {
     u64 found = 0;  // bit 8j + k is for byte 8k + j
 #pragma unroll 1
     for (unsigned k = 0; k < thread_bytes / 8; ++k) {
       const u64 i = first + u64{8} * k, spaces = text.spaces_in(text.load8(i), i);
       found |= (spaces & ~(spaces >> 8)) >> (7 - k);  // skips most spaces that another follows
     }
-    for (; found != 0; found &= found - 1) {
+    for (; __any_sync(~0U, found != 0); found &= found - 1) {
       const unsigned bit = __ffsll(static_cast<long long>(found)) - 1;
       const u64 space = first + (bit % 8 * 8 + bit / 8);
-      const Word word = read_word(text, space + text.space_at(space));
+      const Word word = found != 0 ? read_word(text, space + text.space_at(space)) : Word{};
       const bool done = word.length == 0 || (!is_long(word.key) && add_to_cache(word));
       if (!done) add_to_table(text, table, word, 1);
     }
