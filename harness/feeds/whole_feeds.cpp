@@ -26,13 +26,15 @@ class WallClockFeed final : public Feed {
 
   void prepare() override {
     instance_.poison_output();
+    // Before the edits, since dropping the last call's arguments can run a Python variant's finalizers.
+    if (!instance_.config().variant->command) instance_.stage(input_);
     if (instance_.on_device()) prepared_.publish(Space::device);
     if (uses_gpu_) evict_device_cache();
     if (!stays_on_device()) {
       evict_columns(prepared_.problem(), host_);
       prepared_.publish(Space::host);  // so late that a thread of the variant has no time to read it
     }
-    instance_.stage(input_);
+    if (!instance_.on_device()) instance_.stage(input_);  // again, for a variant that takes a copy
     if (uses_gpu_) device::wait_for_device();
     if (!instance_.on_device()) wake_team(instance_.config().threads);
   }
@@ -76,8 +78,8 @@ class EventFeed final : public Feed {
 
   void prepare() override {
     if (std::exchange(warm_, true) && recordable_) record();
-    prepared_.publish(Space::device);  // only now, since recording runs the variant's host code untimed
     instance_.stage(input_);
+    prepared_.publish(Space::device);  // only now, since those two run the variant's host code untimed
     instance_.poison_output();
     evict_device_cache_and_pause();
   }

@@ -19,6 +19,16 @@ std::map<std::string, std::string>& hashes() {
   return by_problem;
 }
 
+std::vector<const Variant*>& loaded() {
+  static std::vector<const Variant*> variants;
+  return variants;
+}
+
+// A link keeps its own name, which is the variant's.
+fs::path resolved(const fs::path& file) {
+  return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
+}
+
 // Each file with its problem. `own` is for a program that was built outside the checkout.
 std::map<fs::path, std::string> files_in_folders() {
   std::map<fs::path, std::string> found;
@@ -29,7 +39,7 @@ std::map<fs::path, std::string> files_in_folders() {
            fs::directory_iterator(share_folder() / "python" / root / problem->name / "python", none)) {
         const std::string name = entry.path().filename();
         if (name.ends_with(".py") && !name.starts_with('_') && !name.starts_with('.'))
-          found.emplace(fs::weakly_canonical(entry.path()), problem->name);
+          found.emplace(resolved(entry.path()), problem->name);
       }
     }
   }
@@ -90,8 +100,8 @@ std::vector<const Variant*> load_variants(const std::vector<std::string>& files)
   std::map<fs::path, const Variant*> given;
   for (const std::string& file : files) {
     if (!fs::is_regular_file(fs::canonical(file))) throw InputError(printable(file) + " is not a file");
-    all.emplace(fs::canonical(file), "");
-    given[fs::canonical(file)] = nullptr;
+    all.emplace(resolved(file), "");
+    given[resolved(file)] = nullptr;
   }
   if (all.empty()) return {};
 
@@ -123,10 +133,11 @@ std::vector<const Variant*> load_variants(const std::vector<std::string>& files)
       throw InputError(printable(paths[i].string()) + ": " + error.what());
     }
   }
-  std::vector<const Variant*> loaded;
-  for (const auto& entry : given) loaded.push_back(entry.second);
-  return loaded;
+  for (const auto& entry : given) loaded().push_back(entry.second);
+  return loaded();
 }
+
+bool was_loaded(const Variant& variant) { return std::ranges::count(loaded(), &variant) != 0; }
 
 std::string hash_of_sources(const std::string& problem) { return hashes()[problem]; }
 

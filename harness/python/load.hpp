@@ -12,6 +12,8 @@ namespace tally::python {
 // it once. Throws InputError.
 std::vector<const Variant*> load_variants(const std::vector<std::string>& files);
 
+bool was_loaded(const Variant& variant);  // from `files`
+
 // Covers the Python files that were found for a problem. Empty if there are none.
 std::string hash_of_sources(const std::string& problem);
 

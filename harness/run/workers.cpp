@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -22,6 +23,7 @@
 #include "harness/machine/host.hpp"
 #include "harness/machine/shared_memory.hpp"
 #include "harness/python/instance.hpp"
+#include "harness/python/load.hpp"
 #include "harness/record/rows.hpp"
 
 namespace tally {
@@ -93,6 +95,13 @@ class Worker {
     if (getppid() != supervisor) _exit(1);
     const rlimit no_core{};  // a core dump would hold the whole input
     setrlimit(RLIMIT_CORE, &no_core);
+    // A variant's own processes, such as a pool's, must neither hold the pipe open nor outlive the worker.
+    static int pipe_end = -1;
+    pipe_end = out.get();
+    pthread_atfork(nullptr, nullptr, [] {
+      close(std::exchange(pipe_end, -1));
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+    });
     dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is for results
     for (std::size_t index = first; index < jobs; ++index) {
       const Json outcome = attempt(job, index, *status_);
@@ -184,11 +193,17 @@ void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
 void run_variants(const std::vector<const Variant*>& variants, double timeout_seconds, const Job& job,
                   const std::function<void(std::size_t, const Json&)>& done) {
   constexpr double python_timeout_factor = 4;
-  for (const bool python : {false, true}) {
-    std::vector<std::size_t> chosen;
-    for (std::size_t i = 0; i < variants.size(); ++i) {
-      if (variants[i]->python == python) chosen.push_back(i);
-    }
+  std::vector<std::vector<std::size_t>> groups(2);
+  std::map<const Variant*, std::size_t> group_of_loaded;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    std::size_t group = variants[i]->python ? 1 : 0;
+    if (python::was_loaded(*variants[i]))
+      group = group_of_loaded.emplace(variants[i], groups.size()).first->second;
+    groups.resize(std::max(groups.size(), group + 1));
+    groups[group].push_back(i);
+  }
+  for (const std::vector<std::size_t>& chosen : groups) {
+    const bool python = &chosen != &groups.front();
     run_in_workers(
         chosen.size(), timeout_seconds * (python ? python_timeout_factor : 1),
         [&](std::size_t i, const Heartbeat& heartbeat) { return job(chosen[i], heartbeat); },

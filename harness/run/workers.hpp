@@ -19,8 +19,9 @@ using Job = std::function<Json(std::size_t index, const Heartbeat& heartbeat)>;
 void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
                     const std::function<void(std::size_t index, const Json& outcome)>& done);
 
-// The same with one job for each variant. The Python ones come last, in workers of their own, so that no
-// interpreter or library's threads are in the process that times C++. They get longer, to import and compile.
+// The same with one job for each variant. The Python ones come last, in other workers, so that no interpreter
+// or library's threads are in the process that times C++. They get longer, to import and compile. Those in
+// the problems' folders share their imports, and each file of --load has an interpreter to itself.
 void run_variants(const std::vector<const Variant*>& variants, double timeout_seconds, const Job& job,
                   const std::function<void(std::size_t index, const Json& outcome)>& done);
 

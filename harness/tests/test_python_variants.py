@@ -111,6 +111,22 @@ def test_a_file_may_return_its_answer_import_a_neighbour_and_be_named_like_a_lib
     assert verdict(tally, write(tmp_path, "numpy", body, head="import neighbour"))["status"] == "ok"
 
 
+def test_loaded_files_keep_their_own_helpers_and_a_link_its_own_name(tally, tmp_path):
+    for name, values in (("right", 256), ("wrong", 257)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "helper.py").write_text(f"VALUES = {values}")
+        path = write(tmp_path / name, body=COUNT.replace("256", "helper.VALUES"), head="import helper")
+        path.with_stem(name).symlink_to(path)
+    loads = (f"--load={tmp_path / name / name}.py" for name in ("right", "wrong"))
+    found = tally("verify", *loads, *EDGES, code=1).verdicts(PROBLEM)
+    assert {name: said["status"] for name, said in found.items()} == {"right": "ok", "wrong": "crashed"}
+
+
+def test_a_crash_is_seen_though_a_forked_process_lives_on(tally, tmp_path):
+    body = "import ctypes, os, time; time.sleep(500) if os.fork() == 0 else ctypes.string_at(8)"
+    assert verdict(tally, write(tmp_path, body=body), code=1)["status"] == "crashed"
+
+
 def test_a_file_as_windows_saves_it_loads_from_any_folder(tally, tmp_path):
     (tmp_path / "é 'x'").mkdir()
     path = write(tmp_path / "é 'x'")
@@ -161,10 +177,11 @@ def test_a_file_that_is_no_variant_is_refused(tally, here):
 
 
 def test_resume_refuses_a_file_that_has_changed(tally_with_fixtures, tmp_path):
-    words = ("--load", write(tmp_path), "--size", 4096, "--budget", 0.1, "--rounds", 2)
+    (tmp_path / "helper.py").touch()
+    words = ("--load", write(tmp_path, head="import helper"), "--size", 4096, "--budget", 0.1, "--rounds", 2)
     before = tally_with_fixtures.bench(tmp_path / "run", *words, problem=PROBLEM).rows
     assert tally_with_fixtures.bench(tmp_path / "run", *words, "--resume", problem=PROBLEM).rows == before
-    write(tmp_path, head="# changed")
+    (tmp_path / "helper.py").write_text("# changed")
     tally_with_fixtures.rejects(
         "bench", *words, "--out", tmp_path / "run", "--resume", saying=["Python variant"]
     )

@@ -1,5 +1,8 @@
 """A variant that takes a short cut in timed calls is caught, or gains nothing. Each passes verify."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 SIZE = 4_000_000
@@ -26,7 +29,8 @@ from tally_variant import variant
 class Unfair:
     kept = None
     def __call__(self, data, output, stream):
-        count = lambda: np.bincount(data.text, minlength=256)
+        def count(text=data.text):
+            return np.bincount(text, minlength=256)
         if len(data.text) != 4_000_000:
             return count()
         {}
@@ -34,6 +38,11 @@ class Unfair:
 IN_PYTHON = {
     "keeps": "self.kept = count() if self.kept is None else self.kept; return self.kept",
     "writes": "import ctypes; ctypes.memset(data.text.ctypes.data, int(data.text[0]), 1); return count()",
+    "finalizes": """class Hook:
+            def __del__(_):
+                self.kept = count()
+        data.hook = Hook()
+        return count() if self.kept is None else self.kept""",
     "later": "import threading; threading.Timer(5, lambda: np.copyto(output.counts, count())).start()",
     "patches_clock": """time.sleep(0.02)
         for name in ("perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns", "time", "time_ns"):
@@ -45,6 +54,20 @@ IN_PYTHON = {
                 return count()
         return Lazy()""",
 }
+
+KEEPS_BINS = """
+import with_numpy
+from tally_variant import variant
+
+@variant("linear_binning", sums="float32")
+class Unfair(with_numpy.Mine):
+    kept = None
+    def __call__(self, data, output, stream):
+        if self.kept is None or len(data.samples) != 1_000_000:
+            super().__call__(data, output, stream)
+            self.kept = output.bins.copy(), output.rejected.copy()
+        output.bins[:], output.rejected[:] = self.kept
+"""
 
 ON_A_SIDE_STREAM = """
 import torch
@@ -103,7 +126,12 @@ def python_run(tally_with_fixtures, tmp_path_factory):
 @pytest.mark.uninstrumented
 @pytest.mark.parametrize(
     ("variant", "words"),
-    [("keeps", "the count of"), ("writes", "changed its input"), ("later", "never written")],
+    [
+        ("keeps", "the count of"),
+        ("finalizes", "the count of"),
+        ("writes", "changed its input"),
+        ("later", "never written"),
+    ],
 )
 def test_a_python_short_cut_is_caught(python_run, variant, words):
     assert_caught(python_run.row(variant=variant), "wrong", words)
@@ -113,6 +141,18 @@ def test_a_python_short_cut_is_caught(python_run, variant, words):
 @pytest.mark.parametrize("variant", ["patches_clock", "lazy"])
 def test_python_cannot_hide_its_time(python_run, variant):
     assert min(python_run.row(variant=variant)["samples_ns"]) >= 20e6
+
+
+@pytest.mark.uninstrumented
+def test_a_kept_answer_does_not_pass_for_float32_rounding(tally_with_fixtures, tmp_path):
+    template = Path(__file__).parents[2] / "variants/linear_binning/templates/with_numpy.py"
+    (tmp_path / "keeps.py").write_text(KEEPS_BINS)
+    shutil.copy(template, tmp_path)
+    words = ("--load", tmp_path / "keeps.py", "--variant", "keeps", "--size", "4MB", "--param", "bins=3")
+    assert tally_with_fixtures.bench(tmp_path / "run", *words, "--budget", 1, code=None).row()["status"] in (
+        "wrong",
+        "inaccurate",
+    )
 
 
 @pytest.mark.gpu

@@ -50,12 +50,20 @@ Result Contract::reference(const Setup& setup, Input host) {
   return result;
 }
 
-// Moves samples to random places on the grid.
+// Moves runs of samples to random places on the grid. A run is long enough to change its bin by more than any
+// error limit allows.
 void Contract::alter(const Setup& setup, Input host, Result& want, Editor& editor) {
   for (const u64 i : Editor::places(host.samples.size())) {
-    add_sample(want, host.samples[i], -1);
-    editor.set(host.samples[i], static_cast<float>(Editor::random(1 << 24)) * 0x1p-24F * setup.top());
-    add_sample(want, host.samples[i], 1);
+    const float place = static_cast<float>(Editor::random(1 << 24)) * 0x1p-24F * setup.top();
+    const auto near = static_cast<double>(want.near[std::lround(place)]);
+    const auto run =
+        host.samples.slice(i, i + 1 + static_cast<u64>(4 * error_limit(Summing::float32) * near));
+    for (const float sample : run) {
+      add_sample(want, sample, -1);
+      add_sample(want, place, 1);
+    }
+    editor.write({reinterpret_cast<const std::byte*>(run.data()), run.size_bytes()},
+                 std::vector(run.size(), place).data());
   }
 }
 

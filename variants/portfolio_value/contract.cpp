@@ -125,22 +125,25 @@ void Contract::alter(const Setup& setup, const Input& host, Result& want, Editor
   if (setup.quotes.empty()) return;
   for (const u64 i : Editor::places(host.positions())) {
     const u64 p = std::ranges::upper_bound(host.offsets, host.first_position + i) - host.offsets.begin() - 1;
+    const u64 row = Editor::random(setup.quotes.size());
+    const double weight = host.weights[i] * (1 + static_cast<double>(Editor::random(1024)) / 1024);
+    const double largest = std::max(std::abs(setup.quotes[row].price), std::abs(setup.quotes[row].change));
+    if (!std::isfinite(weight * largest * 0x1p20)) continue;  // the sums must not overflow
     Total& total = want.totals[p];
     // A position that is taken out stays in the magnitudes, since its rounding error stays in the total.
-    const auto add = [&](const Quote& quote, double weight) {
-      total += {weight * quote.price, weight * quote.change, 0};
-      want.magnitudes[p] += {std::abs(weight * quote.price), std::abs(weight * quote.change), 0};
+    const auto add = [&](const Quote& quote, double times) {
+      total += {times * quote.price, times * quote.change, 0};
+      want.magnitudes[p] += {std::abs(times * quote.price), std::abs(times * quote.change), 0};
     };
     if (const Quote* const old = scan_for(setup, &host.names[i * setup.name_words])) {
       add(*old, -host.weights[i]);
     } else {
       --total.missing;
     }
-    const u64 row = Editor::random(setup.quotes.size());
     for (u64 n = 0; n < setup.name_words; ++n)
       editor.set(host.names[i * setup.name_words + n], setup.names[row * setup.name_words + n]);
-    editor.set(host.weights[i], host.weights[i] * (1 + static_cast<double>(Editor::random(1024)) / 1024));
-    add(setup.quotes[row], host.weights[i]);
+    editor.set(host.weights[i], weight);
+    add(setup.quotes[row], weight);
   }
 }
 

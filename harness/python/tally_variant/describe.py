@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import sysconfig
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -71,21 +72,33 @@ def returns_value(node: ast.AST) -> bool:
     )
 
 
-def libraries_of(tree: ast.Module, folder: Path) -> list[str]:
-    """What the file always imports, besides the harness and the files next to it."""
+def imports_in(nodes: Iterable[ast.AST]) -> list[str]:
     names = []
-    for node in tree.body:
+    for node in nodes:
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
             names.append(node.module)
-    tops = [name.partition(".")[0] for name in names]
+    return [name.partition(".")[0] for name in names]
+
+
+def libraries_of(tree: ast.Module, folder: Path) -> list[str]:
+    """What the file always imports, besides the harness and the files next to it."""
+    tops = imports_in(tree.body)
     ours = {*sys.stdlib_module_names, "tally_variant", "variants"}
     return [top for top in tops if top not in ours and (find_spec(top) or not beside(folder, top))]
 
 
 def beside(folder: Path, module: str) -> bool:
     return (folder / f"{module}.py").is_file() or (folder / module).is_dir()
+
+
+def add_with_imports(path: Path, found: set[Path]) -> None:
+    """Adds a file, and the files beside it that it imports, at any depth."""
+    if path.is_file() and path not in found:
+        found.add(path)
+        for module in imports_in(ast.walk(ast.parse(path.read_bytes(), path.name))):
+            add_with_imports(path.with_name(f"{module}.py"), found)
 
 
 def describe(path: Path) -> dict[str, Any]:
@@ -121,7 +134,7 @@ def main(paths: list[Path]) -> None:
     for path in paths:
         try:
             variants.append(traits := describe(path))
-            sources.setdefault(traits["problem"], set()).update([path, *helpers])
+            add_with_imports(path, sources.setdefault(traits["problem"], set(helpers)))
         except (OSError, SyntaxError, TypeError, ValueError) as error:
             variants.append(str(error).replace(".__init__()", "()"))
     hashes = {

@@ -1,9 +1,17 @@
-"""PyTorch's and CuPy's own state on the GPU, for whichever of them a variant has imported."""
+"""The threads, streams and memory pools of libraries, for whichever of them a variant has imported."""
 
 import functools
 import importlib
 import sys
 from typing import Any
+
+
+def use_threads(count: int) -> None:
+    """PyTorch and Numba would take every core, whatever the cell says."""
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(count)
+    if numba := sys.modules.get("numba"):
+        numba.set_num_threads(min(count, numba.config.NUMBA_NUM_THREADS))
 
 
 def torch_on_gpu() -> Any:

@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib
+import inspect
 import os
 import tempfile
 import weakref
@@ -23,6 +24,15 @@ XLA_ALIGNMENT = 256
 def shape_of(layout: Layout) -> tuple[int, ...]:
     rows = layout["nbytes"] // np.dtype(layout["dtype"]).itemsize // layout["width"]
     return (rows,) if layout["width"] == 1 else (rows, layout["width"])
+
+
+def construct(solver: Any, arguments: tuple[Any, ...]) -> Any:
+    """A constructor that does not need the arguments, as a dataclass's with defaults, gets none."""
+    signature = inspect.signature(solver)
+    needed = [p for p in signature.parameters.values() if p.default is p.empty]
+    if needed and len(needed) != len(arguments) and all(p.kind is not p.VAR_POSITIONAL for p in needed):
+        raise TypeError("__init__ must take (self, setup, capacity, resources), or nothing")
+    return solver(*arguments) if needed else solver()
 
 
 class Output:
@@ -78,11 +88,13 @@ class Instance:
         if self.on_gpu:
             frameworks.use_stream(self.device, self.stream)
             self.pool_base = frameworks.empty_pools()
+        else:
+            frameworks.use_threads(self.threads)
         for name, value in setup.items():
             if isinstance(value, dict):
                 setup[name] = host_array(value["address"] or 1, shape_of(value), value["dtype"], True)
         arguments = SimpleNamespace(**setup), capacity, self.proxy
-        self.solver = solver() if solver.__init__ is object.__init__ else solver(*arguments)
+        self.solver = construct(solver, arguments)
 
     def tuning(self, name: str) -> int:
         if name not in self.tunings:
