@@ -30,7 +30,11 @@ def test_a_dry_run_writes_nothing(cells, here):
 
 
 def test_a_back_end_narrows_the_matrix(tally, cells):
-    on_cpu = set(tally.variants(problem="linear_binning", backend="cpu"))
+    on_cpu = {
+        name
+        for kind in ("c++", "python")
+        for name in tally.variants(problem="linear_binning", backend="cpu", language=kind)
+    }
     whole = cells("--matrix", "full")
     assert cells("--matrix", "full", "--backend", "cpu") == [c for c in whole if variants_in([c]) <= on_cpu]
     tally.rejects("bench", "--backend", "gpu", saying=["--backend", "cuda"])
@@ -75,7 +79,13 @@ def test_variants_are_picked_by_glob_or_role(tally, cells):
         *tally.variants(problem="linear_binning", champion=True),
         *tally.variants(problem="linear_binning", peer=True),
     }
-    assert variants_in(cells(matrix({"variants": ["champion", "peer"]}))) == roles
+    assert variants_in(cells(matrix({"variants": ["champion", "peer", "!python"]}))) == roles
+
+
+def test_a_group_may_name_its_back_end(tally, cells):
+    on_gpu = set(tally.variants(problem="linear_binning", backend="cuda"))
+    assert variants_in(cells(matrix({"backends": "cuda"}))) == on_gpu
+    tally.rejects("bench", matrix({"backends": "gpu"}), saying=["gpu", "cuda"])
 
 
 def test_a_star_is_every_dataset(cells):

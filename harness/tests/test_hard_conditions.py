@@ -14,7 +14,9 @@ from watched_run import SUSPEND, SUSPENDING_SIZE, state_of, stored, wait_for
 def test_a_suspended_run_has_not_hung(tally_with_fixtures, here):
     words = ("--problem=toy_words", "--variant=hash_map", f"--size={SUSPENDING_SIZE}", "--out", here)
     program = replace(tally_with_fixtures, variables=SUSPEND)
-    with program.start("bench", *words, "--timeout=1.5", "--budget=1.5", start_new_session=True) as process:
+    with program.start(
+        "bench", *words, "--timeout=1.5", "--budget=1.5", "--rounds=1", start_new_session=True
+    ) as process:
         wait_for(lambda: state_of(process.pid) in "TZ")
         assert process.poll() is None
         time.sleep(2)

@@ -20,7 +20,7 @@ SIZES = [(64 << 10) + i for i in range(8)]
 class Job:
     """One command, started again and again on one folder."""
 
-    def __init__(self, program, here, variants=VARIANTS, sizes=SIZES):
+    def __init__(self, program, here, variants=VARIANTS, sizes=SIZES, rounds=1):
         self.folder, self.temporary = here / "run", here / "tmp"
         for folder in (self.folder, self.temporary):
             folder.mkdir(exist_ok=True)
@@ -28,7 +28,7 @@ class Job:
         self.variants, self.sizes = variants, sizes
         groups = [{"problem": p, "variants": [v], "sizes": sizes} for p, v in variants.items()]
         (here / "matrix.json").write_text(json.dumps({"budget": 60, "refine": 0.001, "groups": groups}))
-        self.words = ("bench", "--matrix", here / "matrix.json", "--out", self.folder)
+        self.words = ("bench", "--matrix", here / "matrix.json", "--out", self.folder, "--rounds", rounds)
 
     def rows(self):
         return [row for problem in self.variants for row in stored(self.folder, problem)]
@@ -107,6 +107,24 @@ def test_a_run_killed_at_20_seeded_moments_loses_and_doubles_no_cell(tally_with_
             assert set(reported(run.err)) <= {row["name"] for row in seen[len(kept) :]}
             kept = seen
     job.finish(kept)
+
+
+def test_rounds_pass_over_all_inputs_and_a_kill_loses_none(tally_with_fixtures, here):
+    job = Job(tally_with_fixtures, here, {"toy_words": "hash_map"}, SIZES[:2], rounds=3)
+    with job.halted(lambda _: len(job.rows()) == 3):
+        lines = job.rows()
+    first, second, again = (line["name"] for line in lines)
+    assert first == again != second
+    tally_with_fixtures.rejects(*job.words[:-1], 2, "--resume", saying=["number of rounds"])
+    job.finish([])
+    row = job.rows()[0]
+    kept = [*lines[0]["round"]["samples_ns"], *lines[2]["round"]["samples_ns"]]
+    assert (row["samples_ns"][: len(kept)], sum(row["rounds"][:2]), len(row["rounds"])) == (
+        kept,
+        len(kept),
+        3,
+    )
+    assert sum(row["rounds"]) == len(row["samples_ns"]) >= 6
 
 
 def test_a_killed_overwrite_does_not_resume_as_the_run_that_it_replaces(tally_with_fixtures, here):

@@ -105,7 +105,7 @@ def test_the_context_describes_the_run(results):
     context = results.context
     assert context["ceilings"].keys() == {"host_read", "file_read"}
     assert context["matrix"] == "matrix.json"
-    assert context["command"][1:] == ["bench", "--matrix", "matrix.json", "--out", "run"]
+    assert context["command"][1:] == ["bench", "--matrix", "matrix.json", "--out", "run", "--rounds", "1"]
     assert (context["default_dataset"], context["default_params"]) == ("uniform", {"bins": 4001})
     assert context["compilers"]["cxx"] and context["libraries"]["benchmark"] and context["cpu"]["model"]
 

@@ -10,7 +10,7 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 BOTH_SIZES = [16 * MIB, GIB]
 FILE_FEEDS = ["file_chars", "file_blocks", "file_mmap", "file_parallel", "file_cold"]
 TEXTS = ["prose", "bible", "random", "constant"]
-NAME = r"\w+/(\w+)(?:\[block=(\d+)(?:,\w+=\d+)*\])?/(\w+)(?:\[\w+=(\w+)\])?/(\d+)/(\w+)/threads:(\d+)"
+NAME = r"\w+/(\w+)(?:\[(?:block=(\d+))?[\w=,]*\])?/(\w+)(?:\[\w+=(\w+)\])?/(\d+)/(\w+)/threads:(\d+)"
 
 Cell = namedtuple("Cell", "variant block dataset param size feed threads")
 # Sweeps are on the dataset `swept`. `param` is the standard value of the problem's one param.
@@ -52,8 +52,6 @@ PLANS = {
 # Where a param shapes one dataset alone, and where a dataset stops short of 1 GiB.
 SHAPED = {"word_frequency": "prose"}
 LARGEST = {"unique": 64 * MIB}
-# Their peers take seconds a GiB.
-SLOW_PEERS = {"word_frequency", "portfolio_value"}
 
 
 def cells_of(tally, problem, *words):
@@ -125,7 +123,17 @@ def test_quick_is_the_default_and_tours_every_variant_and_dataset(tally, problem
 
 
 def test_full_has_every_variant_on_every_dataset(full, plan, named, assert_covers):
-    assert_covers(full, variant=named(), dataset=plan.datasets, size=BOTH_SIZES)
+    assert_covers(full, variant=named(), dataset=plan.datasets, size=[16 * MIB])
+    large = [dataset for dataset in plan.datasets if dataset not in LARGEST]
+    assert_covers(full, variant=named(backend="cuda"), dataset=large, size=[GIB])
+    assert_covers(full, variant=named(champion=True), dataset=plan.datasets, size=[GIB])
+
+
+def test_full_has_the_python_peers_that_start_quickly_and_peers_has_all(tally, problem, full, plan, named):
+    peers = set(named(language="python", peer=True))
+    assert peers - {cell.variant for cell in full} == {name for name in peers if name.endswith("_compiled")}
+    found = {(cell.variant, cell.dataset) for cell in cells_of(tally, problem, "--matrix", "peers")}
+    assert found == set(product([*peers, *named(peer=True), *named(champion=True)], plan.datasets))
 
 
 def test_full_sweeps_sizes_from_4_kib_to_1_gib(full, plan, named, assert_covers):
@@ -141,9 +149,7 @@ def test_full_sweeps_params_for_champions_peers_and_serial(
     dataset = SHAPED.get(problem, plan.swept)
     sweep = {"dataset": [dataset], "param": [plan.param, *plan.other_params]}
     assert_covers(full, variant=leaders, size=[16 * MIB], **sweep)
-    assert_covers(
-        full, variant=named(champion=True) if problem in SLOW_PEERS else leaders, size=[GIB], **sweep
-    )
+    assert_covers(full, variant=named(champion=True), size=[GIB], **sweep)
     assert {cell.dataset for cell in full if cell.param not in (plan.param, "")} <= {dataset}
 
 
@@ -153,7 +159,8 @@ def test_full_has_one_thread_and_all_threads_on_every_dataset(
     (champion,) = named(backend="cpu", champion=True)
     (on_all,) = cells_of(tally, problem, "--variant", champion, "--threads", "all")
     shapes = {"dataset": plan.datasets, "size": BOTH_SIZES}
-    assert_covers(full, variant=leaders, threads=[1], **shapes)
+    assert_covers(full, variant=leaders, threads=[1], dataset=plan.datasets, size=[16 * MIB])
+    assert_covers(full, variant=leaders, threads=[1], size=[GIB])
     assert_covers(full, variant=[champion], threads=[on_all.threads], **shapes)
 
 

@@ -19,9 +19,9 @@ PEERS = {
     "linear_binning": {"cpu": set(), "cuda": {"cub_sort_reduce"}},
     "byte_histogram": {"cpu": set(), "cuda": {"cub_histogram"}},
     "word_count": {"cpu": set(), "cuda": {"cub_transform_reduce"}},
-    "find_first": {"cpu": {"memmem", "string_view_find", "hyperscan"}, "cuda": {"thrust_find"}},
+    "find_first": {"cpu": {"memmem", "string_view_find", "hyperscan"}, "cuda": {"thrust_find", "cub_find"}},
     "word_frequency": {"cpu": {"std_unordered_map", "absl_flat_hash_map"}, "cuda": set()},
-    "portfolio_value": {"cpu": {"uthash", "absl_flat_hash_map"}, "cuda": set()},
+    "portfolio_value": {"cpu": {"uthash", "absl_flat_hash_map"}, "cuda": {"cuco_static_map"}},
 }
 DATASETS_AND_PARAMS = {
     "linear_binning": ["uniform", "narrow", "zipf", "sorted", "constant", "real", "bins"],

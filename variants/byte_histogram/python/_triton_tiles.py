@@ -11,11 +11,11 @@ from tally_variant import Resources
 
 
 class Tiling:
-    """A persistent grid, from the tunables `block` (threads), `vectors` (16-byte loads per thread and tile)
+    """A persistent grid, from the tunables `threads`, `vectors` (16-byte loads per thread and tile)
     and `programs` (per multiprocessor)."""
 
     def __init__(self, resources: Resources) -> None:
-        threads, vectors, programs = map(resources.tuning, ("block", "vectors", "programs"))
+        threads, vectors, programs = map(resources.tuning, ("threads", "vectors", "programs"))
         self.tile_bytes = 16 * vectors * threads
         self.resident = programs * resources.multiprocessors
         # The programs must share a multiprocessor's 65,536 registers, or some would wait for a second wave.

@@ -49,7 +49,7 @@ def count(
     backend="cuda",
     arrays="torch",
     reproducible=True,
-    tunables={"block": [1024, 512], "vectors": [4, 2], "programs": [1, 2]},
+    tunables={"threads": [1024, 512], "vectors": [4, 2], "programs": [1, 2]},
 )
 class LanePrivate:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:

@@ -19,14 +19,14 @@ def count(text: tl.tensor, size: tl.int64, counts: tl.tensor, BLOCK: tl.constexp
     tl.atomic_add(counts + tl.arange(0, 256), found, mask=found != 0, sem="relaxed")
 
 
-@variant("byte_histogram", backend="cuda", arrays="torch", tunables={"block": [4096, 1024]})
+@variant("byte_histogram", backend="cuda", arrays="torch", tunables={"tile": [4096, 1024]})
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
         """Untimed: allocate and build tables here."""
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
         size = len(data.text)
         output.counts.zero_()
-        count[(triton.cdiv(size, self.block),)](data.text, size, output.counts, BLOCK=self.block)
+        count[(triton.cdiv(size, self.tile),)](data.text, size, output.counts, BLOCK=self.tile)

@@ -31,18 +31,18 @@ def search(
     tl.atomic_min(offset, lowest.to(tl.uint64), mask=lowest < starts, sem="relaxed")
 
 
-@variant("find_first", backend="cuda", arrays="torch", tunables={"block": [1024, 256]})
+@variant("find_first", backend="cuda", arrays="torch", tunables={"tile": [1024, 256]})
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
         """Untimed: allocate and build tables here."""
         self.needle = torch.tensor(setup.needle, device="cuda")
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
         length = len(self.needle)
         starts = max(len(data.text) - length + 1, 0)
         offset = output.offset.fill_(-1).view(torch.uint64)  # so that -1, for none, is the highest
-        search[(triton.cdiv(starts, self.block),)](
-            data.text, starts, self.needle, length, offset, BLOCK=self.block
+        search[(triton.cdiv(starts, self.tile),)](
+            data.text, starts, self.needle, length, offset, BLOCK=self.tile
         )

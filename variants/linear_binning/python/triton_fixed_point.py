@@ -123,7 +123,7 @@ def to_doubles(
     backend="cuda",
     arrays="torch",
     reproducible=True,
-    tunables={"block": [256, 512, 1024], "vectors": [4, 2], "programs": [4, 2, 1]},
+    tunables={"threads": [256, 512, 1024], "vectors": [4, 2], "programs": [4, 2, 1]},
 )
 class FixedPoint:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:

@@ -35,18 +35,18 @@ def scatter(
     backend="cuda",
     arrays="torch",
     sums="float64",
-    tunables={"block": [1024, 256]},
+    tunables={"tile": [1024, 256]},
 )
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
         """Untimed: allocate and build tables here."""
         self.top = float(setup.bins - 1)
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
         size = len(data.samples)
         output.bins.zero_()
         output.rejected.zero_()
-        grid = (triton.cdiv(size, self.block),)
-        scatter[grid](data.samples, size, self.top, output.bins, output.rejected, BLOCK=self.block)
+        grid = (triton.cdiv(size, self.tile),)
+        scatter[grid](data.samples, size, self.top, output.bins, output.rejected, BLOCK=self.tile)

@@ -67,7 +67,7 @@ def total(
     backend="cuda",
     arrays="torch",
     sums="float64",
-    tunables={"block": [128, 256]},
+    tunables={"tile": [128, 256]},
 )
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
@@ -76,7 +76,7 @@ class Mine:
         order = np.lexsort(names.T[::-1])  # by the first word first
         self.table = torch.tensor(names[order], device="cuda")
         self.quotes = torch.tensor(setup.quotes[order], device="cuda")
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
@@ -85,5 +85,5 @@ class Mine:
         batch = data.names, data.weights, len(data.weights), data.offsets, data.first_position
         rows, words = self.table.shape
         total[(portfolios,)](
-            *batch, self.table, self.quotes, rows, output.totals, WORDS=words, BLOCK=self.block
+            *batch, self.table, self.quotes, rows, output.totals, WORDS=words, BLOCK=self.tile
         )

@@ -150,7 +150,7 @@ def count(
     backend="cuda",
     arrays="torch",
     reproducible=True,
-    tunables={"block": [256, 512], "vectors": [2, 4], "programs": [64, 4, 2]},
+    tunables={"threads": [256, 512], "vectors": [2, 4], "programs": [64, 4, 2]},
 )
 class PackedBytes:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:

@@ -19,14 +19,14 @@ def count(text: tl.tensor, size: tl.int64, words: tl.tensor, BLOCK: tl.constexpr
     tl.atomic_add(words, tl.sum(starts.to(tl.int64)), sem="relaxed")
 
 
-@variant("word_count", backend="cuda", arrays="torch", tunables={"block": [512, 256]})
+@variant("word_count", backend="cuda", arrays="torch", tunables={"tile": [512, 256]})
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
         """Untimed: allocate and build tables here."""
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
         size = len(data.text)
         output.words.zero_()
-        count[(triton.cdiv(size, self.block),)](data.text, size, output.words, BLOCK=self.block)
+        count[(triton.cdiv(size, self.tile),)](data.text, size, output.words, BLOCK=self.tile)

@@ -24,18 +24,18 @@ def mark_edges(text: tl.tensor, size: tl.int64, edges: tl.tensor, BLOCK: tl.cons
     backend="cuda",
     arrays="torch",
     uses_host=True,
-    tunables={"block": [512, 256]},
+    tunables={"tile": [512, 256]},
 )
 class Mine:
     def __init__(self, setup: Fields, capacity: int, resources: Resources) -> None:
         """Untimed: allocate and build tables here."""
-        self.block = resources.tuning("block")
+        self.tile = resources.tuning("tile")
 
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         """Timed: all work on the input, clearing the output included."""
         text, size = data.text, len(data.text)
         edges = text.new_empty(size + 1, dtype=torch.bool)
-        mark_edges[(triton.cdiv(size + 1, self.block),)](text, size, edges, BLOCK=self.block)
+        mark_edges[(triton.cdiv(size + 1, self.tile),)](text, size, edges, BLOCK=self.tile)
         starts, ends = edges.nonzero().view(-1, 2).T
         lengths = ends - starts
 
