@@ -70,7 +70,7 @@ def words(disk, here):
     group = {"problem": "toy_words", "variants": "hash_map", "sizes": list(SIZES)}
     (here / "matrix.json").write_text(json.dumps({"budget": 60, "refine": 1e-9, "groups": [group]}))
     disk.folder.mkdir()
-    return ("bench", "--matrix", here / "matrix.json", "--out", disk.out)
+    return ("bench", "--matrix", here / "matrix.json", "--out", disk.out, "--rounds", 1)
 
 
 def assert_names(disk, err, name):

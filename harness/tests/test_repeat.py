@@ -71,7 +71,7 @@ def test_a_cell_that_fails_only_when_timed_is_repeated_at_its_smallest_size(prog
     results = program.bench_groups(here, groups, code=1)
     reason = results.row(size=4096)["reason"]
     command, again = repeated(results.run.out)
-    assert command.endswith("--dataset zipf --param bins=777 --size 4096")
+    assert command.endswith("--dataset zipf --param bins=777 --size 4096 --rounds 1")
     assert f"1 cell wrong: {reason}" in again
 
 

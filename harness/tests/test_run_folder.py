@@ -13,7 +13,7 @@ from watched_run import contents, journalled
 
 SIZES = range(1, 11)
 CELLS = ("--variant", "hash_map", *(f"--size={size}" for size in SIZES))
-BENCH = ("bench", "--problem", "toy_words", "--out", "run")
+BENCH = ("bench", "--problem", "toy_words", "--out", "run", "--rounds", 1)
 
 
 @pytest.fixture

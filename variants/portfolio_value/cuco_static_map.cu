@@ -115,7 +115,7 @@ struct CucoStaticMap {
 TALLY_VARIANT(CucoStaticMap, .summary = "cuCollections' static_map, where installed",
               .sums = Summing::float64, .role = Role::peer, .reproducible = true,
               .refuses = "Names of more than 8 bytes",
-              .tunables = {block_size(1024), {"slots_per_name", 2, {2, 4}}});
+              .tunables = {block_size(1024), {"slots_per_name", 4, {2, 4}}});
 
 }  // namespace
 }  // namespace tally::portfolio_value
