@@ -15,7 +15,8 @@ EDGES = ("--case", "small/edges")
 def write(folder, name="mine", body=COUNT, traits="", head="", init="pass", problem=PROBLEM):
     path = folder / f"{name}.py"
     path.write_text(
-        f'"""Counts with NumPy.\n\nMore."""\nimport numpy as np\nfrom tally_variant import Refusal, variant\n{head}\n'
+        '"""Counts with NumPy.\n\nMore."""\n'
+        f"import numpy as np\nfrom tally_variant import Refusal, variant\n{head}\n"
         f'@variant("{problem}", {traits})\nclass Mine:\n'
         f"    def __init__(self, setup, capacity, resources):\n        {init}\n"
         f"    def __call__(self, data, output, stream):\n        {body}\n"
@@ -215,7 +216,8 @@ def test_python_peers_run_only_when_they_are_asked_for(tally):
 
 
 GPU_LIBRARIES = {
-    "torch": "t = torch.from_dlpack(data.text); torch.from_dlpack(output.counts).copy_(t.bincount(minlength=256))",
+    "torch": """t = torch.from_dlpack(data.text)
+        torch.from_dlpack(output.counts).copy_(t.bincount(minlength=256))""",
     "cupy": "t = cupy.from_dlpack(data.text); return numpy.bincount(t.get(), minlength=256)",
     "numba": """s = cuda.external_stream(stream); clear[1, 256, s](output.counts)
         if len(data.text): count[64, 256, s](data.text, output.counts)""",

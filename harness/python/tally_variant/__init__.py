@@ -33,7 +33,7 @@ class Resources(Protocol):
 
 @dataclass(frozen=True)
 class variant:
-    """Declares the file's variant. The arguments are literals, since they are read without running the file."""
+    """Declares the file's variant. The arguments are literals, read without running the file."""
 
     problem: str
     backend: Literal["cpu", "cuda"] = "cpu"

@@ -89,7 +89,6 @@ def failure(error: BaseException) -> dict[str, Any]:
     }
 
 
-@ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_char_p)
 def handle(key: int, verb: bytes, details: bytes) -> int | None:
     global reply
     try:
@@ -102,8 +101,11 @@ def handle(key: int, verb: bytes, details: bytes) -> int | None:
     return ctypes.addressof(reply)
 
 
+callback = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_char_p)(handle)
+
+
 def connect(address: int) -> None:
     """Stores `handle` at that address."""
     sys.stdout = sys.stderr  # standard output is for results
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # JAX would take most of the device
-    ctypes.c_void_p.from_address(address).value = ctypes.cast(handle, ctypes.c_void_p).value
+    ctypes.c_void_p.from_address(address).value = ctypes.cast(callback, ctypes.c_void_p).value

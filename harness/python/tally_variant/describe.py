@@ -1,6 +1,6 @@
 """Prints as JSON what the harness must know of this interpreter, and of the variant files that are named.
 
-It reads a file's declaration from its syntax tree, so it runs none of the file, and needs none of its libraries.
+It reads a file's declaration from its syntax tree, so it runs nothing, and needs no library.
 """
 
 import ast
@@ -49,9 +49,10 @@ def literal(node: ast.expr) -> Any:
 def traits_of(call: ast.Call) -> dict[str, Any]:
     traits = vars(variant(*map(literal, call.args), **{str(k.arg): literal(k.value) for k in call.keywords}))
     for name, kind in variant.__annotations__.items():
-        if get_origin(kind) is Literal and traits[name] not in get_args(kind):
+        origin: Any = get_origin(kind) or kind
+        if origin is Literal and traits[name] not in get_args(kind):
             raise ValueError(f"{name} is {traits[name]!r}, and not one of {', '.join(get_args(kind))}")
-        if not isinstance(traits[name], str if get_origin(kind) is Literal else get_origin(kind) or kind):
+        if origin is not Literal and not isinstance(traits[name], origin):
             raise ValueError(f"{name} is {traits[name]!r}, which has the wrong type")
     for name, values in traits["tunables"].items():
         if not (isinstance(values, list | tuple) and {type(value) for value in values} == {int}):
@@ -126,7 +127,7 @@ def describe(path: Path) -> dict[str, Any]:
 def main(paths: list[Path]) -> None:
     checkout = HERE.parents[2] / ".venv/bin/python"
     if not os.environ.get("TALLY_PYTHON") and not find_spec("numpy") and checkout.is_file():
-        os.execve(checkout, [checkout, *sys.argv], os.environ | {"TALLY_PYTHON": str(checkout)})
+        os.execve(checkout, [str(checkout), *sys.argv], os.environ | {"TALLY_PYTHON": str(checkout)})
     variants: list[dict[str, Any] | str] = []
     sources: dict[str, set[Path]] = {}
     # Any problem may import any helper.

@@ -14,7 +14,10 @@ from variants.word_frequency.python._listing import write_list
 class ValueCounts:
     def __call__(self, data: Fields, output: Fields, stream: int) -> None:
         ends = pa.array([0, len(data.text)], pa.int64()).buffers()[1]
-        whole = pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(narrowed(np, data.text)))
+        padded = np.append(
+            narrowed(np, data.text), np.uint8(0)
+        )  # before version 27, Arrow reads past the end
+        whole = pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(padded))
         # Series.str.split needs valid UTF-8, and splits at some control characters too.
         words = pc.ascii_split_whitespace(whole).flatten().view(pa.large_binary())
         counts = pd.Series(pd.arrays.ArrowExtensionArray(words), copy=False).value_counts(sort=False)
