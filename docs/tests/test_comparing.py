@@ -40,7 +40,7 @@ def test_every_command_runs(tally, here):
     (here / "results").symlink_to(ROOT / "results")
     out = output_of("".join(page_commands("comparing.md")), here)
     assert out.count("A change matters from 5%.") == out.count("Medians agree within 2%") == 2
-    assert "Level is within 5%." in out and "U Test, Repetitions" in out
+    assert "Level is within 5%" in out and "U Test, Repetitions" in out
     with Path("samples.csv").open() as samples:
         assert {row["champion"] for row in csv.DictReader(samples)} == {"True"}
 

@@ -33,6 +33,11 @@ namespace {
   throw std::system_error(errno, std::generic_category(), what);
 }
 
+void die_with(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);  // it has died already
+}
+
 // This is in shared memory, so that a heartbeat wakes no process while a sample is being timed.
 struct WorkerStatus {
   std::atomic<u64> beats = 0;
@@ -91,17 +96,18 @@ class Worker {
     if (pid_ < 0) throw_system_error("cannot start a worker");
     if (pid_ != 0) return;
 
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != supervisor) _exit(1);
+    die_with(supervisor);
     const rlimit no_core{};  // a core dump would hold the whole input
     setrlimit(RLIMIT_CORE, &no_core);
     // A variant's own processes, such as a pool's, must neither hold the pipe open nor outlive the worker.
     static int pipe_end = -1;
     pipe_end = out.get();
-    pthread_atfork(nullptr, nullptr, [] {
+    static std::atomic<pid_t> forker = 0;
+    const auto in_child = [] {
       close(std::exchange(pipe_end, -1));
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-    });
+      die_with(forker);
+    };
+    pthread_atfork([] { forker = getpid(); }, nullptr, in_child);
     dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is for results
     for (std::size_t index = first; index < jobs; ++index) {
       const Json outcome = attempt(job, index, *status_);

@@ -72,7 +72,8 @@ def test_a_cell_that_fails_only_when_timed_is_repeated_at_its_smallest_size(prog
     reason = results.row(size=4096)["reason"]
     command, again = repeated(results.run.out)
     assert command.endswith("--dataset zipf --param bins=777 --size 4096 --rounds 1")
-    assert f"1 cell wrong: {reason}" in again
+    # Each run changes the input in its own way, and so wants another value.
+    assert f"1 cell wrong: {reason.partition(', want')[0]}, want" in again
 
 
 def test_a_failure_on_a_user_s_file_is_repeated_with_that_file(program, here):

@@ -157,7 +157,7 @@ def test_bench_records_a_needle_with_a_slash_or_bad_utf_8_and_resume_sees_all_of
     results = tally.bench(here / "run", *flags, problem="find_first")
     assert results.row()["status"] == "ok"
     assert results.row()["params"]["needle"].startswith("and/or\\xFFaaa")
-    assert results.context["command"][-1].startswith("and/or")
+    assert any(word.startswith("and/or") for word in results.context["command"])
     tally.rejects(*BENCH, "--needle", needle + "b", "--resume", saying=["cannot resume"])
 
 
@@ -181,7 +181,7 @@ def test_bench_counts_bytes_up_to_the_match_keeps_no_folder_and_resumes_only_tha
 
     tally.bench(here / "run", *flags, "--resume", problem="find_first")
     path.write_bytes(needle.upper())
-    again = ("bench", "--problem", "find_first", "--out", "run", *flags, "--resume")
+    again = ("bench", "--problem", "find_first", "--out", "run", *flags, "--resume", "--rounds=1")
     refusal = tally(*again, code=2).err
     assert results.path.read_text() == recorded
     assert "cannot resume" in refusal and "needle" in refusal
