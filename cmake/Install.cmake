@@ -61,8 +61,9 @@ if(TALLY_INSTALL_DATA AND TALLY_CREDITS_PYTHON)
       string(JSON name GET "${manifest}" items ${index} output)
       install(FILES datasets/cache/${name} DESTINATION ${share}/data COMPONENT data OPTIONAL)
     endforeach()
-    # The dictionary's licence asks that its text go with it.
-    install(FILES ${credits} /usr/share/common-licenses/GPL-2 DESTINATION ${documents} COMPONENT data OPTIONAL)
+    # The GPL asks that its text go with the data.
+    install(FILES ${credits} /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/GPL-3
+            DESTINATION ${documents} COMPONENT data OPTIONAL)
   endif()
 endif()
 

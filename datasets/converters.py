@@ -92,8 +92,14 @@ def dictd_text(source: bytes) -> bytes:
     return notice + rest
 
 
+def plain_text(source: bytes) -> bytes:
+    """The text without the escape sequences that colour it in a terminal."""
+    return re.sub(rb"\x1b\[[0-9;]*m", b"", source)
+
+
 CONVERTERS: dict[str, Callable[..., bytes]] = {
     "csv_column": csv_column,
     "bible_text": bible_text,
     "dictd_text": dictd_text,
+    "plain_text": plain_text,
 }

@@ -29,7 +29,7 @@ class Item:
     output: str  # The file's name in the cache. One that ends in .gz is kept compressed.
     output_sha256: str  # Before compression, whose bytes depend on the version of zlib.
     package: str
-    file: str  # Where the package installs the source.
+    file: str  # Where the package installs the source. Files that match a pattern are joined, by name.
     sha256: str | None  # None for a source that differs from one build of its package to the next.
     licence: str
     credit: str
@@ -97,9 +97,12 @@ def download(package: str, folder: Path) -> None:
         run([*apt, "download", package], folder)
 
 
-def convert(item: Item, path: Path) -> bytes:
-    """Convert a copy of the source, and check it and the output against the manifest's hashes."""
-    source = path.read_bytes()
+def convert(item: Item, root: Path) -> bytes:
+    """Convert the source that is installed under `root`, and check it and the output against the manifest."""
+    paths = sorted(root.glob(item.file.lstrip("/")))
+    if not paths:
+        raise FetchError(f"{item.package} does not contain {item.file}")
+    source = b"".join(path.read_bytes() for path in paths)
     if item.sha256 is not None:
         verified(source, item.sha256, item.file)
     try:
@@ -111,23 +114,15 @@ def convert(item: Item, path: Path) -> bytes:
 
 def make_output(item: Item) -> bytes:
     """Convert the installed file if it is the right version, or else download its package."""
-    installed = Path(item.file)
-    if item.sha256 is None:
-        # With no checksum for the source, only the converted output can be checked.
-        with contextlib.suppress(FetchError, OSError):
-            return convert(item, installed)
-    elif installed.is_file() and sha256(installed.read_bytes()) == item.sha256:
-        return convert(item, installed)
+    with contextlib.suppress(FetchError, OSError):
+        return convert(item, Path("/"))
     print(f"Downloading {item.package} (not installing it)", file=sys.stderr)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         download(item.package, folder)
         for archive in folder.glob("*.deb"):
             run(["dpkg-deb", "--extract", archive.name, "unpacked"], folder)
-        source = folder / "unpacked" / item.file.lstrip("/")
-        if not source.is_file():
-            raise FetchError(f"{item.package} does not contain {item.file}")
-        return convert(item, source)
+        return convert(item, folder / "unpacked")
 
 
 def fetch(item: Item, cache: Path) -> None:

@@ -1,69 +1,56 @@
 #include "datasets/texts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <numeric>
+#include <stdexcept>
 #include <string>
-#include <unordered_set>
 
+#include "datasets/formats/unicode.hpp"
 #include "datasets/generators/random.hpp"
 #include "datasets/real_data.hpp"
 
 namespace tally::datasets {
 namespace {
 
-// One thread fills a page. No word of prose crosses from one page to the next.
+// The bytes that one thread fills at a time.
 constexpr u64 page_bytes = 64 << 10;
 
-// Makes up distinct words in order of rank, each with a space after it.
-std::vector<std::string> make_vocabulary(u32 count) {
-  // A letter is listed about as often as English uses it.
-  constexpr std::string_view letters =
-      "eeeeeeeeeeeetttttttttaaaaaaaaooooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddllllcccuuummwwffggyyppbvkjxq"
-      "z";
-  const Random random(0x776F7264);
-  std::vector<std::string> words;
-  std::unordered_set<std::string> taken;
-  for (u64 draw = 0; words.size() < count;) {
-    const u64 min_length = 1 + std::bit_width(words.size()) / 3;
-    std::string word(min_length + random.below(min_length + 3, draw++), ' ');
-    for (char& letter : word) letter = letters[random.below(letters.size(), draw++)];
-    if (taken.insert(word).second) words.push_back(word + ' ');
-  }
-  return words;
-}
-
-RealText real_text(Storage& storage, u64 size, const std::string& name) {
+Text real_text(Storage& storage, u64 size, const std::string& name) {
   const File file = read_real_data(name);
-  return {repeated_text(storage, size, file.text()), size > file.text().size()};
+  const std::string_view whole = file.text();
+  const Span<u8> text = repeated_text(storage, size, whole);
+  // Spaces replace a last character that the size cuts short.
+  for (u64 end = size; end > 0 && is_continuation_byte(whole[end % whole.size()]);) text[--end] = ' ';
+  return {text, size > whole.size()};
 }
 
 }  // namespace
 
-Bytes prose(Storage& storage, u64 size, u32 vocabulary, u64 seed) {
-  constexpr u64 words_per_line = 12;
-  const std::vector<std::string> words = make_vocabulary(vocabulary);
-  const double width = portable_log(vocabulary + 1.0);
-  const Random random(seed);
-  const Span<u8> text = storage.allocate<u8>(size);
-  parallel_for(size, page_bytes, [&](u64 first, u64 last) {
-    std::string page;
-    page.reserve(page_bytes);
-    for (u64 n = 0;; ++n) {
-      const auto rank = static_cast<u64>(portable_exp(random.unit(first + n) * width)) - 1;
-      const std::string& word = words[std::min<u64>(rank, vocabulary - 1)];
-      if (page.size() + word.size() > page_bytes) break;
-      page += word;
-      if (n % words_per_line == words_per_line - 1) page.back() = '\n';
-    }
-    page.resize(page_bytes, '\n');
-    std::memcpy(&text[first], page.data(), last - first);
-  });
-  return text;
+const SharedText& shared_text(std::string_view name) {
+  const auto real = [](const char* file) {
+    return [file](Storage& to, u64 size) { return real_text(to, size, file); };
+  };
+  static const std::vector<SharedText> all = {
+      {"prose", "Made-up words, drawn by Zipf's law",
+       [](Storage& to, u64 size) { return Text{prose(to, size)}; }},
+      {"bible", "The King James Bible, repeated", real("bible_kjv.txt")},
+      {"dictionary", "An English dictionary (GCIDE), repeated", real("gcide.txt.gz")},
+      {"russian", "Russian sayings and jokes, repeated", real("russian.txt.gz")},
+      {"chinese", "Chinese verse, sayings and manuals, repeated", real("chinese.txt.gz")},
+      {"log", "A web server's access log", [](Storage& to, u64 size) { return Text{access_log(to, size)}; }},
+      {"long_tail", "Like source code, with a new word every 100 bytes",
+       [](Storage& to, u64 size) { return Text{long_tail(to, size)}; }},
+      {"random", "Every byte value equally likely",
+       [](Storage& to, u64 size) { return Text{random_text(to, size)}; }},
+      {"constant", "Every byte is a",
+       [](Storage& to, u64 size) { return Text{repeated_text(to, size, "a")}; }}};
+  const auto found = std::ranges::find(all, name, &SharedText::name);
+  if (found == all.end()) throw std::logic_error("no shared text is named " + std::string(name));
+  return *found;
 }
 
-Bytes random_text(Storage& storage, u64 size, std::string_view alphabet, u64 seed) {
+Span<u8> random_text(Storage& storage, u64 size, std::string_view alphabet, u64 seed) {
   const Random random(seed);
   const Span<u8> text = storage.allocate<u8>(size);
   parallel_for(size, page_bytes, [&](u64 first, u64 last) {
@@ -85,10 +72,6 @@ Span<u8> repeated_text(Storage& storage, u64 size, std::string_view pattern) {
                [&](u64 first, u64 last) { std::memcpy(&text[first], period.data(), last - first); });
   return text;
 }
-
-RealText bible(Storage& storage, u64 size) { return real_text(storage, size, "bible_kjv.txt"); }
-
-RealText dictionary(Storage& storage, u64 size) { return real_text(storage, size, "gcide.txt.gz"); }
 
 std::vector<u64> awkward_lengths() {
   std::vector<u64> lengths(36);

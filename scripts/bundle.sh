@@ -51,8 +51,9 @@ find "$dist/share" -name __pycache__ -prune -exec rm -r {} +
 [[ ! -d $root/scripts/slurm ]] || cp -R "$root/scripts/slurm" "$dist/share/"
 cp "$root/LICENSE" "$dist/licences/tallybench.txt"
 "${PYTHON:-python3}" "$root/datasets/fetch.py" --credits >"$dist/licences/data.txt"
-gpl=/usr/share/common-licenses/GPL-2 # The dictionary's licence asks that its text go with it.
-[[ ! -f $gpl ]] || cp "$gpl" "$dist/licences/GPL-2.txt"
+for gpl in /usr/share/common-licenses/GPL-{2,3}; do # The GPL asks that its text go with the data.
+  [[ ! -f $gpl ]] || cp "$gpl" "$dist/licences/${gpl##*/}.txt"
+done
 
 while read -r name path; do
   on_every_node "$name" "$path" && continue

@@ -96,6 +96,18 @@ def test_the_package_is_downloaded_when_the_installed_file_differs(site):
     assert site.output.read_bytes() == OUTPUT
 
 
+def test_files_that_match_a_pattern_are_joined_by_name_and_lose_their_colours(site):
+    for name, text in {"b.u8": b"\x1b[1;32mtwo\x1b[m\n", "a.u8": b"one\n", "a.dat": b"index"}.items():
+        site.installed.with_name(name).write_bytes(text)
+    pattern = str(site.installed.with_name("*.u8"))
+    digest = hashlib.sha256(b"one\ntwo\n").hexdigest()
+    assert (
+        site.fetch(file=pattern, kind="plain_text", options={}, sha256=None, output_sha256=digest).returncode
+        == 0
+    )
+    assert site.output.read_bytes() == b"one\ntwo\n"
+
+
 def test_stale_package_lists_are_replaced_by_private_ones(site):
     site.offer(SOURCE, condition='case "$*" in *Dir::State::Lists=*) true ;; *) false ;; esac')
     assert site.fetch().returncode == 0

@@ -13,8 +13,9 @@ TEST(Dictionary, IsInflatedAndRepeatsOnlyPastItsEnd) {
   constexpr u64 whole = 39'951'353;
   constexpr std::string_view start = "The original data";
   Storage storage;
-  EXPECT_FALSE(dictionary(storage, whole).repeated);
-  const RealText longer = dictionary(storage, whole + start.size());
+  const SharedText& dictionary = shared_text("dictionary");
+  EXPECT_FALSE(dictionary.make(storage, whole).repeated);
+  const Text longer = dictionary.make(storage, whole + start.size());
   EXPECT_TRUE(longer.repeated);
   EXPECT_EQ(as_chars(longer.text).substr(whole), start);
 }

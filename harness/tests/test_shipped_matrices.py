@@ -20,22 +20,22 @@ Plan = namedtuple(
 
 PLANS = {
     "linear_binning": Plan(
-        ["uniform", "narrow", "zipf", "sorted", "constant", "real"],
+        ["uniform", "narrow", "zipf", "sorted", "constant", "half_zeros", "five_values", "real"],
         "uniform",
         param=4001,
         other_params=[257, 1001, 65537, 1048577],
         odd_sizes=[40_000_000],
     ),
     "byte_histogram": Plan(TEXTS, "bible"),
-    "word_count": Plan(TEXTS, "bible", odd_sizes=[101_250_379]),
+    "word_count": Plan([*TEXTS, "russian", "chinese"], "bible", odd_sizes=[101_250_379]),
     "find_first": Plan(
-        ["prose", "bible", "dna", "periodic", "near_miss"],
+        ["prose", "bible", "log", "dna", "periodic", "near_miss"],
         "bible",
         param="long",
         other_params=["short", "phrase", "early"],
     ),
     "word_frequency": Plan(
-        ["prose", "bible", "dictionary", "constant", "unique"],
+        ["prose", "bible", "dictionary", "russian", "chinese", "log", "long_tail", "constant", "unique"],
         "bible",
         param=50000,
         other_params=[1000, 1000000],
@@ -150,7 +150,21 @@ def test_full_sweeps_params_for_champions_peers_and_serial(
     sweep = {"dataset": [dataset], "param": [plan.param, *plan.other_params]}
     assert_covers(full, variant=leaders, size=[16 * MIB], **sweep)
     assert_covers(full, variant=named(champion=True), size=[GIB], **sweep)
-    assert {cell.dataset for cell in full if cell.param not in (plan.param, "")} <= {dataset}
+    others = {cell.dataset for cell in full if cell.param not in (plan.param, "")}
+    assert others <= {dataset} or problem == "linear_binning"
+
+
+@pytest.mark.parametrize(("matrix", "language"), [("full", {}), ("peers", {"language": "python"})])
+def test_binnings_champions_and_peers_run_every_dataset_on_three_grids(tally, matrix, language):
+    problem = "linear_binning"
+    variants = [
+        *tally.variants(problem=problem, champion=True),
+        *tally.variants(problem=problem, peer=True, **language),
+    ]
+    found = {
+        (cell.variant, cell.dataset, cell.param) for cell in cells_of(tally, problem, "--matrix", matrix)
+    }
+    assert found >= set(product(variants, PLANS[problem].datasets, [4001, 65537, 1048577]))
 
 
 def test_full_has_one_thread_and_all_threads_on_every_dataset(

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ OWNERS = {
     "bible": ["byte_histogram", "word_count", "find_first"],
     "random": ["byte_histogram", "word_count"],
     "constant": ["byte_histogram", "word_count"],
+    "log": ["word_frequency", "find_first"],
+    "long_tail": ["word_frequency"],
     "dna": ["find_first"],
     "periodic": ["find_first"],
     "near_miss": ["find_first"],
@@ -22,6 +25,8 @@ SHA256 = {
     "prose": "da76636d127941440b122300f8ed5d4d1d98d4e71e1a7a882cc0fdea405cd4bc",
     "random": "229dd36743651395a5d0366b67babf129da223231f86eb067f2ef9c3f773f4d3",
     "constant": "299285fc41a44cdb038b9fdaf494c76ca9d0c866672b2b266c1a0c17dda60a05",
+    "log": "4718e19a78297bf66c37d851db07229626a87639c50987ec80326574dd9136c9",
+    "long_tail": "2ea20fa931ab34998079f4999a26971f434eb98eef66e82756c535dbc7b7e2ef",
     "dna": "493c7dc9f2221bcc630c9b428cea401569ca32a281476cbd333b945017a10628",
     "periodic": "299285fc41a44cdb038b9fdaf494c76ca9d0c866672b2b266c1a0c17dda60a05",
     "near_miss": "cb59b76e6a8d120e7d9e5e7c4bc784cbac53dd0ad85034a793f466451d8eb5d8",
@@ -71,6 +76,43 @@ def test_prose_is_lines_of_words_drawn_by_zipfs_law(tally):
     slope = np.polyfit(np.log(ranks), np.log(np.array(counts)[ranks - 1]), 1)[0]
     assert slope == pytest.approx(-1, abs=0.05)
     assert np.mean([len(word) for word in words[:100]]) < np.mean([len(word) for word in words[-100:]])
+
+
+def test_log_is_in_the_common_log_format_with_zipf_hosts_and_pages(tally):
+    form = r'(10(?:\.\d+){3}) - - \[(\S+ \+0000)\] "(?:GET|POST) (/\S+) HTTP/1\.1" (?:200|404) \d+'
+    lines = filter(None, text_of(tally, "log", 4 * MIB).decode().splitlines())
+    hosts, times, paths = zip(*(re.fullmatch(form, line).groups() for line in lines), strict=True)
+    moments = [datetime.strptime(time, "%d/%b/%Y:%H:%M:%S %z") for time in dict.fromkeys(times)]
+    assert set(np.diff(moments)) == {timedelta(seconds=1)}
+    assert np.mean([len(path) for path in paths]) == pytest.approx(40, abs=2)
+    for column in (hosts, paths):
+        counts = sorted(Counter(column).values(), reverse=True)
+        assert counts[9] / counts[99] == pytest.approx(10, rel=0.2)
+
+
+@pytest.mark.parametrize("size", [MIB, 16 * MIB])
+def test_long_tail_keeps_gaining_words_as_source_code_does(tally, size):
+    words = text_of(tally, "long_tail", size).split()
+    distinct = set(words)
+    assert size / len(words) == pytest.approx(10, rel=0.05)
+    assert np.mean([len(word) > 16 for word in words]) == pytest.approx(0.1, rel=0.05)
+    assert (len(distinct) - 5000) / size == pytest.approx(0.01, rel=0.05)
+    assert sum(len(word) > 16 for word in distinct) / size == pytest.approx(0.005, rel=0.05)
+
+
+@pytest.mark.parametrize("owner", ["word_count", "word_frequency"])
+@pytest.mark.parametrize(
+    ("dataset", "size", "words", "distinct"),
+    [("russian", 3_546_027, 324_581, 69_639), ("chinese", 1_968_625, 76_105, 34_430)],
+)
+def test_a_real_text_is_whole_and_is_utf_8_at_any_size(tally, owner, dataset, size, words, distinct):
+    if not (tally.path.parent / "share" / "data" / f"{dataset}.txt.gz").exists():
+        pytest.skip("needs 'make datasets'")
+    text = tally.generate(owner, dataset, size).raw.decode()
+    assert (len(text.split()), len(set(text.split()))) == (words, distinct)
+    for cut in range(size, size + 8):
+        raw = tally.generate(owner, dataset, cut).raw
+        assert len(raw) == cut and (text * 2).startswith(raw.decode().rstrip(" "))
 
 
 def test_random_has_every_byte_value_equally_often(tally):

@@ -20,7 +20,7 @@ std::string_view bible_needle(const std::string& kind) {
 Data bible(const Params& params, u64 size) {
   const std::string& kind = *text_param(params, "needle");
   Data data = with_needle(bible_needle(kind));
-  const auto [text, repeated] = datasets::bible(data.storage, size);
+  const auto [text, repeated] = datasets::shared_text("bible").make(data.storage, size);
   if (const Bytes needle = data.setup.needle; kind == "early" && size >= needle.size())
     std::ranges::copy(needle, text.begin() + (std::max(size / 100, needle.size()) - needle.size()));
   data.input.text = text;
@@ -43,6 +43,8 @@ Data prose(u64 size) {
   });
 }
 
+Data access_log(u64 size) { return from_generator(size, datasets::access_log); }
+
 Data dna(u64 size) {
   return from_generator(size, [](Storage& storage, u64 bytes, u64 seed) {
     return datasets::random_text(storage, bytes, "ACGT", seed);
@@ -63,7 +65,7 @@ Data near_miss(u64 size) {
   return repeating(std::string(long_bytes, 'a'), std::string(long_bytes - 1, 'a') + 'b', size);
 }
 
-BasicDataset<Data> long_needle_only(const char* name, const char* summary, Data (*make)(u64)) {
+BasicDataset<Data> long_needle_only(const char* name, const std::string& summary, Data (*make)(u64)) {
   return {name, summary, [make](const Params& params, u64 size) {
             if (const std::string& kind = *text_param(params, "needle"); kind != "long")
               throw Unavailable("only the dataset bible has the needle " + kind);
@@ -74,8 +76,9 @@ BasicDataset<Data> long_needle_only(const char* name, const char* summary, Data 
 }  // namespace
 
 std::vector<BasicDataset<Data>> all_datasets() {
-  return {long_needle_only("prose", datasets::prose_summary, prose),
-          {"bible", datasets::bible_summary, bible},
+  return {long_needle_only("prose", datasets::shared_text("prose").summary, prose),
+          {"bible", datasets::shared_text("bible").summary, bible},
+          long_needle_only("log", datasets::shared_text("log").summary, access_log),
           long_needle_only("dna", "A, C, G and T, equally likely", dna),
           long_needle_only("periodic", "Every byte is a; the needle has one b in its middle", periodic),
           long_needle_only("near_miss", "Runs of 63 a; the needle is 64", near_miss)};

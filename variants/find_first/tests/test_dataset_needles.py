@@ -5,11 +5,12 @@ import re
 import pytest
 
 MIB = 2**20
-GENERATED = ["prose", "dna", "periodic", "near_miss"]
+GENERATED = ["prose", "log", "dna", "periodic", "near_miss"]
 BIBLE_ONLY = ["short", "phrase", "early"]
 # A change makes stored results incomparable.
 NEEDLES = {
     "prose": b"mue nraioebsrusc ndgxn tieii atacumen wnanpcry rgeoe wanxe mue r",
+    "log": b'10.38.85.244 - - [01/Jan/2024:00:00:00 +0000] "GET /oeht/nhlau-j',
     "dna": b"AGACCAGTTCACTGGGTTCGCACTAACTCGTGGCCCTCGCCGCCGACGTGGACTGAACGAAGCC",
     "periodic": b"a" * 32 + b"b" + b"a" * 31,
     "near_miss": b"a" * 64,

@@ -1,6 +1,7 @@
 // Inputs for timing. They differ in how many samples share a bin, which sets the contention.
 
 #include <cmath>
+#include <numbers>
 
 #include "datasets/generators/generate.hpp"
 #include "datasets/generators/random.hpp"
@@ -45,6 +46,12 @@ auto sorted(double top, u64 count) {
 auto constant(double top, u64) {
   return [value = std::fmod(100.2, top)](u64) { return value; };  // wraps onto a short grid
 }
+auto half_zeros(double top, u64) {
+  return [top](u64 i) { return (draws.bits(i) & 1) == 0 ? 0 : draws.unit(i) * top; };
+}
+auto five_values(double top, u64) {
+  return [top](u64 i) { return (static_cast<double>(draws.below(5, i)) + std::numbers::inv_pi) / 5 * top; };
+}
 
 Data real(const Params& params, u64 bytes) {
   const char* const name = "seattle_temperatures.txt";
@@ -66,6 +73,8 @@ std::vector<BasicDataset<Data>> all_datasets() {
           generated("zipf", "Log-uniform, so that low bins are busy", zipf),
           generated("sorted", "Evenly over the grid, ascending", sorted),
           generated("constant", "Every sample is 100.2", constant),
+          generated("half_zeros", "Evenly over the grid, with a random half set to 0", half_zeros),
+          generated("five_values", "Five values, spread over the grid, in random order", five_values),
           {"real", "A year of hourly temperatures in Seattle (NOAA), stretched over the grid and repeated",
            real}};
 }

@@ -12,6 +12,8 @@ SHA256 = {
     "zipf": "5e694532bc461ccebc8510f6013c1d5669372e0295f62f0cbc0a0c4305c49ace",
     "sorted": "c44bb53bf3f94109354c1215abf966bb0df0bb6de713d5ef2f1635555f240517",
     "constant": "e095d8743e02bda7228e42b41da7f0757aaffe835e8f73ee29f8048db68ee4ae",
+    "half_zeros": "8f6417d07b9a7468eed04a4380e435e84cc821ee9ff15f4b96f8539219e0a158",
+    "five_values": "6167c6b9549b08b090450f8e5fd1bff152dde222501e458cf871b55d051cb482",
 }
 TOP = 4000
 
@@ -79,6 +81,22 @@ def test_sorted_is_even_and_ascending(tally):
 
 def test_constant_is_100_point_2(tally):
     assert set(samples(tally, "constant")) == {float(np.float32(100.2))}
+
+
+def test_half_zeros_is_uniform_with_a_random_half_set_to_zero(tally):
+    values = samples(tally, "half_zeros")
+    assert np.mean(values == 0) == pytest.approx(0.5, abs=0.005)
+    assert_even(values[values != 0], TOP)
+    assert_unordered(values)
+
+
+def test_five_values_are_equally_likely_and_lie_between_grid_points(tally):
+    values = samples(tally, "five_values")
+    distinct, counts = np.unique(values, return_counts=True)
+    assert list(distinct // (TOP / 5)) == [0, 1, 2, 3, 4]
+    assert (distinct % 1 != 0).all()
+    assert counts == pytest.approx(len(values) / 5, rel=0.02)
+    assert_unordered(values)
 
 
 @pytest.mark.parametrize("size", [0, 4, 4100])

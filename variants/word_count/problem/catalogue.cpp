@@ -24,7 +24,7 @@ void print(std::ostream& out, const Data&, Result words, const Params&, Format f
 }
 
 TALLY_PROBLEM(.summary = "Count the words of a text", .params = {},
-              .datasets = datasets::standard_texts<Data>(), .cases = all_cases(),
+              .datasets = datasets::standard_texts<Data>("russian", "chinese"), .cases = all_cases(),
               .options = datasets::with_text_options(), .write = datasets::write_text<Data>, .print = print,
               .read_several = read);
 

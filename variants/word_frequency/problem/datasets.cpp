@@ -11,15 +11,6 @@ Data prose(const Params& params, u64 size) {
   return data;
 }
 
-template <datasets::RealText (*load)(Storage&, u64)>
-Data real(const Params&, u64 size) {
-  Data data;
-  const datasets::RealText found = load(data.storage, size);
-  data.input.text = found.text;
-  data.repeated = found.repeated;
-  return data;
-}
-
 Data constant(const Params&, u64 size) {
   Data data;
   data.input.text = datasets::repeated_text(data.storage, size, "word ");
@@ -56,9 +47,14 @@ Data unique(const Params&, u64 size) {
 }  // namespace
 
 std::vector<BasicDataset<Data>> all_datasets() {
-  return {{"prose", datasets::prose_summary, prose},
-          {"bible", datasets::bible_summary, real<datasets::bible>},
-          {"dictionary", datasets::dictionary_summary, real<datasets::dictionary>},
+  const auto shared = datasets::text_dataset<Data>;
+  return {{"prose", datasets::shared_text("prose").summary, prose},
+          shared("bible"),
+          shared("dictionary"),
+          shared("russian"),
+          shared("chinese"),
+          shared("log"),
+          shared("long_tail"),
           {"constant", "One short word, repeated", constant},
           {"unique", "No word occurs twice", unique}};
 }
