@@ -58,14 +58,19 @@ void WordList::add(std::string_view word, u64 count) {
 void WordList::make_searchable() {
   if (searchable()) return;
   const WordList plain = std::exchange(*this, {});
-  entries_.reserve(plain.entries_.size());
-  letters_.reserve(plain.letters_.size());
+  make_room_for(plain);
   insert_all(plain);
+}
+
+void WordList::make_room_for(const WordList& other) {
+  entries_.reserve(other.entries_.size());
+  letters_.reserve(other.letters_.size());
+  grow_index(other.entries_.size());
 }
 
 // The first list is only copied, so a stream of one window never builds the index.
 void WordList::add_all(const WordList& other) {
-  if (entries_.empty()) {
+  if (entries_.empty() && index_.empty()) {
     *this = other;
   } else {
     make_searchable();

@@ -30,6 +30,7 @@ class WordList {
   // A plain copy has no hash index until it is made searchable or added to. That also merges repeated words.
   bool searchable() const { return entries_.empty() || !index_.empty(); }
   void make_searchable();
+  void make_room_for(const WordList& other);             // of an empty list, for as many words and letters
   std::optional<u64> find(std::string_view word) const;  // returns its index in entries()
   void add(std::string_view word, u64 count);
   void add_all(const WordList& other);

@@ -13,6 +13,9 @@ using Data = BasicData<Setup, Input>;
 std::vector<BasicDataset<Data>> all_datasets();
 std::vector<BasicCase<Data>> all_cases();
 
+// The first `top` entries, or all for 0, by count and then by bytes.
+std::vector<const Entry*> most_frequent(const WordList& words, u64 top);
+
 // How many words to print. Throws InputError.
 u64 top_of(const Params& params);
 void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <ostream>
 
@@ -35,40 +36,69 @@ struct Normalizer {
   }
 };
 
+constexpr u64 entries_per_task = 1 << 14;
+
+// Calls `make(first, last)` on all threads for the parts of [0, count), and `use` on what it returns, in
+// order. Only a few parts per thread are held at a time.
+template <class Make, class Use>
+void in_order(u64 count, Make make, Use use) {
+  const u64 batch = entries_per_task * 8 * available_threads();
+  for (u64 base = 0; base < count; base += batch) {
+    const u64 size = std::min(batch, count - base);
+    std::vector<decltype(make(0, 0))> parts(ceil_div(size, entries_per_task));
+    parallel_for(size, entries_per_task, [&](u64 first, u64 last) {
+      parts[first / entries_per_task] = make(base + first, base + last);
+    });
+    for (const auto& part : parts) use(part);
+  }
+}
+
 // Normalizing the distinct words is far less work than normalizing the text. Returns nothing if none changes.
 std::optional<WordList> normalized(const WordList& words, const Normalizer& normalizer) {
-  constexpr u64 entries_per_task = 1 << 14;
   const std::vector<Entry>& entries = words.entries();
-  std::vector<std::unique_ptr<std::string>> changes(entries.size());
+  std::atomic<bool> changes = false;
   parallel_for(entries.size(), entries_per_task, [&](u64 first, u64 last) {
-    for (u64 i = first; i < last; ++i) {
+    for (u64 i = first; i < last && !changes; ++i) {
       const std::string_view word = words.word(entries[i]);
-      if (normalizer.leaves_unchanged(word)) continue;
-      if (std::string normal = normalizer.apply(word); normal != word)
-        changes[i] = std::make_unique<std::string>(std::move(normal));
+      if (!normalizer.leaves_unchanged(word) && normalizer.apply(word) != word) changes = true;
     }
   });
-  if (std::ranges::all_of(changes, std::logical_not{})) return std::nullopt;
+  if (!changes) return std::nullopt;
+
   WordList changed;
-  for (u64 i = 0; i < entries.size(); ++i) {
-    const std::string_view word = changes[i] ? *changes[i] : words.word(entries[i]);
-    if (!word.empty()) changed.add(word, entries[i].count);
-  }
+  changed.make_room_for(words);
+  in_order(
+      entries.size(),
+      [&](u64 first, u64 last) {
+        WordList part;
+        for (u64 i = first; i < last; ++i) {
+          if (const std::string word = normalizer.apply(words.word(entries[i])); !word.empty())
+            part.add(word, entries[i].count);
+        }
+        return part;
+      },
+      [&](const WordList& part) { changed.add_all(part); });
   return changed;
 }
 
-// Sorts by count, and then by bytes.
-std::vector<Entry> most_frequent(const WordList& words, u64 top) {
-  std::vector<Entry> entries = words.entries();
-  const auto before = [&](const Entry& a, const Entry& b) {
-    return a.count != b.count ? a.count > b.count : words.word(a) < words.word(b);
-  };
-  if (top != 0 && top < entries.size()) {
-    std::ranges::nth_element(entries, entries.begin() + static_cast<i64>(top), before);
-    entries.resize(top);
-  }
-  std::ranges::sort(entries, before);
-  return entries;
+// `row(text, entry)` appends an entry's row.
+template <class Row>
+void print_rows(std::ostream& out, const WordList& words, const std::vector<const Entry*>& top, Row row) {
+  constexpr u64 ahead = 8;  // ranked entries lie all over the list, and so do their letters
+  in_order(
+      top.size(),
+      [&](u64 first, u64 last) {
+        std::string text;
+        for (u64 i = first; i < last; ++i) {
+          if (i + 2 * ahead < last) {
+            __builtin_prefetch(top[i + 2 * ahead]);
+            __builtin_prefetch(words.word(*top[i + ahead]).data());
+          }
+          row(text, *top[i]);
+        }
+        return text;
+      },
+      [&](const std::string& text) { out << text; });
 }
 
 std::string shortened(std::string_view word) {
@@ -99,25 +129,27 @@ void print_words(std::ostream& out, const Data& data, const Result& result, cons
   const WordList& words = changed ? *changed : result;
   u64 total = 0;
   for (const Entry& entry : words.entries()) total += entry.count;
-  const std::vector<Entry> top = most_frequent(words, top_of(params));
+  const std::vector<const Entry*> top = most_frequent(words, top_of(params));
 
   if (format == Format::csv) {
     out << "word,count\n";
-    for (const Entry& entry : top) out << csv_text(words.word(entry)) << ',' << entry.count << '\n';
-    return;
-  }
-  if (format == Format::json) {
+    print_rows(out, words, top, [&](std::string& text, const Entry& entry) {
+      text.append(csv_text(words.word(entry))).append(",").append(std::to_string(entry.count)) += '\n';
+    });
+  } else if (format == Format::json) {
     out << fmt::format(R"({{"words": {}, "distinct": {}, "top": [)", total, words.entries().size());
-    for (const Entry& entry : top)
-      out << (&entry == top.data() ? "[" : ", [") << json_string(words.word(entry)) << ", " << entry.count
-          << ']';
+    print_rows(out, words, top, [&](std::string& text, const Entry& entry) {
+      text += fmt::format("{}[{}, {}]", &entry == top[0] ? "" : ", ", json_string(words.word(entry)),
+                          entry.count);
+    });
     out << "]}\n";
-    return;
+  } else {
+    out << fmt::format("{} {}, {} distinct\n", total, total == 1 ? "word" : "words", words.entries().size());
+    const std::size_t width = top.empty() ? 0 : std::to_string(top[0]->count).size();
+    print_rows(out, words, top, [&](std::string& text, const Entry& entry) {
+      text += fmt::format("{:>{}}  {}\n", entry.count, width, shortened(words.word(entry)));
+    });
   }
-  out << fmt::format("{} {}, {} distinct\n", total, total == 1 ? "word" : "words", words.entries().size());
-  const std::size_t width = top.empty() ? 0 : std::to_string(top.front().count).size();
-  for (const Entry& entry : top)
-    out << fmt::format("{:>{}}  {}\n", entry.count, width, shortened(words.word(entry)));
 }
 
 }  // namespace tally::word_frequency

@@ -1,5 +1,6 @@
 """What `tally solve word_frequency` prints, and its options."""
 
+import random
 import re
 import string
 from collections import Counter
@@ -27,6 +28,20 @@ def test_top_limits_the_list_and_not_the_totals(tally, flags, shown):
     text = " ".join(f"w{n:02}" for n in range(30) for _ in range(n + 1))
     top = [[f"w{n:02}", n + 1] for n in reversed(range(30))]
     assert solve(tally, text.encode(), *flags) == {"words": 465, "distinct": 30, "top": top[:shown]}
+
+
+@pytest.mark.parametrize("top", [0, 1, 1000, 200_000])
+def test_a_long_list_is_in_order_however_alike_its_words_start(tally, top):
+    draw = random.Random(1)
+    starts = ["", "w" * 6, "w" * 7, "W" * 7, "w" * 14, "https://example.org/wiki/"]
+    words = [
+        draw.choice(starts) + "".join(draw.choices("aB\0é", k=draw.randint(1, 12))) for _ in range(500_000)
+    ]
+    words += ["w" * 2000 + end for end in ("b", "", "a", "ab")]
+    counts = Counter(word.lower() for word in words)
+    want = sorted(map(list, counts.items()), key=lambda row: (-row[1], row[0].encode()))
+    got = solve(tally, " ".join(words).encode(), "--raw", "--fold-case", "--top", top)
+    assert got == {"words": len(words), "distinct": len(want), "top": want[: top or None]}
 
 
 @pytest.mark.parametrize("top", ["-1", "ten", "1.5", "", "9" * 30])
