@@ -32,7 +32,7 @@ constexpr u64 prefetch_samples = 512;
 constexpr u32 bins_in_l1 = 16384;
 
 struct alignas(64) SplitBatch {
-  std::array<std::int32_t, batch> bins;
+  std::array<std::int32_t, batch> places;
   std::array<std::int32_t, batch> fractions;
 };
 
@@ -50,7 +50,8 @@ HWY_INLINE bool split_batch(const float* samples, const Setup setup, SplitBatch&
         hn::IfThenElse(hn::And(hn::Ge(loaded, hn::Zero(floats)), hn::Le(loaded, top)), loaded, rejected);
     const auto bins = hn::ConvertTo(ints, x);
     const auto fractions = hn::Sub(x, hn::ConvertTo(floats, bins));
-    hn::Store(bins, ints, &split.bins[i]);
+    const auto lines = hn::Add(hn::ShiftRight<near_padding>(bins), hn::ShiftRight<far_padding>(bins));
+    hn::Store(hn::Add(bins, hn::ShiftLeft<padding_bits>(lines)), ints, &split.places[i]);
     hn::Store(hn::NearestInt(hn::Mul(fractions, hn::Set(floats, fixed_one))), ints, &split.fractions[i]);
     bits_in_any = hn::Or(bits_in_any, bins);
     bits_in_all = hn::And(bits_in_all, bins);
@@ -59,17 +60,17 @@ HWY_INLINE bool split_batch(const float* samples, const Setup setup, SplitBatch&
   return hn::AllTrue(ints, hn::And(hn::Eq(bits_in_any, first), hn::Eq(bits_in_all, first)));
 }
 
-// Bins are loaded ahead of the additions, for the reason given in plain_loop.hpp.
+// Places are loaded ahead of the additions, for the reason given in plain_loop.hpp.
 HWY_INLINE void add_line(const PackedTable table, const SplitBatch& split, u64 first) {
 #pragma GCC unroll 2
   for (u64 start = first; start < first + line_samples; start += 8) {
-    std::array<u32, 8> bins{};
+    std::array<u32, 8> places{};
 #pragma GCC unroll 8
-    for (u64 i = 0; i < bins.size(); ++i) bins[i] = split.bins[start + i];
+    for (u64 i = 0; i < places.size(); ++i) places[i] = split.places[start + i];
     std::atomic_signal_fence(std::memory_order_seq_cst);
 #pragma GCC unroll 8
-    for (u64 i = 0; i < bins.size(); ++i)
-      table.add(bins[i], one_sample | static_cast<u32>(split.fractions[start + i]));
+    for (u64 i = 0; i < places.size(); ++i)
+      table.add(places[i], one_sample | static_cast<u32>(split.fractions[start + i]));
   }
 }
 
@@ -82,12 +83,12 @@ void add_samples(Span<const float> samples, const Setup setup, const PackedTable
       // Additions to one word would wait for each other, so add the batch up first.
       u32 sum = 0;
       for (const u32 fraction : split.fractions) sum += fraction;
-      table.add(split.bins[0], batch * one_sample | sum);
+      table.add(split.places[0], batch * one_sample | sum);
       for (u64 i = 0; i < batch; i += line_samples) __builtin_prefetch(ahead + i);
       continue;
     }
     if (setup.bins > bins_in_l1) {
-      for (const u32 bin : split.bins) __builtin_prefetch(&table.words[bin], 1);
+      for (const u32 place : split.places) __builtin_prefetch(&table.words[place], 1);
     }
     for (u64 i = 0; i < batch; i += line_samples) {
       __builtin_prefetch(ahead + i);
@@ -99,7 +100,7 @@ void add_samples(Span<const float> samples, const Setup setup, const PackedTable
   std::copy(samples.begin() + done, samples.end(), last.begin());
   split_batch(last.data(), setup, split);
   for (u64 i = 0; i < samples.size() - done; ++i) {
-    table.add(split.bins[i], one_sample | static_cast<u32>(split.fractions[i]));
+    table.add(split.places[i], one_sample | static_cast<u32>(split.fractions[i]));
   }
 }
 
@@ -117,8 +118,8 @@ class PackedFixedPoint {
  public:
   PackedFixedPoint(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
-        tables_(setup.bins + 1, capacity, resources),
-        spills_(resources.buffer<Spill>(setup.bins + 1)) {}
+        tables_(place_of(setup.bins) + 1, capacity, resources),
+        spills_(resources.buffer<Spill>(place_of(setup.bins) + 1)) {}
 
   void operator()(Input input, Output& output, Stream) const {
     const u64 count = input.samples.size();
@@ -163,19 +164,22 @@ class PackedFixedPoint {
     // Entry 0 is the bin below the first, whose fractions a weight needs.
     std::array<u64, merge_step + 1> counts{};
     std::array<u64, merge_step + 1> fractions{};
-    const u64 from = first == 0 ? 1 : 0;
-    const u64 to = std::min<u64>(merge_step, setup_.bins + 1 - first) + 1;
-    for (u64 i = from; i < to && !spills.empty(); ++i) {
-      counts[i] = spills[first + i - 1].count;
-      fractions[i] = spills[first + i - 1].fractions;
-    }
-    for (int thread = 0; thread < threads; ++thread) {
-      const Span<u64> words = tables_[thread];
-      for (u64 i = from; i < to; ++i) {
-        counts[i] += count_of(words[first + i - 1]);
-        fractions[i] += fractions_of(words[first + i - 1]);
+    const auto gather = [&](u64 entry, u64 place, u64 count) {
+      for (u64 i = 0; i < count && !spills.empty(); ++i) {
+        counts[entry + i] = spills[place + i].count;
+        fractions[entry + i] = spills[place + i].fractions;
       }
-    }
+      for (int thread = 0; thread < threads; ++thread) {
+        const Span<u64> words = tables_[thread];
+        for (u64 i = 0; i < count; ++i) {
+          counts[entry + i] += count_of(words[place + i]);
+          fractions[entry + i] += fractions_of(words[place + i]);
+        }
+      }
+    };
+    static_assert((1 << near_padding) % merge_step == 0, "no padding may lie inside a step");
+    if (first != 0) gather(0, place_of(first - 1), 1);
+    gather(1, place_of(first), std::min<u64>(merge_step, setup_.bins + 1 - first));
     const Span<double> bins = output.bins.span().slice(first, first + merge_step);
     for (u64 i = 0; i < bins.size(); ++i)
       bins[i] = from_fixed(fixed_weight(counts[i + 1], fractions[i + 1], fractions[i]));

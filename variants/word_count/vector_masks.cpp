@@ -32,11 +32,12 @@ HWY_INLINE auto load(const u8* address) {
   return hn::LoadU(Tag(), reinterpret_cast<const std::int8_t*>(address));
 }
 
-// Marks the bytes that may start a multi-byte space: C2, E2, and E1 or E3 with 80 two bytes later. These are
-// rare in any language.
+// Marks the bytes that may start a multi-byte space: C2 or E2 before one of eight bytes that include 80, 81,
+// 85 and A0; and E1 or E3 with 80 two bytes later. These are rare in any language.
 HWY_INLINE auto leads_at(const u8* address) {
   const auto all = [](u8 byte) HWY_ATTR { return hn::Set(Tag(), static_cast<std::int8_t>(byte)); };
-  const auto even = hn::Eq(hn::Or(load(address), all(0x20)), all(0xE2));
+  const auto even = hn::And(hn::Eq(hn::Or(load(address), all(0x20)), all(0xE2)),
+                            hn::Eq(hn::Or(load(address + 1), all(0x25)), all(0xA5)));
   const auto odd = hn::Eq(hn::Or(load(address), all(0x02)), all(0xE3));
   return hn::Or(even, hn::And(odd, hn::Eq(load(address + 2), all(0x80))));
 }

@@ -18,14 +18,23 @@ struct Spill {
   u64 fractions;
 };
 
-// One word per bin, and a last one that counts rejected samples.
+// Where a bin's word lies. Quantized samples on a long grid are often a power of two apart, and their words
+// would then compete for a few cache sets. So a cache line of padding follows every 2^9 bins, and every 2^15.
+inline constexpr int near_padding = 9;
+inline constexpr int far_padding = 15;
+inline constexpr int padding_bits = 3;
+constexpr u64 place_of(u64 bin) {
+  return bin + (((bin >> near_padding) + (bin >> far_padding)) << padding_bits);
+}
+
+// One word per bin, and a last one that counts rejected samples. Both arrays are indexed by place.
 struct PackedTable {
   u64* words;     // private to this thread
   Spill* spills;  // shared: a word that would overflow is emptied into these
 
-  [[gnu::always_inline]] void add(u32 bin, u64 addend) const {
-    if (__builtin_add_overflow(words[bin], addend, &words[bin])) [[unlikely]]
-      spill(words[bin], spills[bin], addend);
+  [[gnu::always_inline]] void add(u32 place, u64 addend) const {
+    if (__builtin_add_overflow(words[place], addend, &words[place])) [[unlikely]]
+      spill(words[place], spills[place], addend);
   }
 
  private:
