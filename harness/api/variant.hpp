@@ -2,6 +2,12 @@
 //
 //   V(const P::Setup&, u64 capacity, Resources&);     untimed; may throw Refusal
 //   void operator()(P::Input, P::Output&, Stream);    timed; any size up to capacity, at any address
+//
+// It may also accumulate the windows of a stream, which spares the host a merge for each:
+//
+//   void begin_windows(Stream);                       forgets all earlier windows
+//   void add_window(P::Input, Stream);                the input is gone after this call's work
+//   void finish_windows(P::Output&, Stream);          writes the answer for all the windows together
 #pragma once
 
 #include <functional>
@@ -54,6 +60,11 @@ struct Instance {
   // Untimed, before a call with the same arguments: a Python variant wraps them as its library's arrays.
   virtual void stage(const AnyInput&, const AnyOutput&) {}
   virtual LibraryUse library_use() { return {}; }
+
+  virtual bool accumulates() const { return false; }
+  virtual void begin_windows(Stream) {}
+  virtual void add_window(const AnyInput&, Stream) {}
+  virtual void finish_windows(const AnyOutput&, Stream) {}
 };
 
 struct Variant : Traits {
@@ -72,6 +83,9 @@ struct Variant : Traits {
 
 bool add_variant(Variant variant, std::string_view file);
 
+template <class V>
+concept Accumulates = requires(V& variant, Stream stream) { variant.begin_windows(stream); };
+
 template <class P, class V>
 class InstanceOf final : public Instance {
  public:
@@ -84,6 +98,17 @@ class InstanceOf final : public Instance {
 
   void operator()(const AnyInput& input, const AnyOutput& output, Stream stream) override {
     variant_(input.as<typename P::Input>(), output.as<typename P::Output>(), stream);
+  }
+
+  bool accumulates() const override { return Accumulates<V>; }
+  void begin_windows([[maybe_unused]] Stream stream) override {
+    if constexpr (Accumulates<V>) variant_.begin_windows(stream);
+  }
+  void add_window(const AnyInput& input, [[maybe_unused]] Stream stream) override {
+    if constexpr (Accumulates<V>) variant_.add_window(input.as<typename P::Input>(), stream);
+  }
+  void finish_windows(const AnyOutput& output, [[maybe_unused]] Stream stream) override {
+    if constexpr (Accumulates<V>) variant_.finish_windows(output.as<typename P::Output>(), stream);
   }
 
  private:

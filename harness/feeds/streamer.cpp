@@ -69,18 +69,20 @@ AnyResult Streamer::run() {
 }
 
 void Streamer::advance(StreamState& state, u64 until) {
+  begin(state);
   if (instance_->on_device()) {
     run_on_device(state, until);
   } else {
     run_on_host(state, until);
   }
+  finish(state);
 }
 
 Piece Streamer::cut_at(u64 base, u64 until) {
   const u64 item_bytes = source_.bytes_per_item();
-  u64 bytes = instance_->on_device()
-                  ? longest_window_bytes
-                  : std::max(source_.best_window_bytes(), input_per_output * instance_->output_bytes());
+  const u64 merged_bytes = instance_->accumulates() ? 0 : instance_->output_bytes();
+  u64 bytes = instance_->on_device() ? longest_window_bytes
+                                     : std::max(source_.best_window_bytes(), input_per_output * merged_bytes);
   // A search's windows start short and double, so that little is read beyond an early match.
   if (!problem_.reads_every_byte()) bytes = std::min(bytes, shortest_device_window + base * item_bytes);
   const WaitFor wait_for = [&](u64 first, u64 count) { return source_.wait_for(first, count); };
@@ -94,21 +96,50 @@ Piece Streamer::cut_at(u64 base, u64 until) {
   }
 }
 
-void Streamer::merge_output(StreamState& state, const Piece& piece) const {
-  const AnyResult part = problem_.collect(setup_, instance_->host_output());
-  state.done = problem_.merge(state.merged, part, piece.base, piece.cut) || piece.last;
+void Streamer::begin(const StreamState& state) {
+  first_added_ = state.next;
+  instance_->begin_windows();
+}
+
+void Streamer::call(const AnyInput& input) {
+  if (instance_->accumulates()) return instance_->add_window(input);
+  instance_->call(input);
+  instance_->download();
+}
+
+// Moves past a piece whose call has ended.
+void Streamer::pass(StreamState& state, const Piece& piece) const {
+  state.done = piece.last;
   state.next = piece.base + piece.cut.advance;
+  if (instance_->accumulates()) return;
+  const AnyResult part = problem_.collect(setup_, instance_->host_output());
+  state.done |= problem_.merge(state.merged, part, piece.base, piece.cut);
+}
+
+void Streamer::finish(StreamState& state) {
+  if (!instance_->accumulates()) return;
+  instance_->finish_windows();
+  const AnyResult part = problem_.collect(setup_, instance_->host_output());
+  const u64 items = state.next - first_added_;
+  if (first_added_ == 0) {
+    state.merged = part;  // a merge would copy it
+  } else {
+    problem_.merge(state.merged, part, first_added_, {items, items});
+  }
 }
 
 void Streamer::run_on_host(StreamState& state, u64 until) {
   while (!state.done && state.next < until) {
     const Piece piece = cut_at(state.next, until);
-    if (piece.cut.take > capacity_)
+    if (piece.cut.take > capacity_) {
+      finish(state);
       construct_on_host(std::min(std::bit_ceil(piece.cut.take), longest_window_));
-    instance_->call(source_.fetch(piece.base, piece.base + piece.cut.take));
+      begin(state);
+    }
+    call(source_.fetch(piece.base, piece.base + piece.cut.take));
     if (config_.uses_gpu()) device::wait_for_device();
     source_.confirm();
-    merge_output(state, piece);
+    pass(state, piece);
   }
 }
 
@@ -119,14 +150,10 @@ void Streamer::run_on_device(StreamState& state, u64 until) {
   Piece piece = cut_at(state.next, until);
   AnyInput input = source_.send(piece.base, piece.base + piece.cut.take, *ring_, windows_[0].bytes());
   for (u64 turn = 1; !state.done && state.next < until; ++turn) {
-    const auto call = [this, input] {
-      instance_->call(input);
-      instance_->download();
-    };
-    const auto finish = [&, piece] {
-      if (call_blocks) call();
+    const auto complete = [&, piece, input] {
+      if (call_blocks) call(input);
       device::wait_for_stream();
-      merge_output(state, piece);
+      pass(state, piece);
     };
     const auto send_next = [&] {
       const u64 base = piece.base + piece.cut.advance;
@@ -135,11 +162,11 @@ void Streamer::run_on_device(StreamState& state, u64 until) {
       input = source_.send(base, base + piece.cut.take, *ring_, windows_[turn % 2].bytes());
     };
     ring_->join_stream();
-    if (!call_blocks) call();
+    if (!call_blocks) call(input);
     if (source_.items()) {
-      ring_->overlap(finish, send_next);
+      ring_->overlap(complete, send_next);
     } else {  // a pipe may block for ever, so it is read only once the answer is known to need more
-      finish();
+      complete();
       if (!state.done) send_next();
     }
   }

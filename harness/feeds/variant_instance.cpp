@@ -53,6 +53,12 @@ void VariantInstance::run(const AnyInput& input) {
   if (config_.uses_gpu()) device::wait_for_device();
 }
 
+void VariantInstance::finish_windows() {
+  variant_->finish_windows(output_, stream_);
+  download();
+  if (config_.uses_gpu()) device::wait_for_device();
+}
+
 void VariantInstance::check_guards() const {
   if (!outputs_.guards_intact()) throw Wrong("wrote outside its output");
   if (!scratch_.guards_intact()) throw Wrong("wrote outside a scratch buffer");

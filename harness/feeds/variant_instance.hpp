@@ -44,6 +44,12 @@ class VariantInstance {
   // answer.
   void run(const AnyInput& input);
 
+  // For a variant that accumulates the windows of a stream. The last waits, like run().
+  bool accumulates() const { return variant_->accumulates(); }
+  void begin_windows() { variant_->begin_windows(stream_); }
+  void add_window(const AnyInput& input) { variant_->add_window(input, stream_); }
+  void finish_windows();
+
   const AnyOutput& host_output() const { return on_device() ? host_copy_ : output_; }
   void check_guards() const;  // throws Wrong
 

@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "harness/api/parallel.hpp"
+#include "harness/feeds/pieces.hpp"
+#include "harness/machine/device.hpp"
 
 namespace tally {
 namespace {
 
-// Runs one input, and throws Wrong unless the answer is right and nothing else was written.
-void check_call(VariantInstance& instance, const AnyInput& input, const TestInput& test, double limit,
-                const std::string& step, const std::function<void()>& check_input) {
-  instance.run(input);
+// Throws Wrong unless the answer is right and nothing else was written.
+void check_answer(const VariantInstance& instance, const TestInput& test, double limit,
+                  const std::string& step, const std::function<void()>& check_input) {
   try {
     instance.check_guards();
     check_input();
@@ -21,6 +22,21 @@ void check_call(VariantInstance& instance, const AnyInput& input, const TestInpu
   } catch (const Wrong& wrong) {
     throw Wrong(step + ": " + wrong.what());
   }
+}
+
+// Each window overwrites the one before, as in a stream.
+void run_in_windows(VariantInstance& instance, const PreparedInput& prepared, Staging& staging) {
+  const Problem& problem = prepared.problem();
+  const Fetch fetch = [&](u64 first, u64 last) { return problem.slice(prepared.data().input, first, last); };
+  const auto a_third = [&](u64) { return 1 + prepared.items() / 3; };
+  instance.poison_output();
+  instance.begin_windows();
+  for (const Piece& piece : split(problem, prepared.data().setup, fetch, prepared.items(), a_third)) {
+    instance.add_window(staging.place(fetch(piece.base, piece.base + piece.cut.take)));
+    if (instance.config().uses_gpu()) device::wait_for_device();
+  }
+  staging.place(fetch(0, 0));
+  instance.finish_windows();
 }
 
 }  // namespace
@@ -68,7 +84,9 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
       PreparedInput& prepared = test_case.inputs[i].prepared;
       const AnyInput input =
           space == Space::host ? prepared.data().input : prepared.prefix(space, prepared.items());
-      check_call(instance, input, test_case.inputs[i], limit, announce(i, ""), [&] {
+      const std::string step = announce(i, "");
+      instance.run(input);
+      check_answer(instance, test_case.inputs[i], limit, step, [&] {
         prepared.check_intact(space);
         if (input_checksum(problem, prepared.data()) != prepared.checksum()) throw ChangedInput();
       });
@@ -94,8 +112,14 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
       const Placement placement{round == misaligned ? 1 + i % 3 : 0, round == at_end};
       const AnyInput placed = staging.place(inputs[i - first], placement);
       if (round == at_end && instance.on_device()) staging.delay_arrival();
-      check_call(instance, placed, test_case.inputs[i], limit, announce(i, placing),
-                 [&] { staging.check_intact(); });
+      const auto check = [&](const std::string& step, const auto& run) {
+        run();
+        check_answer(instance, test_case.inputs[i], limit, step, [&] { staging.check_intact(); });
+      };
+      check(announce(i, placing), [&] { instance.run(placed); });
+      if (round == misaligned && instance.accumulates())
+        check(announce(i, ", in windows"),
+              [&] { run_in_windows(instance, test_case.inputs[i].prepared, staging); });
     }
   }
 }

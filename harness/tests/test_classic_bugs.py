@@ -27,6 +27,14 @@ CPU_BUGS = {
         r"case small/lengths, .*" + COUNT,
         lambda got, want: got > want,
     ),
+    ("word_frequency", "bug_views_old_windows"): (
+        r"input (\d+) of 8 .*in windows\): 'x' is not listed",
+        lambda number: number == 1,
+    ),
+    ("word_frequency", "bug_keeps_old_streams"): (
+        r"input (\d+) of 8 .*in windows\): 'x' is listed, and is not in the text",
+        lambda number: number == 2,
+    ),
     ("portfolio_value", "bug_zero_is_empty"): (MISSING, lambda got, want: got > want),
     ("portfolio_value", "bug_first_8_bytes"): (VALUE, lambda got, want: got != want),
 }

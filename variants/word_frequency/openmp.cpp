@@ -1,5 +1,5 @@
-// Privatization with OpenMP: each thread runs the serial loop into its own table, and the tables are merged
-// in parallel. Memory grows with the threads times the vocabulary.
+// Privatization with OpenMP: each thread runs the serial loop into its own table, and spills the words that
+// do not fit into shared tables.
 
 #include "variants/word_frequency/detail/threaded.hpp"
 #include "variants/word_frequency/detail/viewed_words.hpp"

@@ -1,7 +1,7 @@
 // SIMD tokenising and batched, prefetched probes, with no branch on a short word's length. Highway turns a
 // block of text into a list of where words start and end. One load and a mask make each short word a key of
 // two integers, and a frequent word then costs one comparison in its home slot (the first that it probes).
-// Each thread has its own table, so memory grows with the threads times the vocabulary.
+// Each thread has a bounded table of its own, in front of shared ones.
 
 #include "variants/word_frequency/detail/keyed_words.hpp"
 #include "variants/word_frequency/detail/threaded.hpp"
@@ -99,11 +99,13 @@ HWY_INLINE u32 list_edges(const u8* block, Edge* edges, u64& spill) {
 
 // A block's words. The arrays are uninitialised, since clearing them would cost as much as filling them.
 struct Batch {
-  // How far ahead of their use slots are prefetched.
-  static constexpr u64 ahead = 24;
+  // How far ahead of their use slots are prefetched: in a table that L2 can hold, and in a larger one.
+  static constexpr u64 near = 24;
+  static constexpr u64 far = 72;
+  static constexpr u64 words_in_l2 = 1 << 16;
 
   alignas(Key) u64 halves[block_bytes];  // each key's low and high half
-  KeyedWord* homes[block_bytes / 2 + ahead];
+  KeyedWord* homes[block_bytes / 2 + far];
   const Edge* long_words[block_bytes / sizeof(Key)];  // each points to a word's two edges
   u64 short_count;
   u64 long_count;
@@ -134,18 +136,19 @@ HWY_NOINLINE void find_homes(Table::Homes homes, Batch& batch) {
   const u64 count = batch.short_count;
   for (u64 i = 0; i < count; ++i)
     batch.homes[i] = homes.of(mix(batch.halves[2 * i], batch.halves[2 * i + 1]));
-  std::fill_n(&batch.homes[count], Batch::ahead, homes.slots);
+  std::fill_n(&batch.homes[count], Batch::far, homes.slots);
 }
 
 // Counts the words that are in their home slots. The rest move to the front of the batch, and their number is
 // returned. They are added later, since an insertion can reallocate the table.
+template <u64 ahead>
 HWY_NOINLINE u64 count_at_home(Batch& batch) {
-  for (u64 i = 0; i < Batch::ahead; ++i) __builtin_prefetch(batch.homes[i]);
+  for (u64 i = 0; i < ahead; ++i) __builtin_prefetch(batch.homes[i]);
   u64 left = 0;
   const u64 count = batch.short_count;
 #pragma GCC unroll 2
   for (u64 i = 0; i < count; ++i) {
-    __builtin_prefetch(batch.homes[i + Batch::ahead]);
+    __builtin_prefetch(batch.homes[i + ahead]);
     if (KeyedWord* const home = batch.homes[i]; home->key == batch.key(i)) [[likely]] {
       ++home->count;
     } else {
@@ -153,6 +156,15 @@ HWY_NOINLINE u64 count_at_home(Batch& batch) {
     }
   }
   return left;
+}
+
+HWY_NOINLINE void count_long_words(const u8* block, u64 hash_mask, const Batch& batch, Table& table) {
+  std::array<KeyedWord, block_bytes / sizeof(Key)> words;
+  for (u64 i = 0; i < batch.long_count; ++i) {
+    const Edge* const edges = batch.long_words[i];
+    words[i] = KeyedWord::of_long({block + edges[0], u64{edges[1]} - edges[0]}, hash_mask);
+  }
+  table.add_all({words.data(), batch.long_count});
 }
 
 // Counts the words that end in a block, and returns the offset at which the uncounted rest starts. `block`
@@ -164,9 +176,14 @@ u32 count_block(const u8* block, const u8* in_text, u64 hash_mask, Table& table)
   const u32 edge_count = list_edges(block, edges.data(), spill);
   make_keys(block, edges.data(), edge_count / 2, batch);
   find_homes(table.homes(), batch);
-  for (u64 i = 0, left = count_at_home(batch); i < left; ++i) table.add({batch.key(i), 1});
-  for (const Edge* const word : Span<const Edge*>(batch.long_words, batch.long_count))
-    table.add(KeyedWord::of_long({in_text + word[0], u64{word[1]} - word[0]}, hash_mask));
+  const u64 left = table.extent().words <= Batch::words_in_l2 ? count_at_home<Batch::near>(batch)
+                                                              : count_at_home<Batch::far>(batch);
+  if (table.is_full()) {  // most of these are not in it, and probing costs more than spilling the others
+    for (u64 i = 0; i < left; ++i) table.overflow({batch.key(i), 1});
+  } else {
+    for (u64 i = 0; i < left; ++i) table.add({batch.key(i), 1});
+  }
+  if (batch.long_count != 0) count_long_words(in_text, hash_mask, batch, table);
   return edge_count % 2 == 0 ? block_bytes + std::popcount(spill) : edges[edge_count - 1];
 }
 

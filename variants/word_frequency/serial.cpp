@@ -11,11 +11,10 @@ struct Serial {
       : hash_mask(setup.hash_mask), table(setup, resources) {}
 
   void operator()(Input input, Output& output, Stream) {
-    table.drain([](const ViewedWord&) {});  // a call that threw may have left words
+    table.clear();  // a call that threw may have left words
     count_viewed_words(input.text, hash_mask, table);
     ListWriter::make_room(output, table.extent());
-    ListWriter list(output);
-    table.drain([&](const ViewedWord& word) { word.write_to(list); });
+    table.drain_to(ListWriter(output));
   }
 
   u64 hash_mask;

@@ -13,11 +13,21 @@ static_assert(std::endian::native == std::endian::little);
 struct alignas(32) KeyedWord {
   Key key;  // for a long word, the high half is its length
   u64 count = 0;
-  const u8* letters = nullptr;  // of a long word, in the text
+  const u8* letters = nullptr;  // of a long word
 
   static KeyedWord of_long(Bytes word, u64 hash_mask) {
-    const u64 hash = std::hash<std::string_view>{}(as_chars(word)) & hash_mask;
-    return {{Key::low_of_long(hash), word.size()}, 1, word.data()};
+    u64 hash = 0;
+    const auto absorb = [&](u64 first) {
+      Key part;
+      std::memcpy(&part, &word[first], sizeof part);
+      hash = mix(part.low ^ std::rotl(hash, 32), part.high);
+    };
+    for (u64 first = 0; first + sizeof(Key) < word.size(); first += sizeof(Key)) absorb(first);
+    absorb(word.size() - sizeof(Key));  // overlaps the part before, so that no branch depends on the rest
+    return {{Key::low_of_long(hash & hash_mask), word.size()}, 1, word.data()};
+  }
+  void keep_letters(LetterStore& store) {
+    if (key.is_long()) letters = store.keep({letters, key.high});
   }
 
   u64 hash() const { return mix(key.low, key.high); }

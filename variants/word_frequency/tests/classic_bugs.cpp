@@ -1,4 +1,4 @@
-// Two shortcuts that word tables often take. Verify must catch them.
+// Shortcuts that word tables often take. Verify must catch them.
 
 #include <map>
 
@@ -28,6 +28,30 @@ struct Buggy {
   u64 hash_mask;
 };
 
+// Accumulates windows, and counts them all at the end. It keeps copies of them, or only views.
+template <class Window, bool clears>
+struct Hoarder {
+  Hoarder(const Setup&, u64 /*capacity*/, Resources&) {}
+
+  void operator()(Input input, Output& output, Stream) const {
+    Contract::store(Contract::reference({}, input), output);
+  }
+  void begin_windows(Stream) {
+    if (clears) windows.clear();
+  }
+  void add_window(Input input, Stream) { windows.emplace_back(as_chars(input.text)); }
+  void finish_windows(Output& output, Stream) const {
+    Result all;
+    for (const Window& window : windows)
+      all.add_all(Contract::reference({}, {{reinterpret_cast<const u8*>(window.data()), window.size()}}));
+    Contract::store(all, output);
+  }
+
+  std::vector<Window> windows;
+};
+using KeepsViews = Hoarder<std::string_view, true>;
+using NeverForgets = Hoarder<std::string, false>;
+
 u64 hash_alone(std::string_view word, u64 mask) { return std::hash<std::string_view>{}(word)&mask; }
 std::string_view padded(std::string_view word, u64) {
   return word.substr(0, word.find_last_not_of('\0') + 1);
@@ -35,6 +59,8 @@ std::string_view padded(std::string_view word, u64) {
 
 TALLY_VARIANT(Buggy<hash_alone>, .summary = "Wrong on purpose", .name = "bug_trusts_the_hash");
 TALLY_VARIANT(Buggy<padded>, .summary = "Wrong on purpose", .name = "bug_pads_with_zeros");
+TALLY_VARIANT(KeepsViews, .summary = "Wrong on purpose", .name = "bug_views_old_windows");
+TALLY_VARIANT(NeverForgets, .summary = "Wrong on purpose", .name = "bug_keeps_old_streams");
 
 }  // namespace
 }  // namespace tally::word_frequency

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "datasets/texts.hpp"
 #include "harness/feeds/prepared_input.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/tests/streaming.hpp"
@@ -97,6 +98,44 @@ TEST(WordDatasets, UniqueRepeatsNoWordAndConstantHasOne) {
   EXPECT_EQ(unique.size(), 6 * 20'000);
   EXPECT_TRUE(std::ranges::all_of(unique, [](const Entry& entry) { return entry.count == 1; }));
   EXPECT_EQ(counts("constant", 5000).size(), 1);
+}
+
+VariantConfig cpu_champion(int threads) {
+  return {tally::champion_of(Contract::name, Backend::cpu), {}, threads};
+}
+
+TEST(Spills, TheCpuChampionHoldsAVocabularyAboutOnceOnAnyNumberOfThreads) {
+  // Every thread meets all of 750,000 words.
+  AnyData data = dataset("unique", 63 * u64{125'000});
+  const Input input{datasets::repeated_text(data.storage, 16 * problem().items(data.input),
+                                            as_chars(data.input.as<Input>().text))};
+  VariantInstance instance(problem(), cpu_champion(16), data.setup, input.text.size());
+  instance.run(AnyInput::of(input));
+  const Span<Entry> entries = instance.host_output().as<Output>().entries.span();
+  EXPECT_EQ(entries.size(), 750'000);
+  EXPECT_EQ(std::ranges::count(entries, 16, &Entry::count), 750'000);
+  EXPECT_LE(instance.scratch_bytes(), u64{512} << 20);
+}
+
+TEST(Spills, LongWordsOutliveTheirWindowsAndTheirThreadsTables) {
+  const AnyData data = dataset("long_tail", u64{64} << 20);
+  const AnyResult want = problem().reference(data.setup, data.input);
+  const TemporaryFile file(problem().columns(data.input).front().bytes);
+  const auto source = file_source(problem(), {file.path(), "x", ReadMethod::parallel, 2});
+  // Short windows all go to the first thread, which fills its table, spills, and starts afresh.
+  for (const u64 window : {60'000, 8'000'000}) {
+    Streamer streamer(problem(), cpu_champion(16), data.setup, *source, window);
+    EXPECT_EQ(problem().compare(streamer.run(), want, 0).where, "");
+  }
+}
+
+TEST(Spills, AWordTooLongForAThreadsTableIsCountedInTheSharedOnes) {
+  const std::string word(5 << 20, 'w');
+  const std::string text = word + " a " + word + "x a " + word;
+  VariantInstance instance(problem(), cpu_champion(16), AnySetup::of(word_frequency::Setup{}), text.size());
+  instance.run(AnyInput::of(Input{as_bytes(text)}));
+  const Counts want = {{word, 2}, {word + "x", 1}, {"a", 2}};
+  EXPECT_TRUE(counts_of(Contract::collect({}, instance.host_output().as<Output>())) == want);
 }
 
 using WordTables = OnEachBackend;
