@@ -40,6 +40,13 @@ void Streamer::construct_on_host(u64 capacity) {
   capacity_ = capacity;
   instance_.emplace(problem_, source_.items() ? config_ : config_.with_threads_for(window_bytes()), setup_,
                     capacity_);
+  if (source_.items() || !instance_->accumulates()) return;
+  // This one cannot be replaced midway. It leaves half of the cores to the writer, and more than a few
+  // threads would outrun any pipe.
+  capacity_ = longest_window_;
+  instance_.emplace(problem_,
+                    VariantConfig{config_.variant, config_.tuning, std::clamp(config_.threads / 2, 1, 8)},
+                    setup_, capacity_);
 }
 
 // A variant's scratch may grow with its capacity, so the windows shrink until everything fits.
@@ -69,13 +76,14 @@ AnyResult Streamer::run() {
 }
 
 void Streamer::advance(StreamState& state, u64 until) {
-  begin(state);
+  const u64 first = state.next;
+  if (instance_->accumulates()) instance_->begin_windows();
   if (instance_->on_device()) {
     run_on_device(state, until);
   } else {
     run_on_host(state, until);
   }
-  finish(state);
+  if (instance_->accumulates()) finish(state, first);
 }
 
 Piece Streamer::cut_at(u64 base, u64 until) {
@@ -96,11 +104,6 @@ Piece Streamer::cut_at(u64 base, u64 until) {
   }
 }
 
-void Streamer::begin(const StreamState& state) {
-  first_added_ = state.next;
-  instance_->begin_windows();
-}
-
 void Streamer::call(const AnyInput& input) {
   if (instance_->accumulates()) return instance_->add_window(input);
   instance_->call(input);
@@ -116,26 +119,23 @@ void Streamer::pass(StreamState& state, const Piece& piece) const {
   state.done |= problem_.merge(state.merged, part, piece.base, piece.cut);
 }
 
-void Streamer::finish(StreamState& state) {
-  if (!instance_->accumulates()) return;
+// Merges what the variant has accumulated from item `first` on.
+void Streamer::finish(StreamState& state, u64 first) {
   instance_->finish_windows();
   const AnyResult part = problem_.collect(setup_, instance_->host_output());
-  const u64 items = state.next - first_added_;
-  if (first_added_ == 0) {
+  const u64 items = state.next - first;
+  if (first == 0) {
     state.merged = part;  // a merge would copy it
   } else {
-    problem_.merge(state.merged, part, first_added_, {items, items});
+    problem_.merge(state.merged, part, first, {items, items});
   }
 }
 
 void Streamer::run_on_host(StreamState& state, u64 until) {
   while (!state.done && state.next < until) {
     const Piece piece = cut_at(state.next, until);
-    if (piece.cut.take > capacity_) {
-      finish(state);
+    if (piece.cut.take > capacity_)
       construct_on_host(std::min(std::bit_ceil(piece.cut.take), longest_window_));
-      begin(state);
-    }
     call(source_.fetch(piece.base, piece.base + piece.cut.take));
     if (config_.uses_gpu()) device::wait_for_device();
     source_.confirm();

@@ -39,10 +39,9 @@ class Streamer {
   void construct_on_device();
   u64 window_bytes() const;
   Piece cut_at(u64 base, u64 until);
-  void begin(const StreamState& state);
   void call(const AnyInput& input);
   void pass(StreamState& state, const Piece& piece) const;
-  void finish(StreamState& state);
+  void finish(StreamState& state, u64 first);
   void run_on_host(StreamState& state, u64 until);
   void run_on_device(StreamState& state, u64 until);
 
@@ -51,9 +50,8 @@ class Streamer {
   AnySetup setup_;
   InputSource& source_;
   std::optional<u64> fixed_window_;
-  u64 longest_window_;   // in items
-  u64 capacity_ = 0;     // of the variant; less than the longest window only for a pipe on the host
-  u64 first_added_ = 0;  // the item from which the variant has accumulated
+  u64 longest_window_;  // in items
+  u64 capacity_ = 0;    // of the variant; less than the longest window only for a pipe on the host
   std::optional<VariantInstance> instance_;
   std::vector<Block> windows_;  // double buffering on the device
   std::optional<PinnedRing> ring_;

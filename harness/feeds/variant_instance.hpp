@@ -44,8 +44,9 @@ class VariantInstance {
   // answer.
   void run(const AnyInput& input);
 
-  // For a variant that accumulates the windows of a stream. The last waits, like run().
-  bool accumulates() const { return variant_->accumulates(); }
+  // For a variant that accumulates the windows of a stream. The last waits, like run(). A search must answer
+  // after every window, so that it can stop early.
+  bool accumulates() const { return variant_->accumulates() && problem_.reads_every_byte(); }
   void begin_windows() { variant_->begin_windows(stream_); }
   void add_window(const AnyInput& input) { variant_->add_window(input, stream_); }
   void finish_windows();

@@ -24,19 +24,27 @@ void check_answer(const VariantInstance& instance, const TestInput& test, double
   }
 }
 
-// Each window overwrites the one before, as in a stream.
-void run_in_windows(VariantInstance& instance, const PreparedInput& prepared, Staging& staging) {
+// Streams an input to a new instance whose capacity is that of one window. Each window overwrites the one
+// before, and a stream that is never finished comes first.
+VariantInstance run_in_windows(const VariantConfig& config, const PreparedInput& prepared, Staging& staging) {
   const Problem& problem = prepared.problem();
-  const Fetch fetch = [&](u64 first, u64 last) { return problem.slice(prepared.data().input, first, last); };
-  const auto a_third = [&](u64) { return 1 + prepared.items() / 3; };
-  instance.poison_output();
-  instance.begin_windows();
-  for (const Piece& piece : split(problem, prepared.data().setup, fetch, prepared.items(), a_third)) {
-    instance.add_window(staging.place(fetch(piece.base, piece.base + piece.cut.take)));
-    if (instance.config().uses_gpu()) device::wait_for_device();
+  const AnyData& data = prepared.data();
+  const Fetch fetch = [&](u64 first, u64 last) { return problem.slice(data.input, first, last); };
+  const std::vector<Piece> pieces =
+      split(problem, data.setup, fetch, prepared.items(), [&](u64) { return 1 + prepared.items() / 3; });
+  u64 capacity = 0;
+  for (const Piece& piece : pieces) capacity = std::max(capacity, piece.cut.take);
+  VariantInstance instance(problem, config, data.setup, capacity);
+  for (const std::size_t count : {std::size_t{1}, pieces.size()}) {
+    instance.begin_windows();
+    for (const Piece& piece : Span<const Piece>(pieces.data(), count)) {
+      instance.add_window(staging.place(fetch(piece.base, piece.base + piece.cut.take)));
+      if (config.uses_gpu()) device::wait_for_device();
+    }
   }
   staging.place(fetch(0, 0));
   instance.finish_windows();
+  return instance;
 }
 
 }  // namespace
@@ -112,14 +120,14 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
       const Placement placement{round == misaligned ? 1 + i % 3 : 0, round == at_end};
       const AnyInput placed = staging.place(inputs[i - first], placement);
       if (round == at_end && instance.on_device()) staging.delay_arrival();
-      const auto check = [&](const std::string& step, const auto& run) {
-        run();
-        check_answer(instance, test_case.inputs[i], limit, step, [&] { staging.check_intact(); });
-      };
-      check(announce(i, placing), [&] { instance.run(placed); });
-      if (round == misaligned && instance.accumulates())
-        check(announce(i, ", in windows"),
-              [&] { run_in_windows(instance, test_case.inputs[i].prepared, staging); });
+      TestInput& test = test_case.inputs[i];
+      const auto check_input = [&] { staging.check_intact(); };
+      const std::string step = announce(i, placing);
+      instance.run(placed);
+      check_answer(instance, test, limit, step, check_input);
+      if (round != misaligned || !instance.accumulates()) continue;
+      const std::string streamed = announce(i, ", in windows");
+      check_answer(run_in_windows(config, test.prepared, staging), test, limit, streamed, check_input);
     }
   }
 }

@@ -32,8 +32,8 @@ CPU_BUGS = {
         lambda number: number == 1,
     ),
     ("word_frequency", "bug_keeps_old_streams"): (
-        r"input (\d+) of 8 .*in windows\): 'x' is listed, and is not in the text",
-        lambda number: number == 2,
+        r"in windows\): 'x' " + COUNT,
+        lambda got, want: got == 2 * want,
     ),
     ("portfolio_value", "bug_zero_is_empty"): (MISSING, lambda got, want: got > want),
     ("portfolio_value", "bug_first_8_bytes"): (VALUE, lambda got, want: got != want),

@@ -64,7 +64,7 @@ class Threaded {
   };
 
   // Larger tables spill fewer words, but repeat more of the vocabulary. Up to 16 threads share 2^21 words,
-  // which take about 200 MiB.
+  // which take about 200 MiB, and any further thread gets as many as one of those.
   static Extent own_limit(u64 threads) {
     if (threads == 1) return Table::no_limit;
     const u64 words = std::bit_floor((u64{1} << 21) / std::min<u64>(threads, 16));

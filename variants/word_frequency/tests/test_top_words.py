@@ -44,6 +44,12 @@ def test_a_long_list_is_in_order_however_alike_its_words_start(tally, top):
     assert got == {"words": len(words), "distinct": len(want), "top": want[: top or None]}
 
 
+def test_a_pipe_keeps_its_counts_when_a_long_word_widens_the_window(tally):
+    text = b"a b " * 300_000 + b"w" * 3_000_000 + b" a"
+    top = tally("solve", "word_frequency", "-", "--json", stdin=text).json()["top"]
+    assert [(len(word), count) for word, count in top] == [(1, 300_001), (1, 300_000), (3_000_000, 1)]
+
+
 @pytest.mark.parametrize("top", ["-1", "ten", "1.5", "", "9" * 30])
 def test_a_bad_top_is_refused_before_the_file_is_read(tally, top):
     tally.rejects("solve", "word_frequency", "absent.txt", f"--top={top}", saying=["--top", "whole number"])
