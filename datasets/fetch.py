@@ -97,12 +97,13 @@ def download(package: str, folder: Path) -> None:
         run([*apt, "download", package], folder)
 
 
-def convert(item: Item, root: Path) -> bytes:
-    """Convert the source that is installed under `root`, and check it and the output against the manifest."""
-    paths = sorted(root.glob(item.file.lstrip("/")))
-    if not paths:
-        raise FetchError(f"{item.package} does not contain {item.file}")
-    source = b"".join(path.read_bytes() for path in paths)
+def read_source(item: Item, root: Path) -> bytes:
+    """The source as it is installed under `root`, or no bytes if it is not."""
+    return b"".join(path.read_bytes() for path in sorted(root.glob(item.file.lstrip("/"))))
+
+
+def convert(item: Item, source: bytes) -> bytes:
+    """Convert a copy of the source, and check it and the output against the manifest's hashes."""
     if item.sha256 is not None:
         verified(source, item.sha256, item.file)
     try:
@@ -114,15 +115,23 @@ def convert(item: Item, root: Path) -> bytes:
 
 def make_output(item: Item) -> bytes:
     """Convert the installed file if it is the right version, or else download its package."""
-    with contextlib.suppress(FetchError, OSError):
-        return convert(item, Path("/"))
+    installed = read_source(item, Path("/"))
+    if item.sha256 is None:
+        # With no checksum for the source, only the converted output can be checked.
+        with contextlib.suppress(FetchError):
+            return convert(item, installed)
+    elif sha256(installed) == item.sha256:
+        return convert(item, installed)
     print(f"Downloading {item.package} (not installing it)", file=sys.stderr)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         download(item.package, folder)
         for archive in folder.glob("*.deb"):
             run(["dpkg-deb", "--extract", archive.name, "unpacked"], folder)
-        return convert(item, folder / "unpacked")
+        source = read_source(item, folder / "unpacked")
+        if not source:
+            raise FetchError(f"{item.package} does not contain {item.file}")
+        return convert(item, source)
 
 
 def fetch(item: Item, cache: Path) -> None:
