@@ -44,6 +44,7 @@ rm -rf "${parts[@]}"
 trap 'rm -rf "${parts[@]}"' EXIT
 mkdir -p "$dist/lib" "$dist/licences"
 cp "$build/tally" "$dist/"
+"${STRIP:-strip}" "$dist/tally" 2>/dev/null || true # Kernels keep their names and lines, for profilers.
 # A problem with no Python variants has a link to nothing, which is left out.
 find "$build/share" -path "*/python/*" -xtype l -delete
 cp -RL "$build/share" "$dist/" || fail "$build/share is incomplete; run 'make datasets build'"

@@ -25,6 +25,7 @@ std::string output_of(std::vector<std::string> command) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Unavailable(std::strerror(errno));
   const Descriptor in(ends[0]);
   std::vector<char*> words;
+  words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   posix_spawn_file_actions_t actions;

@@ -106,6 +106,7 @@ std::vector<const Variant*> load_variants(const std::vector<std::string>& files)
   if (all.empty()) return {};
 
   std::vector<fs::path> paths;
+  paths.reserve(all.size());
   for (const auto& entry : all) paths.push_back(entry.first);
   json described;
   try {

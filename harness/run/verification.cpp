@@ -61,6 +61,7 @@ void run_attempts(const Problem& problem, const std::vector<VariantConfig>& conf
     return Json{{"status", "ok"}, {"left_out", left_out}};
   };
   std::vector<const Variant*> variants;
+  variants.reserve(all.size());
   for (const AttemptList& list : all) variants.push_back(configs[list.config].variant);
   run_variants(variants, timeout_seconds, job, [&](std::size_t index, const Json& outcome) {
     AttemptList& list = all[index];

@@ -104,7 +104,8 @@ class Threaded {
         const auto each = [&](const auto& visit) { std::ranges::for_each(overflow, visit); };
         fill_outbox(worker, each, each);
         spill(worker);
-        if ((worker.spilled += overflow.size()) < spills_per_refill * worker.table.extent().words) continue;
+        worker.spilled += overflow.size();
+        if (worker.spilled < spills_per_refill * worker.table.extent().words) continue;
         empty_into_outbox(worker);
         spill(worker);
       }
