@@ -90,14 +90,14 @@ std::string timestamp(u64 seconds) {
                      static_cast<int>(date.year()), seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
 }
 
-constexpr u64 serial_letters = 7;
+constexpr u64 id_letters = 7;
+constexpr u64 id_count = u64{26} * 26 * 26 * 26 * 26 * 26 * 26;
 
-// Appends letters that no other number below 8 billion has.
-void append_serial(std::string& text, u64 number) {
-  constexpr u64 spellings = u64{26} * 26 * 26 * 26 * 26 * 26 * 26;
+// Appends letters that no other number below `id_count` has.
+void append_id(std::string& text, u64 number) {
   constexpr u64 shuffler = 2'147'483'647;  // a prime, so multiplying by it is a permutation
-  number = number % spellings * shuffler % spellings;
-  for (u64 n = 0; n < serial_letters; ++n, number /= 26) text += static_cast<char>('a' + number % 26);
+  number = number % id_count * shuffler % id_count;
+  for (u64 n = 0; n < id_letters; ++n, number /= 26) text += static_cast<char>('a' + number % 26);
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ Span<u8> access_log(Storage& storage, u64 size, u64 seed) {
     const Random page(i);
     std::string path = "/";
     append_compound(path, 16 + page.below(23, 0), words, "//-", Random(page.bits(1)));
-    append_serial(path, i);
+    append_id(path, i);
     const bool missing = page.below(20, 2) == 0;
     requests.push_back(fmt::format(" \"{} {}.html HTTP/1.1\" {} {}\n",
                                    page.below(10, 3) == 0 ? "POST" : "GET", path, missing ? 404 : 200,
@@ -155,8 +155,8 @@ Span<u8> long_tail(Storage& storage, u64 size) {
   const auto append_name = [&](std::string& page, u64 name) {
     const Random spelling(name);
     const u64 length = spelling.below(2, 0) == 0 ? 7 + spelling.below(10, 1) : 17 + spelling.below(20, 1);
-    append_compound(page, length - serial_letters, common, "__..(", Random(spelling.bits(2)));
-    append_serial(page, name);
+    append_compound(page, length - id_letters, common, "__..(", Random(spelling.bits(2)));
+    append_id(page, name);
   };
   return from_items(storage, size, [&](std::string& page, u64 first, u64 n) {
     const Random word(random.bits(first + n));
@@ -170,6 +170,28 @@ Span<u8> long_tail(Storage& storage, u64 size) {
     }
     page += word.below(6, 2) != 0 ? " " : std::string_view("\n            ", 1 + 4 * word.below(4, 3));
   });
+}
+
+// Each line has one word of every length. A word starts with an id that no other of its length has.
+Span<u8> unique_words(Storage& storage, u64 size) {
+  constexpr u64 longest = 12;
+  constexpr u64 line_bytes = (id_letters + longest + 2) * (longest - id_letters + 1) / 2;
+  const Random random(1);
+  const Span<u8> text = storage.allocate<u8>(size);
+  parallel_for(size, 1024 * line_bytes, [&](u64 first, u64 last) {
+    std::string lines;
+    for (u64 line = first / line_bytes; first + lines.size() < last; ++line) {
+      for (u64 length = id_letters; length <= longest; ++length) {
+        append_id(lines, line + length * (id_count / longest));
+        for (u64 n = id_letters; n < length; ++n)
+          lines += static_cast<char>('a' + random.below(26, first + lines.size()));
+        lines += length == longest ? '\n' : ' ';
+      }
+    }
+    std::memcpy(&text[first], lines.data(), last - first);
+  });
+  for (u64 i = size; i > 0 && text[i - 1] > ' '; --i) text[i - 1] = ' ';
+  return text;
 }
 
 }  // namespace tally::datasets

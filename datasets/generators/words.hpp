@@ -1,4 +1,4 @@
-// Generated texts of made-up words. Each is a prefix of the same text at a larger size.
+// Generated texts of made-up words. A larger size continues the same text.
 #pragma once
 
 #include "harness/api/problem.hpp"
@@ -18,5 +18,9 @@ Span<u8> access_log(Storage& storage, u64 size, u64 seed = 1);
 // Like source code, whose vocabulary never stops growing: about 10 bytes per word with its spaces, and a new
 // word every 100 bytes. Half of the new words, and a tenth of all, have over 16 bytes.
 Span<u8> long_tail(Storage& storage, u64 size);
+
+// Words of 7 to 12 letters, none of them twice. Spaces replace a last word that the size cuts short, since it
+// could repeat another.
+Span<u8> unique_words(Storage& storage, u64 size);
 
 }  // namespace tally::datasets

@@ -66,6 +66,11 @@ def test_a_shorter_text_is_the_start_of_a_longer(tally, request, dataset):
         assert text_of(tally, dataset, size) == longer[:size]
 
 
+def test_unique_is_pinned(tally):
+    digest = hashlib.sha256(tally.generate("word_frequency", "unique", "4MiB").raw).hexdigest()
+    assert digest == "21f8768cad3b44b1f14da0d4714ed5ddebe5f04bed529bcd329326baab4f7a74"
+
+
 def test_prose_is_lines_of_words_drawn_by_zipfs_law(tally):
     text = text_of(tally, "prose", 4 * MIB)
     assert re.fullmatch(rb"[a-z \n]+", text)

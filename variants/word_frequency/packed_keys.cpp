@@ -100,12 +100,12 @@ HWY_INLINE u32 list_edges(const u8* block, Edge* edges, u64& spill) {
 // A block's words. The arrays are uninitialised, since clearing them would cost as much as filling them.
 struct Batch {
   // How far ahead of their use slots are prefetched: in a table that L2 can hold, and in a larger one.
-  static constexpr u64 near = 24;
-  static constexpr u64 far = 72;
+  static constexpr u64 ahead_in_l2 = 24;
+  static constexpr u64 ahead_in_memory = 72;
   static constexpr u64 words_in_l2 = 1 << 16;
 
   alignas(Key) u64 halves[block_bytes];  // each key's low and high half
-  KeyedWord* homes[block_bytes / 2 + far];
+  KeyedWord* homes[block_bytes / 2 + ahead_in_memory];
   const Edge* long_words[block_bytes / sizeof(Key)];  // each points to a word's two edges
   u64 short_count;
   u64 long_count;
@@ -136,7 +136,7 @@ HWY_NOINLINE void find_homes(Table::Homes homes, Batch& batch) {
   const u64 count = batch.short_count;
   for (u64 i = 0; i < count; ++i)
     batch.homes[i] = homes.of(mix(batch.halves[2 * i], batch.halves[2 * i + 1]));
-  std::fill_n(&batch.homes[count], Batch::far, homes.slots);
+  std::fill_n(&batch.homes[count], Batch::ahead_in_memory, homes.slots);
 }
 
 // Counts the words that are in their home slots. The rest move to the front of the batch, and their number is
@@ -176,8 +176,8 @@ u32 count_block(const u8* block, const u8* in_text, u64 hash_mask, Table& table)
   const u32 edge_count = list_edges(block, edges.data(), spill);
   make_keys(block, edges.data(), edge_count / 2, batch);
   find_homes(table.homes(), batch);
-  const u64 left = table.extent().words <= Batch::words_in_l2 ? count_at_home<Batch::near>(batch)
-                                                              : count_at_home<Batch::far>(batch);
+  const u64 left = table.extent().words <= Batch::words_in_l2 ? count_at_home<Batch::ahead_in_l2>(batch)
+                                                              : count_at_home<Batch::ahead_in_memory>(batch);
   if (table.is_full()) {  // most of these are not in it, and probing costs more than spilling the others
     for (u64 i = 0; i < left; ++i) table.overflow({batch.key(i), 1});
   } else {

@@ -25,7 +25,7 @@ class Threaded {
     while (threads > 1 && partitions_.size() < 2 * threads) partitions_.emplace_back(setup, resources);
     workers_.reserve(threads);
     while (workers_.size() < threads) {
-      workers_.push_back({{setup, resources, Table::quick, own_limit(threads)},
+      workers_.push_back({{setup, resources, Table::quick, thread_table_limit(threads)},
                           resources.buffer<Slot>(0),
                           std::vector<u64>(partitions_.size() + 1)});
     }
@@ -65,14 +65,14 @@ class Threaded {
 
   // Larger tables spill fewer words, but repeat more of the vocabulary. Up to 16 threads share 2^21 words,
   // which take about 200 MiB, and any further thread gets as many as one of those.
-  static Extent own_limit(u64 threads) {
+  static Extent thread_table_limit(u64 threads) {
     if (threads == 1) return Table::no_limit;
     const u64 words = std::bit_floor((u64{1} << 21) / std::min<u64>(threads, 16));
     return {words, 32 * words};
   }
   // Which words are frequent changes along a text, so a thread starts afresh after spilling this many times
   // what its table holds.
-  static constexpr u64 spills_per_refill = 8;
+  static constexpr u64 spills_before_restart = 8;
   // Bounds a batch of spilled words, which should stay in L2.
   static constexpr u64 stretch_bytes = 256 << 10;
 
@@ -105,7 +105,7 @@ class Threaded {
         fill_outbox(worker, each, each);
         spill(worker);
         worker.spilled += overflow.size();
-        if (worker.spilled < spills_per_refill * worker.table.extent().words) continue;
+        if (worker.spilled < spills_before_restart * worker.table.extent().words) continue;
         empty_into_outbox(worker);
         spill(worker);
       }

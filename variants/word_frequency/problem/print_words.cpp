@@ -1,85 +1,16 @@
-// Prints the most frequent words of a user's file, after any case folding and stripping of punctuation.
+// Prints the most frequent words of a user's file.
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <atomic>
 #include <charconv>
 #include <ostream>
 
-#include "datasets/formats/encoding.hpp"
-#include "datasets/formats/reject.hpp"
 #include "datasets/formats/unicode.hpp"
-#include "harness/api/parallel.hpp"
 #include "variants/word_frequency/problem/catalogue.hpp"
+#include "variants/word_frequency/problem/in_order.hpp"
 
 namespace tally::word_frequency {
 namespace {
-
-struct Normalizer {
-  bool raw;
-  bool fold;
-  bool strip;
-  std::string file_name;
-
-  bool leaves_unchanged(std::string_view word) const {
-    return !fold && !strip && (raw || datasets::is_ascii(word));
-  }
-
-  std::string apply(std::string_view word) const {
-    if (fold && !raw && !datasets::is_utf8(word)) {
-      datasets::reject("{} is not UTF-8, so the case of {} cannot be folded; {}", file_name, excerpt(word),
-                       datasets::name_the_encoding);
-    }
-    std::string normal = fold ? datasets::folded(word) : raw ? std::string(word) : datasets::composed(word);
-    return strip ? std::string(datasets::without_punctuation(normal)) : normal;
-  }
-};
-
-constexpr u64 entries_per_task = 1 << 14;
-
-// Calls `make(first, last)` on all threads for the parts of [0, count), and `use` on what it returns, in
-// order. Only a few parts per thread are held at a time.
-template <class Make, class Use>
-void in_order(u64 count, Make make, Use use) {
-  const u64 batch = entries_per_task * 8 * available_threads();
-  for (u64 base = 0; base < count; base += batch) {
-    const u64 size = std::min(batch, count - base);
-    std::vector<decltype(make(0, 0))> parts(ceil_div(size, entries_per_task));
-    parallel_for(size, entries_per_task, [&](u64 first, u64 last) {
-      parts[first / entries_per_task] = make(base + first, base + last);
-    });
-    for (const auto& part : parts) use(part);
-  }
-}
-
-// Normalizing the distinct words is far less work than normalizing the text. Returns nothing if none changes.
-std::optional<WordList> normalized(const WordList& words, const Normalizer& normalizer) {
-  const std::vector<Entry>& entries = words.entries();
-  std::atomic<bool> changes = false;
-  parallel_for(entries.size(), entries_per_task, [&](u64 first, u64 last) {
-    for (u64 i = first; i < last && !changes; ++i) {
-      const std::string_view word = words.word(entries[i]);
-      if (!normalizer.leaves_unchanged(word) && normalizer.apply(word) != word) changes = true;
-    }
-  });
-  if (!changes) return std::nullopt;
-
-  WordList changed;
-  changed.make_room_for(words);
-  in_order(
-      entries.size(),
-      [&](u64 first, u64 last) {
-        WordList part;
-        for (u64 i = first; i < last; ++i) {
-          if (const std::string word = normalizer.apply(words.word(entries[i])); !word.empty())
-            part.add(word, entries[i].count);
-        }
-        return part;
-      },
-      [&](const WordList& part) { changed.add_all(part); });
-  return changed;
-}
 
 // `row(text, entry)` appends an entry's row.
 template <class Row>
@@ -123,9 +54,7 @@ u64 top_of(const Params& params) {
 
 void print_words(std::ostream& out, const Data& data, const Result& result, const Params& params,
                  Format format) {
-  const std::optional<WordList> changed =
-      normalized(result, {params.contains("raw"), params.contains("fold-case"),
-                          params.contains("strip-punctuation"), data.reader->name()});
+  const std::optional<WordList> changed = normalized(result, params, data.reader->name());
   const WordList& words = changed ? *changed : result;
   u64 total = 0;
   for (const Entry& entry : words.entries()) total += entry.count;
