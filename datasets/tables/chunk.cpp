@@ -2,8 +2,8 @@
 
 #include "datasets/formats/unicode.hpp"
 #include "datasets/tables/row_kinds.hpp"
+#include "datasets/tables/summary_label.hpp"
 #include "datasets/tables/table.hpp"
-#include "datasets/tables/total_labels.hpp"
 
 namespace tally::datasets {
 
@@ -152,7 +152,8 @@ bool Chunk::is_footer() {
 // Whether a row of the wrong width is a remark or a section's title, and not a truncated row of data.
 bool Chunk::is_note() const {
   const std::string_view first = rows_.first_filled();
-  if (is_total_label(first) || !has_letter_or_digit(rows_.text())) return true;
+  const std::optional<SummaryLabel> label = summary_label_of({&first, 1});
+  if ((label && label->claim == SummaryLabel::firm) || !has_letter_or_digit(rows_.text())) return true;
   if (is_number(key_of(rows_)) || rows_.width() > header_.used_width) return false;
   const bool has_names = header_.wanted.size() > 1;
   if (!has_names && has_number(rows_)) return false;
