@@ -8,6 +8,11 @@ namespace tally::datasets {
 
 inline bool has_number(const Rows& row) { return std::ranges::any_of(row.fields(), is_number); }
 inline bool has_only_labels(const Rows& row) { return std::ranges::all_of(row.used_fields(), is_label); }
+// Such as 0, 1, 2.
+bool counts_from(u64 next, const auto& cells) {
+  return !cells.empty() &&
+         std::ranges::all_of(cells, [&](auto& cell) { return cell == std::to_string(next++); });
+}
 bool is_comment(const Rows& row);
 bool is_unit_row(const Rows& row);  // for a row just under a header
 

@@ -68,12 +68,6 @@ Words first_numbers(const Header& header, std::size_t position) {
   return cells;
 }
 
-bool are_row_numbers(const Words& cells) {
-  if (cells.size() <= 2) return false;
-  u64 next = cells.front() == "0" ? 0 : 1;
-  return std::ranges::all_of(cells, [&](const std::string& cell) { return cell == std::to_string(next++); });
-}
-
 std::size_t only_numeric_column(const Header& header, const Rows& first, const std::string& file_name) {
   if (header.used_width == 1) return 0;
   const std::vector<std::size_t> positions = numeric_columns(header);
@@ -88,7 +82,8 @@ std::size_t only_numeric_column(const Header& header, const Rows& first, const s
   if (positions.size() > 1)
     refuse((header.line == 0 ? "no header, and " : "") +
            ("several columns of numbers: " + first_few(positions, label)));
-  if (positions[0] == 0 && are_row_numbers(first_numbers(header, 0)))
+  const Words cells = first_numbers(header, 0);
+  if (positions[0] == 0 && cells.size() > 2 && counts_from(cells[0] == "0" ? 0 : 1, cells))
     refuse("no column of numbers but row numbers" + top);
   const bool spaced_header = header.line != 0 && contains(first.text(), "  ");
   if (is_aligned(first.separator()) && !spaced_header && positions[0] + 1 != header.used_width)
@@ -96,15 +91,14 @@ std::size_t only_numeric_column(const Header& header, const Rows& first, const s
   return positions[0];
 }
 
-// Such as "0,1,2,3" or "age,0,5,10,15".
+// Such as "age,0,5,10,15".
 bool has_constant_step(const Rows& row) {
   std::vector<double> numbers;
   for (const std::string_view cell : row.fields()) {
     if (const std::optional<double> number = parse_number(cell)) numbers.push_back(*number);
   }
-  const auto other_step = [&](double a, double b) { return b - a != numbers[1] - numbers[0]; };
-  return numbers.size() > 3 && numbers[0] != numbers[1] &&
-         std::ranges::adjacent_find(numbers, other_step) == numbers.end();
+  const auto other_step = [&](double a, double b) { return a == b || b - a != numbers[1] - numbers[0]; };
+  return numbers.size() > 3 && std::ranges::adjacent_find(numbers, other_step) == numbers.end();
 }
 
 // Whether a first row that looks like data could be a header with a number for a heading.
@@ -113,13 +107,15 @@ bool may_be_header(const Header& header, const Rows& first, std::size_t position
   if (cells.size() < 2 || first.field_or_empty(position) != cells.front()) return false;
   const i64 years = std::ranges::count_if(cells, is_year);
   const i64 whole_numbers = std::ranges::count_if(cells, all_digits);
-  // pandas heads a series that has no name with 0, and writes every float with a point or an exponent.
-  const bool unnamed_series = cells.front() == "0" && whole_numbers == 1 && cells.size() > 8;
-  if (header.used_width == 1) return (is_year(cells.front()) && years == 1) || unnamed_series;
+  // pandas numbers the columns that have no names, and writes all of a column as integers or none of it.
+  const std::string all = fmt::to_string(fmt::join(cells, ""));
+  const bool one_type = contains(all, ".") || contains(all, ",") ? whole_numbers == 1 : !contains(all, "e");
+  const Rows::Fields past_labels(std::ranges::find_if_not(first.fields(), is_label), first.fields().end());
+  if (one_type && !is_aligned(first.separator()) && counts_from(0, past_labels)) return true;
+  if (header.used_width == 1) return is_year(cells.front()) && years == 1;
   if (RowProfile(first).labels != 0 || (is_year(cells.front()) && 2 * years <= std::ssize(cells)))
     return true;
-  if (Rows second = first.ahead(); has_constant_step(first) && second.next() && !has_constant_step(second))
-    return true;
+  if (has_constant_step(first) && !has_constant_step(first_of(first.ahead()))) return true;
   // Numbers that serve as headings are whole, and differ from their neighbours.
   const auto may_be_heading = [&](std::string_view cell) { return !is_number(cell) || all_digits(cell); };
   return cells.size() > 2 && whole_numbers == 1 && std::ranges::all_of(first.fields(), may_be_heading) &&

@@ -88,17 +88,14 @@ struct Trial {
   }
 };
 
-// pandas writes ",0,1,2" as the header of a data frame whose columns have no names.
-bool is_default_pandas_header(const Rows& row) {
-  for (std::size_t i = 0; i < row.width(); ++i) {
-    if (row.fields()[i] != (i == 0 ? "" : std::to_string(i - 1))) return false;
-  }
-  return row.width() > 1 && first_of(row.ahead()).field_or_empty(0) == "0";
+// pandas writes no heading above its index, and numbers the columns that have no names.
+bool is_pandas_header(const Rows& row) {
+  return row.fields()[0].empty() && counts_from(0, row.fields().subspan(1));
 }
 
 bool is_header(const RowSummary& summary) {
   const Rows row = summary.row();
-  return RowProfile(row).is_header() || is_default_pandas_header(row);
+  return RowProfile(row).is_header() || is_pandas_header(row);
 }
 
 // Such as "Oslo,NA" or "2024-01-01,".
@@ -195,7 +192,7 @@ bool prefers_split(const Trial& split, const Trial& joined, Hints hints, std::st
     return true;
   if (split.value_rows != joined.value_rows) return split.value_rows > joined.value_rows;
   if (row.line() != other.line() || (!commas && row.numbers == 1)) return false;
-  if (split.has_header()) return true;
+  if (split.has_header() || is_pandas_header(row.row())) return true;
   // One heading above "1 200" is weak evidence: it could be a title, and aligned columns are more common.
   if (hints.decimal_mark != 0 || (joined.has_header() && (commas || hints.column_number != 0))) return false;
   if (hints.column_number != 0 && other.numbers == 1) return true;

@@ -31,13 +31,14 @@ std::size_t width_of_first_row(const Header& header, std::size_t key) {
   return header.fields.size();
 }
 
+bool starts_with_number(std::string_view cell) { return is_digit(cell.front()) || is_number(cell); }
+
 // Whether most of the first rows start with a number or a date.
 bool has_numeric_first_column(const Header& header) {
   i64 majority = 0;
   for (Rows row = header.body.ahead(); row.next() && row.line() < header.body.next_line() + max_title_rows;) {
     const std::string_view first = row.fields()[0];
-    if (!is_missing(first) && !is_comment(row))
-      majority += is_digit(first.front()) || is_number(first) ? 1 : -1;
+    if (!is_missing(first) && !is_comment(row)) majority += starts_with_number(first) ? 1 : -1;
   }
   return majority > 0;
 }
@@ -59,8 +60,8 @@ Table::Table(const File& file, Header header, u64 chunk_bytes)
 
 bool Table::is_commented_out(const Rows& row) const {
   const std::string_view first = row.fields()[0];
-  return has_numeric_first_column_ && first.starts_with('#') && !is_spreadsheet_error(first) &&
-         !has_known_name(row);
+  return has_numeric_first_column_ && first.starts_with('#') && !is_missing(first) &&
+         starts_with_number(first.substr(first.find_first_not_of('#'))) && !has_known_name(row);
 }
 
 bool Table::has_known_name(const Rows& row) const {

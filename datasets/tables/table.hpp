@@ -26,7 +26,7 @@ class Table {
 
   std::size_t key() const { return key_; }                  // the position of the first numeric column
   std::size_t usual_width() const { return usual_width_; }  // that of the first row with a number there
-  // Such as "#2,100" below "1,90". In a column of text, "#2" is data.
+  // Such as "#2,100" below "1,90". But "#S2" is data, and so is "#2" in a column of text.
   bool is_commented_out(const Rows& row) const;
 
   // A row with a known name is data however damaged it is, and a short row without one is a note.

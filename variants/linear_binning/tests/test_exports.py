@@ -1,5 +1,7 @@
 """Made-up tables in the shapes that agencies, instruments and programs write. Each holds 1.5, 4 and 2.25."""
 
+import statistics
+
 import pytest
 
 # The table, the values of --column that find its samples ("" for none), and how many gaps it has.
@@ -129,6 +131,18 @@ EXPORTS = {
         ["v"],
         0,
     ),
+    "a margin of means": ("k,v\na,1.5\nb,4\nc,2.25\nAll,2.5833333333333335\n", ["", "v"], 0),
+    "a margin of sums": ("k,j,v\na,x,1.5\na,y,4\nb,x,2.25\nAll,,7.75\n", ["", "v"], 0),
+    "a footer of statistics": ("k,v\na,1.5\nb,4\nc,2.25\nn,3\nMean,2.58\nStd. Dev.,1.28\n", ["", "v"], 0),
+    "a total and a count": ("k,v\na,1.5\nb,4\nSum,5.5\nc,2.25\nSum,2.25\nTotal,7.75\nCount,3\n", ["v"], 0),
+    "extremes in a later column": ("k,j,v\na,x,1.5\nb,x,4\nc,x,2.25\nMay,Min,1.5\nMay,Max,4\n", ["v"], 0),
+    "extremes after their numbers": ("v,k\n1.5,\n4,\n2.25,\n1.5,Min\n4,Max\n", ["", "v"], 0),
+    "a ticker like a margin": ("k,v\nIBM,1.5\nKO,4\nALL,2.25\n", ["v"], 0),
+    "ratings before other text": ("r,k,v\naverage,a,1.5\ngood,b,4\naverage,c,2.25\n", ["v"], 0),
+    "a code with # among numbers": ("id,v\n1001,1.5\n#S002,4\n1003,2.25\n", ["v"], 0),
+    "a code with # among codes": ("id,v\n1A,1.5\n#S002,4\n2B,2.25\n", ["", "v"], 0),
+    "a series with labels": (",0\na,1.5\nb,4\nc,2.25\n", ["", "2"], 0),
+    "a sorted series": (",0\n2,1.5\n0,2.25\n1,4.0\n", ["", "2"], 0),
     "a group of gaps": ("k,v\na,1.5\nb,4\nSum,5.5\nx,\nSum,0\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 1),
     "subtotals and a lump sum": ("k,v\na,1.5\nLump sum,4\nSum,5.5\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 0),
     "a person last": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\n", ["v"], 0),
@@ -185,3 +199,47 @@ def test_subtotals_are_left_out_of_a_long_table(tally, groups, rows, above):
     answer = tally.solve("linear_binning", text.encode(), "--bins", 7)
     assert answer["range"] == [1, 7]
     assert answer["bins"] == pytest.approx([groups * samples.count(sample) for sample in range(1, 8)])
+
+
+EXCEL_SUBTOTALS = {
+    "Total": sum,
+    "Count": len,
+    "Average": statistics.mean,
+    "Max": max,
+    "Min": min,
+    "StdDev": statistics.stdev,
+    "Varp": statistics.pvariance,
+}
+
+
+@pytest.mark.parametrize("above", [False, True])
+@pytest.mark.parametrize("rows", [3, 600])
+@pytest.mark.parametrize("name", EXCEL_SUBTOTALS)
+def test_each_kind_of_excel_subtotal_is_left_out(tally, name, rows, above):
+    def summary(group, samples):
+        return f"{group} {name},,{EXCEL_SUBTOTALS[name](samples):.10g}"
+
+    samples = [1 + i * i % 7 for i in range(3 * rows)]
+    lines = []
+    for i, region in enumerate(["East", "North", "West"]):
+        group = samples[i * rows : (i + 1) * rows]
+        lines += [*(f"{region},Ann,{sample}" for sample in group), summary(region, group)]
+    lines.append(summary("Grand", samples))
+    text = "\n".join(["region,seller,v", *(reversed(lines) if above else lines)])
+    answer = tally.solve("linear_binning", text.encode(), "--bins", 5, "--range", 1, 5)
+    assert answer["rejected"] == 0
+    assert answer["bins"] == pytest.approx([samples.count(sample) for sample in range(1, 6)])
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("k,v\nAnn,4\nBo,2\nMax,4\nCy,1\n", 4),
+        ("k,v\nAnn,4\nBo,2\nMax,4\nTotal,10\n", 3),
+        ("k,v\na,4\nb,6\nMin,4\nMax,6\nMean,5\n", 2),
+        (",0\n0,5\n1,7\n", 2),
+        ("0\n1.5\n3\n", 3),
+    ],
+)
+def test_a_chance_match_does_not_change_what_a_row_is(tally, text, count):
+    assert sum(tally.solve("linear_binning", text.encode())["bins"]) == pytest.approx(count)
