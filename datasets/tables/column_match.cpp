@@ -11,8 +11,9 @@ namespace tally::datasets {
 namespace {
 
 const Words percent_words = {"percent", "percentage", "pct"};
-const Words currency_codes = {"usd", "eur", "gbp", "jpy", "chf", "cad", "aud", "cny", "hkd", "inr",  "sek",
-                              "nok", "dkk", "pln", "nzd", "sgd", "krw", "brl", "mxn", "zar", "euro", "us"};
+const Words currency_codes = words_of(
+    "usd eur gbp gbx jpy chf cad aud cny hkd inr sek nok dkk pln nzd sgd krw brl mxn zar czk huf ils thb twd "
+    "euro us");
 // A heading with one of these words is about something else, such as "Purchase Price".
 const Words excluded_words = {"purchase", "cost", "paid",  "average", "avg", "target", "outstanding",
                               "volume",   "week", "month", "year",    "ytd", "cap"};
@@ -140,6 +141,11 @@ bool mentions_percent(std::string_view heading) {
 
 bool mentions_currency(std::string_view heading) {
   return !currency_sign_in(heading).empty() || has_word(heading, currency_codes);
+}
+
+bool is_currency(std::string_view cell) {
+  return (cell.size() == 3 && is_among(normalized(cell), currency_codes)) ||
+         (!cell.empty() && currency_sign_in(cell) == cell);
 }
 
 }  // namespace tally::datasets

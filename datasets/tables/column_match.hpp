@@ -41,5 +41,6 @@ inline bool is_among(const std::string& word, const Words& words) {
 bool has_percent_sign(std::string_view heading);
 bool mentions_percent(std::string_view heading);  // with the sign or a word
 bool mentions_currency(std::string_view heading);
+bool is_currency(std::string_view cell);  // a code such as EUR, or a sign
 
 }  // namespace tally::datasets

@@ -21,8 +21,9 @@ struct Currencies {
   void add(std::string_view currency, u64 line) {
     if (seen.size() == 2 || (!seen.empty() && datasets::equal_ignoring_case(seen[0].first, currency))) return;
     // A German "Valuta" is a date.
-    if (!datasets::is_missing(currency) && std::ranges::none_of(currency, datasets::is_digit))
-      seen.emplace_back(currency, line);
+    const bool is_word =
+        !datasets::is_missing(currency) && std::ranges::none_of(currency, datasets::is_digit);
+    if (is_word || datasets::is_currency(currency)) seen.emplace_back(currency, line);
   }
 };
 
@@ -88,7 +89,8 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
     }
   }
   if (const auto& seen = all.currencies.seen; seen.size() > 1) {
-    reject("{}: {}", table.where(seen[1].second, currency_column),
+    reject("{}: {}, or add --currency-column '' if the prices are in one",
+           table.where(seen[1].second, currency_column),
            datasets::two_currencies_message(seen[0].first, seen[1].first));
   }
   if (rows_.size() > most_names)

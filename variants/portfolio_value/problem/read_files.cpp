@@ -1,5 +1,6 @@
 // Turns a user's holdings and prices into the problem's input. docs/tables.md has the rules.
 
+#include "datasets/tables/cells.hpp"
 #include "datasets/tables/options.hpp"
 #include "variants/portfolio_value/problem/holdings_table.hpp"
 
@@ -59,6 +60,34 @@ WantedColumn with_option(WantedColumn column, const Params& params) {
   return column;
 }
 
+// Without a known heading, the currencies are in the column nearest to the prices that mostly has such codes.
+datasets::Header header_of_prices(const datasets::File& file, const WantedColumn& named,
+                                  const Params& params) {
+  WantedColumn currency = currencies;
+  const bool given = params.contains("currency-column");
+  if (given) currency.option = "--currency-column";
+  datasets::Header header =
+      find_header(file, {named, with_option(prices, params), with_option(changes, params),
+                         given ? with_option(currency, params) : currency});
+  std::optional<std::size_t>& position = header.positions[PricesTable::currency_column];
+  if (given || position) return header;
+  const std::size_t price = *header.positions[PricesTable::price_column];
+  std::vector<i64> majority(header.used_width);
+  for (datasets::Rows row = header.body.ahead();
+       row.next() && row.line() < header.line + datasets::max_title_rows;) {
+    if (row.width() < majority.size() || !datasets::is_number(row.fields()[price])) continue;
+    for (std::size_t i = 0; i < majority.size(); ++i)
+      majority[i] += datasets::is_currency(row.fields()[i])  ? 1
+                     : datasets::is_missing(row.fields()[i]) ? 0
+                                                             : -1;
+  }
+  majority[*header.positions[PricesTable::name_column]] = 0;  // cash may be named by its currency
+  for (std::size_t i = 0; i < majority.size(); ++i) {
+    if (majority[i] > 0 && (!position || i + *position <= 2 * price)) position = i;
+  }
+  return header;
+}
+
 // Checks for errors that show only when the two files are compared.
 void check_together(const Table& held, const HoldingsTable& holdings, const Table& priced,
                     const PricesTable& quotes) {
@@ -95,8 +124,7 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
   Table held(holdings_text, find_header(holdings_text, {named, with_option(weights, params),
                                                         with_option(portfolios, params)}));
   const datasets::File prices_text = datasets::load_table_file(open_file(*prices_path), params);
-  Table priced(prices_text, find_header(prices_text, {named, with_option(prices, params),
-                                                      with_option(changes, params), currencies}));
+  Table priced(prices_text, header_of_prices(prices_text, named, params));
   if (!named.given.empty() && !datasets::heading_is(held.heading(HoldingsTable::name_column), named.given) &&
       !datasets::heading_is(priced.heading(PricesTable::name_column), named.given)) {
     const std::string headings =
@@ -122,6 +150,7 @@ std::vector<OptionSpec> file_options() {
        {"portfolio-column", "NAME", "The heading of the portfolios, or '' for none (default: portfolio)"},
        {"price-column", "NAME", "The heading of the prices (default: price)"},
        {"change-column", "NAME", "The heading of the changes, or '' for none (default: change)"},
+       {"currency-column", "NAME", "The heading of the prices' currencies, or '' if they are all in one"},
        {"exact-ids", "", "Keep portfolios apart whose ids differ only in case, blanks or a full stop", 0}});
 }
 

@@ -72,6 +72,7 @@ FORMS = {
     "a table of text below": PLAIN + "\nticker,sector\nA,mining\n",
     "a table between": PLAIN.replace("x,B", "\nday,fee\nA,7\n\nportfolio,ticker,weight\nx,B"),
     "a total": PLAIN + ",Total,-15.5\n",
+    "a margin": PLAIN + "All,,-15.5\n",
     "a total under the ids": PLAIN + "Grand total,,-15.5\n",
     "a total with no label": PLAIN + ",,-15.5\n",
     "gzip": gzip.compress(PLAIN.encode()),
@@ -169,11 +170,25 @@ def test_a_priced_row_is_never_commented_out(tally):
     [
         "ticker;price;Währung;Wert;Währung\nA;2;EUR;9;EUR\nB;3;eur;9;EUR\n",
         "ticker;price;Valuta\nA;2;03.01\nB;3;04.01\n",
+        "ticker,price,unit,country,reports in\nA,2,USD,US,USD\nB,3,USD,DE,EUR\n",
+        "ticker,price\nA,2\nB,3\nUSD,1\nEUR,1.1\nGBP,1.3\n",
     ],
 )
 def test_one_currency_is_not_taken_for_two(tally, prices):
     write("ticker,shares\nA,1\nB,2\n", prices)
     assert values(tally(*SOLVE)) == {"": 8}
+
+
+@pytest.mark.parametrize("prices", ["ticker,price,unit\nA,2,USD\nB,3,EUR\n", "ticker,,price\nA,$,2\nB,€,3\n"])
+def test_two_currencies_are_refused_under_any_heading(tally, prices):
+    write("ticker,shares\nA,1\nB,2\n", prices)
+    tally.rejects(*SOLVE, saying=["prices.csv, line 3", "has both", "--currency-column"])
+    assert values(tally(*SOLVE, "--currency-column", "")) == {"": 8}
+
+
+def test_an_option_names_the_column_of_currencies(tally):
+    write("ticker,shares\nA,1\nB,2\n", "ticker,price,listed,quoted\nA,2,USD,USD\nB,3,EUR,USD\n")
+    assert values(tally(*SOLVE, "--currency-column", "quoted")) == {"": 8}
 
 
 def test_a_total_may_differ_by_the_rounding_of_its_terms(tally):
