@@ -13,9 +13,9 @@ const std::vector<Words> statistic_words = {
     words_of("total totals subtotal sum summe zwischensumme gesamt insgesamt gesamtsumme ergebnis "
              "gesamtergebnis totaal eindtotaal totale totalt totaux somme suma итог итого всего "
              "合計 合计 总计 総計 小計 小计 集計"),
-    words_of("mean average avg mittelwert durchschnitt moyenne promedio среднее 平均"),
+    words_of("mean average avg mittelwert gesamtmittelwert durchschnitt moyenne promedio среднее 平均"),
     words_of("all overall result"),
-    words_of("count n anzahl"),
+    words_of("count n anzahl gesamtanzahl"),
     words_of("min minimum"),
     words_of("max maximum"),
     words_of("sd std stdev stdevp stddev stddevp standarddeviation var varp variance"),

@@ -171,7 +171,7 @@ Labels all_labels(const Values& values, const Table& table, const std::vector<La
   Chunk chunk = table.as_one_chunk();
   for (u64 i = 0; chunk.next(); ++i) {
     if (i == max_title_rows) {
-      if (labels.empty() && closing.empty() && std::ranges::none_of(last, is_firm, &LastRow::label)) break;
+      if (labels.empty() && std::ranges::none_of(last, is_firm, &LastRow::label)) return closing;
       // Labels that mostly do not hold are categories, such as "Total" beside "Male" and "Female" in rates.
       if (labels.size() > 8 && 2 * check(labels, values, i, near_miss).held < labels.size()) return closing;
     }
@@ -271,10 +271,11 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
       closing, [&](const LastRow& one) { return !above.has(one.label->statistic, one.value); });
   // Another label above the last may match by chance: a subtotal, or a "Min" and "Max" around the mean.
   const LastRow& above_them = last[closing.size()];
-  const bool is_clear =
-      !closing.empty() && wrong == closing.end() &&
-      (closing.size() == 1 || last[0].label->statistic != last[1].label->statistic) &&
-      (!above_them.label || (last[0].label->statistic == sum && std::abs(above_them.value) > 0));
+  const bool may_be_name =
+      above_them.label && above_them.label->claim != Labelled::firm && std::abs(above_them.value) > 0;
+  const bool is_clear = !closing.empty() && wrong == closing.end() &&
+                        (closing.size() == 1 || last[0].label->statistic != last[1].label->statistic) &&
+                        (!above_them.label || (may_be_name && last[0].label->statistic == sum));
   if (is_clear) return found;
   if (!table.knows_names() && find_summaries(values, table, last, found)) return found;
   if (found.empty() && (told_total || is_unlabelled_total(last, values, table))) return {values.size() - 1};

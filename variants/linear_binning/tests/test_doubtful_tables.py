@@ -37,6 +37,7 @@ DOUBTS = [
         "--last-row total",
         [2, 4],
     ),
+    ("k,v\na,4\nb,6\nGrand Count,2\nTotal,12\n", ["line 4", "statistics"], "--last-row total", [4, 6]),
     ("k,v\na,4\nb,6\nMax,6\n", ["'Max,6' may be"], "--last-row data", [4, 6]),
     ("k,v\na,4\nb,6\ncount,2\nmin,4\nQ2,5\nmax,6\n", ["line 4", "3 later rows"], "--last-row total", [4, 6]),
     (

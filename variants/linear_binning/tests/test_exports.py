@@ -143,6 +143,7 @@ EXPORTS = {
     "a code with # among codes": ("id,v\n1A,1.5\n#S002,4\n2B,2.25\n", ["", "v"], 0),
     "a series with labels": (",0\na,1.5\nb,4\nc,2.25\n", ["", "2"], 0),
     "a sorted series": (",0\n2,1.5\n0,2.25\n1,4.0\n", ["", "2"], 0),
+    "counts in German": ("k;v\nO;1,5\nO;4\nO Anzahl;2\nW;2,25\nW Anzahl;1\nGesamtanzahl;3\n", ["", "v"], 0),
     "a group of gaps": ("k,v\na,1.5\nb,4\nSum,5.5\nx,\nSum,0\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 1),
     "subtotals and a lump sum": ("k,v\na,1.5\nLump sum,4\nSum,5.5\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 0),
     "a person last": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\n", ["v"], 0),
