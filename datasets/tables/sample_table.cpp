@@ -111,8 +111,11 @@ bool may_be_header(const Header& header, const Rows& first, std::size_t position
   const std::string all = fmt::to_string(fmt::join(cells, ""));
   const bool one_type = contains(all, ".") || contains(all, ",") ? whole_numbers == 1 : !contains(all, "e");
   const Rows::Fields past_labels(std::ranges::find_if_not(first.fields(), is_label), first.fields().end());
-  if (one_type && !is_aligned(first.separator()) && counts_from(0, past_labels)) return true;
-  if (header.used_width == 1) return is_year(cells.front()) && years == 1;
+  const bool numbered = one_type && !is_aligned(first.separator()) && counts_from(0, past_labels);
+  // A plain list often starts with 0, so only a long one in which no other number is whole is in doubt.
+  if (header.used_width == 1)
+    return (is_year(cells.front()) && years == 1) || (numbered && whole_numbers == 1 && cells.size() > 8);
+  if (numbered) return true;
   if (RowProfile(first).labels != 0 || (is_year(cells.front()) && 2 * years <= std::ssize(cells)))
     return true;
   if (has_constant_step(first) && !has_constant_step(first_of(first.ahead()))) return true;

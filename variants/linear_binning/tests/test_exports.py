@@ -240,6 +240,7 @@ def test_each_kind_of_excel_subtotal_is_left_out(tally, name, rows, above):
         ("k,v\na,4\nb,6\nMin,4\nMax,6\nMean,5\n", 2),
         (",0\n0,5\n1,7\n", 2),
         ("0\n1.5\n3\n", 3),
+        ("0\n1\n2\n", 3),
     ],
 )
 def test_a_chance_match_does_not_change_what_a_row_is(tally, text, count):
