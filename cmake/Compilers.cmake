@@ -88,7 +88,7 @@ target_include_directories(tally_settings INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_compile_options(tally_settings INTERFACE "$<$<CONFIG:>:-O3;-DNDEBUG>")
 # Fusing a multiply and an add would change generated data from one machine to the next.
 set(tally_cxx_flags -ffp-contract=off)
-set(tally_cuda_flags -lineinfo)
+set(tally_cuda_flags -lineinfo -Xfatbin=-compress-all)
 target_compile_options(
   tally_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${tally_cxx_flags};-Wall;-Wextra;-Wpedantic>"
                            "$<$<COMPILE_LANGUAGE:CUDA>:${tally_cuda_flags};-Xcompiler=-Wall,-Wextra>")

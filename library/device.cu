@@ -101,8 +101,11 @@ DeviceLimits limits() {
   std::size_t texels = 0;
   TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, current()));
   return {static_cast<u32>(attribute(cudaDevAttrMultiProcessorCount)),
-          static_cast<u64>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)), texels,
-          static_cast<u64>(attribute(cudaDevAttrTextureAlignment))};
+          static_cast<u64>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
+          texels,
+          static_cast<u64>(attribute(cudaDevAttrTextureAlignment)),
+          static_cast<u64>(attribute(cudaDevAttrMemoryClockRate)),
+          static_cast<u64>(attribute(cudaDevAttrGlobalMemoryBusWidth))};
 }
 
 std::byte* allocate(Space space, u64 bytes) {

@@ -12,6 +12,8 @@ struct DeviceLimits {
   u64 shared_bytes = 0;       // the most that one block can ask for
   u64 texture_elements = 0;   // the most in one linear texture
   u64 texture_alignment = 0;  // bytes
+  u64 memory_kilohertz = 0;
+  u64 memory_bus_bits = 0;
 };
 
 // The threads of a variant may call it at the same time.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "harness/api/readers.hpp"
+#include "harness/machine/caches.hpp"
 
 namespace tally {
 namespace {
@@ -79,12 +80,21 @@ AnyInput InputSource::send(u64 first, u64 last, PinnedRing& ring, Span<std::byte
     used = starts.back() + column.bytes.size();
   }
   if (used > window.size()) throw OutOfMemory("window", used, window.size());
+  // The device reads lines that are still in a core's own cache at a third of the link's speed. In a long
+  // upload later bytes push them into the shared cache, which is quicker than going through memory.
+  const bool is_short = used <= u64{64} << 20;
   // All columns go in one upload, so that the threads do not synchronise between columns.
   ring.upload(window.slice(0, used), [&](u64 offset, Span<std::byte> part) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const u64 from = std::max(offset, starts[i]);
       const u64 to = std::min(offset + part.size(), starts[i] + columns[i].bytes.size());
-      if (from < to) std::memcpy(&part[from - offset], &columns[i].bytes[from - starts[i]], to - from);
+      if (from >= to) continue;
+      const Span<const std::byte> bytes = columns[i].bytes.slice(from - starts[i], to - starts[i]);
+      if (is_short) {
+        copy_past_host_caches(&part[from - offset], bytes);
+      } else {
+        std::memcpy(&part[from - offset], bytes.data(), bytes.size());
+      }
     }
   });
   confirm();

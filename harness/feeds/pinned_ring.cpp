@@ -13,10 +13,13 @@ namespace tally {
 namespace {
 
 // A larger ring falls out of the host's L3. A smaller one slows the copies, by up to half.
-constexpr u64 slot_count = 4;
+constexpr u64 most_ring_bytes = u64{32} << 20;
+// A short upload is cut into this many slots, since the link is idle until the first is full.
+constexpr u64 most_slots = 8;
+constexpr u64 shortest_slot = u64{1} << 20;
 constexpr u64 longest_slot = u64{8} << 20;
-constexpr u64 part_bytes = u64{256} << 10;
-constexpr int most_threads = longest_slot / part_bytes;
+constexpr u64 longest_part = u64{256} << 10;
+constexpr int most_threads = longest_slot / longest_part;
 
 }  // namespace
 
@@ -24,7 +27,7 @@ constexpr int most_threads = longest_slot / part_bytes;
 class PinnedRing::Upload {
  public:
   Upload(PinnedRing& ring, Span<std::byte> to, const Fill& fill) : ring_(ring), to_(to), fill_(fill) {
-    for (u64 turn = 0; turn < slot_count; ++turn) slots_[slot_of(turn)].state = state_of(turn, copying);
+    for (u64 turn = 0; turn < ring.slot_count_; ++turn) slots_[slot_of(turn)].state = state_of(turn, copying);
   }
 
   void work(Shares& shares) {
@@ -39,7 +42,8 @@ class PinnedRing::Upload {
           first = last;
         }
         // The previous upload's copies have finished by now, so the job will not block on them.
-        if (shares.thread() == 0 && stretch->first >= (slot_count - 1) * ring_.slot_bytes_) ring_.do_job();
+        if (shares.thread() == 0 && stretch->first >= (ring_.slot_count_ - 1) * ring_.slot_bytes_)
+          ring_.do_job();
       }
     } catch (...) {
       failed_ = true;  // otherwise the other threads would wait for this part for ever
@@ -57,7 +61,7 @@ class PinnedRing::Upload {
     std::atomic<u64> filled = 0;
   };
 
-  u64 slot_of(u64 turn) const { return (ring_.turns_ + turn) % slot_count; }
+  u64 slot_of(u64 turn) const { return (ring_.turns_ + turn) % ring_.slot_count_; }
 
   bool wait_until_open(u64 turn) {
     std::atomic<u64>& state = slots_[slot_of(turn)].state;
@@ -83,24 +87,27 @@ class PinnedRing::Upload {
     if (slot.filled.fetch_add(bytes) + bytes != room.size()) return;
     ring_.uploads_->queue(index, target.data(), room);
     slot.filled = 0;
-    slot.state = state_of(turn + slot_count, copying);
+    slot.state = state_of(turn + ring_.slot_count_, copying);
   }
 
   PinnedRing& ring_;
   Span<std::byte> to_;
   const Fill& fill_;
-  std::array<Slot, slot_count> slots_;
+  std::array<Slot, most_slots> slots_;
   std::atomic<bool> failed_ = false;
 };
 
 PinnedRing::PinnedRing(int threads, u64 longest)
     : threads_(std::min(threads, most_threads)),
-      slot_bytes_(std::min(longest_slot, round_up(longest + 1, 4096))),
-      slots_(Space::pinned, slot_bytes_ * slot_count),
-      uploads_(device::make_uploads(slot_count)) {}
+      slot_bytes_(round_up(
+          std::min(longest + 1, std::clamp(longest / most_slots, shortest_slot, longest_slot)), 4096)),
+      slot_count_(std::min(most_slots, most_ring_bytes / slot_bytes_)),
+      slots_(Space::pinned, slot_bytes_ * slot_count_),
+      uploads_(device::make_uploads(slot_count_)) {}
 
 void PinnedRing::upload(Span<std::byte> to, const Fill& fill) {
   Upload upload(*this, to, fill);
+  const u64 part_bytes = std::min(longest_part, round_up(ceil_div(slot_bytes_, threads_), 4096));
   share_out(to.size(), threads_, [&](Shares& shares) { upload.work(shares); }, part_bytes);
   turns_ += ceil_div(to.size(), slot_bytes_);
 }

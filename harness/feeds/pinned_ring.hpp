@@ -36,6 +36,7 @@ class PinnedRing {
 
   int threads_;
   u64 slot_bytes_;
+  u64 slot_count_;
   Block slots_;
   u64 turns_ = 0;                               // how many times a slot has been filled
   const std::function<void()>* job_ = nullptr;  // null once it has run

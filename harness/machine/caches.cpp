@@ -2,7 +2,10 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#include <emmintrin.h>
 #endif
+
+#include <cstring>
 
 #include "harness/api/parallel.hpp"
 #include "harness/machine/block.hpp"
@@ -43,6 +46,20 @@ void evict_from_host_caches(Span<const std::byte> bytes) {
     flush_line(&bytes[last - 1]);
     wait_for_flushes();
   });
+}
+
+void copy_past_host_caches(std::byte* to, Span<const std::byte> from) {
+  u64 done = 0;
+#ifdef __x86_64__
+  done = Span<std::byte>(to, from.size()).head_size(sizeof(__m128i));
+  std::memcpy(to, from.data(), done);
+  for (; done + sizeof(__m128i) <= from.size(); done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from.data() + done, from.size() - done);
 }
 
 void evict_device_cache() {

@@ -104,9 +104,14 @@ struct Context {
     description.idle_wait_ns = median_idle_wait_ns(stream);
     description.persisting_l2 = found.persistingL2CacheMaxSize > 0;
     description.l2_bytes = found.l2CacheSize;
+    int memory_kilohertz = 0;
+    TALLY_CUDA(cudaDeviceGetAttribute(&memory_kilohertz, cudaDevAttrMemoryClockRate, chosen_index));
     description.limits = {static_cast<u32>(found.multiProcessorCount),
-                          std::min<u64>(found.sharedMemPerBlockOptin, chosen_caps.shared_bytes), texels,
-                          found.textureAlignment};
+                          std::min<u64>(found.sharedMemPerBlockOptin, chosen_caps.shared_bytes),
+                          texels,
+                          found.textureAlignment,
+                          static_cast<u64>(memory_kilohertz),
+                          static_cast<u64>(found.memoryBusWidth)};
   }
 };
 

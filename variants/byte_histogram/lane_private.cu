@@ -13,6 +13,7 @@ constexpr u32 tables_bytes = sizeof(u32) * byte_values * warp_lanes;
 // Each table gets at most a 32nd of a launch's bytes, so no 32-bit counter can overflow.
 constexpr u64 max_launch_bytes = u64{1} << 36;
 
+template <class Read>
 __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets, u64* counts) {
   u32* const tables = shared_memory<u32>();
   u32* const mine = tables + lane_index();
@@ -20,8 +21,8 @@ __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets,
     clear_shared_memory(tables_bytes);
     __syncthreads();
   };
-  read_bytes(text, ByTicket(whole_grid(), tickets), prepare,
-             [&](u32 byte) { atomicAdd(&mine[u64{byte} * warp_lanes], 1); });
+  read_bytes<Read::vectors>(text, Read::schedule(tickets), prepare,
+                            [&](u32 byte) { atomicAdd(&mine[u64{byte} * warp_lanes], 1); });
   __syncthreads();
 
   // One thread per byte value adds up its 32 counters. Each starts in a different bank.
@@ -38,20 +39,22 @@ __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets,
 class LanePrivate {
  public:
   LanePrivate(const Setup&, u64 /*capacity*/, Resources& resources)
-      : residency_(
-            Residency(count, block_threads, tables_bytes, resources.device()).one_each(resources.device())),
+      : count_(has_fast_memory(resources.device()) ? count<Reading<true>> : count<Reading<false>>),
+        residency_(
+            Residency(count_, block_threads, tables_bytes, resources.device()).one_each(resources.device())),
         tickets_(resources.buffer<u32>(ByTicket::counter_words)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.counts.span(), 0, stream, tickets_.span());
     for_each_piece(input.text, max_launch_bytes, [&](Bytes piece) {
       if (piece.data() != input.text.data()) reset({}, 0, stream, tickets_.span());
-      launch(count, residency_.overlapped(grid_for_text(residency_, piece)), stream, piece, tickets_.data(),
+      launch(count_, residency_.overlapped(grid_for_text(residency_, piece)), stream, piece, tickets_.data(),
              output.counts.data());
     });
   }
 
  private:
+  decltype(&count<Reading<true>>) count_;
   Residency residency_;
   Buffer<u32> tickets_;
 };

@@ -3,30 +3,24 @@
 // flag is a bit of the work counter, so warps see it on their next atomicAdd and never poll.
 //
 // A warp that spends too long comparing records where it stopped, and a second kernel searches from there
-// with Knuth-Morris-Pratt, so the time stays linear. On ordinary text that kernel returns at once.
+// with a rolling hash, whose speed hardly depends on the text. On ordinary text that kernel returns at once.
 
-#include "variants/find_first/detail/automaton.hpp"
 #include "variants/find_first/detail/grams.hpp"
-#include "variants/find_first/detail/kernels.cuh"
+#include "variants/find_first/detail/rolling_hash.cuh"
 
 namespace tally::find_first {
 namespace {
-
 constexpr u32 block_threads = 1024;
-constexpr u32 bytes_per_step = 4 * warp_lanes;
-// A warp's budget for comparing grows by this much per row. At about this rate the fallback is as quick.
-constexpr int steps_per_row = 8;
-// A warp that runs out refills its budget from a shared pool. The pool is large enough for the clusters of
-// candidates in ordinary text, and small enough that a text full of candidates soon empties it.
-constexpr int steps_per_refill = 256;
-constexpr u64 min_refills = 64;
-constexpr u64 text_bytes_per_refill = u64{512} << 10;
+// A warp's budget for comparing is in rows, and grows by one with each. A step of comparing waits for memory,
+// and at one step in this many rows the fallback is as quick.
+constexpr int rows_per_step = 2;
+// The budget at the start, in steps. It covers the clusters of candidates in ordinary text.
+constexpr int first_steps = 8;
 
 // What all warps share, in global memory.
 struct SearchState {
   u64* lowest;
   u64* fallback_start;  // the filter has not finished the rows from this position on
-  u64* refills;         // taken from the pool so far
   u32* tickets;
 };
 
@@ -39,18 +33,40 @@ __global__ void clear(SearchState state, u64 lowest) {
   if (thread_index() != 0) return;
   *state.lowest = lowest;
   *state.fallback_start = not_found;
-  *state.refills = 0;
 }
 
+// A static schedule that still sees ByTicket's flag, by loading a counter every few rounds.
+class PollingInTurn : public InTurn {
+ public:
+  __device__ PollingInTurn(Readers among, const u32* counters)
+      : InTurn{among},
+        counter_(counters +
+                 (threadIdx.x / warp_lanes + among.index) % warp_lanes * u64{ByTicket::counter_spacing}) {}
+
+  __device__ void look_ahead(u32 tile, u32 tiles) {
+    constexpr u32 rounds_per_poll = 4;
+    if (tile >= tiles || round_++ % rounds_per_poll != 0) return;
+    wait_for_previous_kernel();  // which zeroes the counters
+    seen_ = *static_cast<const volatile u32*>(counter_);
+  }
+  __device__ bool flagged() const { return seen_ != 0; }
+
+ private:
+  const u32* counter_;
+  u32 round_ = 0;
+  u32 seen_ = 0;
+};
+
 // Ends a warp's reading at the first tile that can no longer change the answer.
-struct EarlyExitSchedule : ByTicket {
+template <class Schedule>
+struct EarlyExitSchedule : Schedule {
   SearchState state;
   u64 lag;
   u32 tile_bytes;
 
   __device__ u32 next(u32 tile, u32 tiles) {
-    tile = ByTicket::next(tile, tiles);
-    if (!flagged()) return tile;
+    tile = Schedule::next(tile, tiles);
+    if (!Schedule::flagged()) return tile;
     const u64 position = u64{tile} * tile_bytes;
     const bool past = position >= load_fresh(state.fallback_start) ||
                       (position >= lag && position - lag >= load_fresh(state.lowest));
@@ -76,7 +92,7 @@ struct Verifier {
   Bytes text;
   Bytes needle;
   SearchState state;
-  i64 budget = 64 + 2 * static_cast<i64>(needle.size() / bytes_per_step);
+  i64 budget = rows_per_step * (first_steps + static_cast<i64>(needle.size() / compared_per_step));
   u64 limit = count_starts(text, needle);  // no start from here on can be the answer
   u64 fallback_start = not_found;
 
@@ -84,24 +100,20 @@ struct Verifier {
   __device__ void verify(i64 position, u32 passed, const Grams& grams) {
     const auto row = static_cast<u64>(max(position - i64{chunk_bytes} * lane_index(), i64{0}));
     if (row >= fallback_start) return;
-    while (true) {
-      u64 mine = not_found;
-      for (; passed != 0 && mine == not_found; passed &= passed - 1) {
-        const u64 start = position + grams.starts[__ffs(static_cast<int>(passed)) - 1];  // wraps if negative
-        if (start < limit && end_bytes_match(start)) mine = start;
-      }
-      u32 lanes = __ballot_sync(all_lanes, mine != not_found);
-      if (lanes == 0) return;
-      for (; lanes != 0; lanes &= lanes - 1) {
+    for (; __any_sync(all_lanes, passed != 0) != 0; passed &= passed - 1) {
+      budget -= rows_per_step;
+      // It wraps if it is negative.
+      const u64 mine = passed == 0 ? not_found : position + grams.starts[__ffs(static_cast<int>(passed)) - 1];
+      u32 lanes = __ballot_sync(all_lanes, mine < limit && end_bytes_match(mine));
+      for (; lanes != 0 && budget >= 0; lanes &= lanes - 1) {
         const u64 start = __shfl_sync(all_lanes, mine, __ffs(static_cast<int>(lanes)) - 1);
-        if (start >= limit) continue;
-        if (budget < 0 && !refill_budget()) {
-          fallback_start = row;
-          return report(state.fallback_start, row);
-        }
-        if (!matches(start)) continue;
+        if (start >= limit || !warp_matches(text, needle, start, [&] { budget -= rows_per_step; })) continue;
         limit = start;
         report(state.lowest, start);
+      }
+      if (budget < 0) {
+        fallback_start = row;
+        return report(state.fallback_start, row);
       }
     }
   }
@@ -113,31 +125,6 @@ struct Verifier {
             (__ldg(&text[start + last]) ^ __ldg(&needle[last]))) == 0;
   }
 
-  __device__ bool refill_budget() {
-    wait_for_previous_kernel();  // which initializes the state
-    const u64 refills = min_refills + text.size() / text_bytes_per_refill;
-    const bool granted =
-        lane_index() == 0 && load_fresh(state.refills) < refills && atomic_add(state.refills, 1) < refills;
-    budget += steps_per_refill;
-    return __any_sync(all_lanes, granted) != 0;
-  }
-
-  __device__ bool matches(u64 start) {
-    const u8* const window = text.data() + start;
-    const auto length = static_cast<u32>(needle.size());
-    for (u32 first = 0; first < length; first += bytes_per_step) {
-      --budget;
-      u32 differences = 0;
-#pragma unroll
-      for (u32 part = 0; part < bytes_per_step; part += warp_lanes) {
-        const u32 i = first + part + lane_index();
-        if (i < length) differences |= __ldg(window + i) ^ __ldg(&needle[i]);
-      }
-      if (__any_sync(all_lanes, differences != 0) != 0) return false;
-    }
-    return true;
-  }
-
   __device__ void report(u64* lowest, u64 value) const {
     wait_for_previous_kernel();  // which initializes the state
     bool first = false;
@@ -146,17 +133,18 @@ struct Verifier {
   }
 };
 
-template <u32 Width>
+template <u32 Width, bool FastMemory>
 __global__ void __launch_bounds__(block_threads)
     filter(Bytes text, Bytes needle, const __grid_constant__ Grams grams, SearchState state) {
-  using Tiles = std::conditional_t<Width == 1, Tiling<3>, Tiling<2, false>>;
+  using Tiles = Tiling<Width == 1 || FastMemory ? 3 : 2, Width == 1>;
   Verifier verifier{text, needle, state};
-  const EarlyExitSchedule schedule{ByTicket(whole_grid(), state.tickets), state, max_lag(needle),
-                                   Tiles::tile_bytes};
+  using Schedule = std::conditional_t<FastMemory, PollingInTurn, ByTicket>;
+  const EarlyExitSchedule<Schedule> schedule{Schedule(whole_grid(), state.tickets), state, max_lag(needle),
+                                             Tiles::tile_bytes};
   read_text<Tiles>(
       text, {}, schedule, [] {},
       [&](const Chunk& chunk) {
-        verifier.budget += steps_per_row;
+        ++verifier.budget;
         bool any = false;
 #pragma unroll
         for (u32 test = 0; test < gram_tests; ++test) any |= passes<Width>(chunk, grams, test);
@@ -171,73 +159,61 @@ __global__ void __launch_bounds__(block_threads)
   let_next_kernel_start();
 }
 
-// Each thread searches a share of the starts. Shares overlap by a needle, so they are at least twice as long.
 __global__ void __launch_bounds__(block_threads)
-    search_with_kmp(Bytes text, Bytes needle, Automaton automaton, SearchState state) {
+    fall_back(Bytes text, Bytes needle, RollingHash hash, SearchState state) {
   wait_for_previous_kernel();
-  const u64 fallback_start = *state.fallback_start;
-  if (fallback_start == not_found) return;
-  const u64 share = round_up(2 * needle.size(), row_bytes);
-  const u64 starts = count_starts(text, needle);
-  const u64 step = share * whole_grid().threads();
-  const u64 begin = (fallback_start - min(fallback_start, max_lag(needle))) / row_bytes * row_bytes;
-  for (u64 first = begin + thread_index() * share; first < min(starts, load_fresh(state.lowest));
-       first += step) {
-    const auto length = static_cast<u32>(needle.size());
-    u32 matched = 0;
-    u32 seen = 0;
-    walk(text_for_starts(text, needle, first, first + share), [&](u32 byte) {
-      if (matched == length) return;
-      matched = automaton.advance(matched, byte);
-      ++seen;
-    });
-    if (matched == length) atomic_min(state.lowest, first + seen - length);
-  }
+  const u64 start = *state.fallback_start;
+  if (start != not_found) hash.search(text, needle, start - min(start, max_lag(needle)), state.lowest);
+}
+
+template <bool FastMemory>
+auto filter_for(u32 width) {
+  return width == 16  ? filter<16, FastMemory>
+         : width == 8 ? filter<8, FastMemory>
+         : width == 4 ? filter<4, FastMemory>
+                      : filter<1, FastMemory>;
 }
 
 class AlignedGrams {
  public:
   AlignedGrams(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : grams_(setup.needle.empty() ? Grams{} : choose_grams(setup.needle)),
-        filter_(grams_.width == 16  ? filter<16>
-                : grams_.width == 8 ? filter<8>
-                : grams_.width == 4 ? filter<4>
-                                    : filter<1>),
+        filter_(has_fast_memory(resources.device()) ? filter_for<true>(grams_.width)
+                                                    : filter_for<false>(grams_.width)),
         filtering_(Residency(filter_, block_threads, 0, resources.device()).one_each(resources.device())),
-        kmp_(search_with_kmp, block_threads, 0, resources.device()),
+        falling_back_(fall_back, block_threads, 0, resources.device()),
         needle_(upload(setup.needle, resources)),
-        state_words_(resources.buffer<u64>(2)),
-        tickets_(resources.buffer<u32>(ByTicket::counter_words)) {
-    const std::vector<u32> entries = automaton_entries(setup.needle);
-    entries_ = upload<u32>({entries.data(), entries.size()}, resources);
-  }
+        hash_(setup.needle),
+        fallback_start_(resources.buffer<u64>(1)),
+        tickets_(resources.buffer<u32>(ByTicket::counter_words)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     const Bytes text = input.text;
     const Bytes needle = needle_.span();
-    const SearchState state{output.offset.data(), &state_words_[0], &state_words_[1], tickets_.data()};
+    const SearchState state{output.offset.data(), fallback_start_.data(), tickets_.data()};
     launch(clear, grid_over(ByTicket::counter_words / 4), stream, state, needle.empty() ? 0 : not_found);
     if (needle.empty() || text.size() < needle.size()) return;
     launch(filter_, filtering_.overlapped(grid_for_text(filtering_, text)), stream, text, needle, grams_,
            state);
-    const Grid grid = kmp_.grid_for(text.size(), u64{kmp_.threads} * row_bytes);
-    launch(search_with_kmp, kmp_.overlapped(grid), stream, text, needle, Automaton{entries_.span()}, state);
+    launch(fall_back, falling_back_.overlapped(grid_for_text(falling_back_, text)), stream, text, needle,
+           hash_, state);
   }
 
  private:
   Grams grams_;
-  decltype(&filter<1>) filter_;
+  decltype(&filter<1, true>) filter_;
   Residency filtering_;
-  Residency kmp_;
+  Residency falling_back_;
   Buffer<u8> needle_;
-  Buffer<u32> entries_;
-  Buffer<u64> state_words_;
+  RollingHash hash_;
+  Buffer<u64> fallback_start_;
   Buffer<u32> tickets_;
 };
 
-TALLY_VARIANT(AlignedGrams,
-              .summary = "Aligned words against the needle at every phase; stops early; linear fallback",
-              .role = Role::champion, .reproducible = true);
+TALLY_VARIANT(
+    AlignedGrams,
+    .summary = "Aligned words against the needle at every phase; stops early; rolling hash as fallback",
+    .role = Role::champion, .reproducible = true);
 
 }  // namespace
 }  // namespace tally::find_first

@@ -23,26 +23,33 @@ TALLY_HOST_DEVICE u64 pilot_bytes(const PerfectHash& hash) {
 }
 
 // Pilots, quotes and names are three arrays, since whole slots would waste space and cause bank conflicts.
+// Spare room holds interleaved copies of the pilots, up to one per lane, which removes their conflicts too.
 template <u32 Words>
 struct SharedTable {
-  PerfectTable<Words> source;
+  PerfectTable<Words> source;  // it has names
+  u32 copies;
+  u32 quotes_start = copies * pilot_bytes(source.hash);
+  u32 names_start = quotes_start + source.hash.slots * sizeof(Quote);
 
-  static u64 bytes(const PerfectHash& hash) {
-    return pilot_bytes(hash) + hash.slots * (sizeof(Quote) + sizeof(Name<Words>));
+  static u64 bytes(const PerfectHash& hash, u32 copies) {
+    return copies * pilot_bytes(hash) + hash.slots * (sizeof(Quote) + sizeof(Name<Words>));
   }
-  __device__ Pilot* pilots() const { return shared_memory<Pilot>(); }
-  __device__ Quote* quotes() const {
-    return reinterpret_cast<Quote*>(shared_memory<u8>() + static_cast<u32>(pilot_bytes(source.hash)));
-  }
+  __device__ Quote* quotes() const { return reinterpret_cast<Quote*>(shared_memory<u8>() + quotes_start); }
   __device__ Name<Words>* names() const {
-    return reinterpret_cast<Name<Words>*>(quotes() + source.hash.slots);
+    return reinterpret_cast<Name<Words>*>(shared_memory<u8>() + names_start);
+  }
+
+  // The copies are interleaved by pairs of pilots, which fill a bank.
+  __device__ Pilot& pilot(u32 bucket, u32 copy) const {
+    return (shared_memory<Pilot>() + 2 * copy)[bucket + (bucket & ~1U) * (copies - 1)];
   }
 
   __device__ Found find(const Name<Words>& name) const {
-    PerfectTable<Words> table = source;
-    table.pilots = pilots();
-    const u32 slot = table.slot_of(name);
-    return table.check(name, {quotes()[slot], names()[slot]});
+    const u64 hashed = name.hash(source.hash.seed);
+    const u32 slot =
+        source.hash.slot_of(hashed, pilot(source.hash.bucket_of(hashed), threadIdx.x & (copies - 1)));
+    const bool found = names()[slot] == name;
+    return {found ? quotes()[slot] : Quote{}, found};
   }
 };
 
@@ -50,7 +57,11 @@ template <u32 Words>
 struct SharedTableTerms : TableTerms<Words, SharedTable<Words>> {
   __device__ void prepare() const {
     const SharedTable<Words>& table = this->table;
-    copy_pilots(table.source.pilots, table.source.hash.buckets, table.pilots());
+    for (const u32 bucket : block_stride(table.source.hash.buckets)) {
+      const Pilot pilot = table.source.pilots[bucket];
+      for (u32 i = 0; i < table.copies; ++i)
+        table.pilot(bucket, (i + bucket / 2) & (table.copies - 1)) = pilot;
+    }
     for (const u32 i : block_stride(table.source.hash.slots)) {
       const PerfectSlot<Words> slot = table.source.slots[i];
       table.quotes()[i] = slot.quote;
@@ -122,10 +133,15 @@ class SharedTableSums {
         multiprocessors_(resources.device().multiprocessors),
         // Larger pilots would leave L1 too small for the loads in flight.
         share_pilots_(pilot_bytes(table_.hash) <= resources.device().shared_bytes / 2),
-        in_global_(resources, resources.tuning("block"), share_pilots_ ? pilot_bytes(table_.hash) : 0) {
-    const u64 bytes = SharedTable<Words>::bytes(table_.hash);
-    if (bytes <= resources.device().shared_bytes)
-      in_shared_.emplace(resources, resources.tuning("block"), bytes);
+        in_global_(resources, resources.tuning("block"), share_pilots_ ? pilot_bytes(table_.hash) : 0),
+        in_small_blocks_(resources, 256, share_pilots_ ? pilot_bytes(table_.hash) : 0) {
+    const auto bytes = [&](u32 copies) { return SharedTable<Words>::bytes(table_.hash, copies); };
+    const u64 all = resources.device().shared_bytes;
+    if (!table_.any || bytes(1) > all) return;
+    // The copies leave a seventh for L1, which holds the loads in flight.
+    const u64 room = all * 6 / 7 * resources.tuning("block") / longest_block;
+    while (copies_ < warp_lanes && bytes(2 * copies_) <= room) copies_ *= 2;
+    in_shared_.emplace(resources, resources.tuning("block"), bytes(copies_));
   }
 
   void operator()(const Input& input, Output& output, Stream stream) const {
@@ -133,10 +149,14 @@ class SharedTableSums {
     // Copying to shared memory pays only when a block makes more lookups than the copy takes loads.
     const u64 lookups = input.positions() / multiprocessors_;
     if (in_shared_ && lookups >= 2 * u64{table_.hash.slots}) {
-      (*in_shared_)(input, {{{table_.view()}}}, totals, stream);
+      (*in_shared_)(input, {{{table_.view(), copies_}}}, totals, stream);
     } else {
-      in_global_(input, {table_.view(), share_pilots_ && lookups >= pilot_bytes(table_.hash) / sizeof(uint4)},
-                 totals, stream);
+      // A short batch is quicker in small blocks, which reach more multiprocessors and start sooner.
+      constexpr u64 short_lookups = 8192;
+      const bool small = lookups < short_lookups && pilot_bytes(table_.hash) < short_lookups;
+      (small ? in_small_blocks_ : in_global_)(
+          input, {table_.view(), share_pilots_ && lookups >= pilot_bytes(table_.hash) / sizeof(uint4)},
+          totals, stream);
     }
   }
 
@@ -144,7 +164,9 @@ class SharedTableSums {
   PerfectArrays<Words> table_;
   u32 multiprocessors_;
   bool share_pilots_;
+  u32 copies_ = 1;
   SegmentedSums<GlobalTableTerms<Words>> in_global_;
+  SegmentedSums<GlobalTableTerms<Words>> in_small_blocks_;
   std::optional<SegmentedSums<SharedTableTerms<Words>>> in_shared_;
 };
 

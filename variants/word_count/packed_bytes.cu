@@ -9,11 +9,14 @@ namespace tally::word_count {
 namespace {
 
 constexpr u32 block_threads = 1024;
+// A text that does not fill the device is quicker in small blocks, which reach more multiprocessors.
+constexpr u32 short_text_threads = 256;
 
+template <class Read>
 __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets, u64* words) {
   u64 mine = 0;
-  read_text<Tiling<3>>(
-      text, white_space(), ByTicket(whole_grid(), tickets), [] {},
+  read_text<Tiling<(Read::vectors > 3 ? Read::vectors : 3)>>(
+      text, white_space(), Read::schedule(tickets), [] {},
       [&](const Chunk& chunk) { mine += count_starts(text, chunk); });
   wait_for_previous_kernel();  // which clears the output
   add_from_block(words, mine);
@@ -22,17 +25,22 @@ __global__ void __launch_bounds__(block_threads) count(Bytes text, u32* tickets,
 class PackedBytes {
  public:
   PackedBytes(const Setup&, u64 /*capacity*/, Resources& resources)
-      : residency_(Residency(count, block_threads, 0, resources.device()).one_each(resources.device())),
+      : count_(has_fast_memory(resources.device()) ? count<Reading<true>> : count<Reading<false>>),
+        short_(count_, short_text_threads, 0, resources.device()),
+        long_(Residency(count_, block_threads, 0, resources.device()).one_each(resources.device())),
         tickets_(resources.buffer<u32>(ByTicket::counter_words)) {}
 
   void operator()(Input input, Output& output, Stream stream) const {
     reset(output.words.span(), 0, stream, tickets_.span());
-    launch(count, residency_.overlapped(grid_for_text(residency_, input.text)), stream, input.text,
-           tickets_.data(), output.words.data());
+    const Grid one_wave = grid_for_text(short_, input.text);
+    const Grid grid = one_wave.blocks.x < short_.blocks ? one_wave : grid_for_text(long_, input.text);
+    launch(count_, long_.overlapped(grid), stream, input.text, tickets_.data(), output.words.data());
   }
 
  private:
-  Residency residency_;
+  decltype(&count<Reading<true>>) count_;
+  Residency short_;
+  Residency long_;
   Buffer<u32> tickets_;
 };
 

@@ -43,6 +43,14 @@ __global__ void __launch_bounds__(block_threads)
   });
 }
 
+// One lane measures a word of over 16 bytes, up to `unknown_length`.
+__device__ u32 measure_own_word(Bytes text, u64 position) {
+  u32 length = sizeof(Key);
+  Key letters;
+  while (load_letters(text, position + length, letters) && length < unknown_length) length += sizeof(Key);
+  return min(length + length_of(letters), unknown_length);
+}
+
 // A warp finds the runs among 32 sorted words. Each word of over 16 bytes is a run of its own.
 __global__ void __launch_bounds__(block_threads)
     add_runs(const __grid_constant__ GlobalTable table, Span<const u64> sorted) {
@@ -57,9 +65,10 @@ __global__ void __launch_bounds__(block_threads)
     const u32 heads = __ballot_sync(all_lanes, !(before == word.key)) | long_words | long_words << 1 | 1;
     const u32 run = __ffsll(static_cast<i64>((u64{1} << warp_lanes | heads) >> (lane_index() + 1)));
     const bool is_head = i < sorted.size() && !word.is_long && (heads >> lane_index() & 1) != 0;
-    if (table.add(word.key, is_head ? run : 0) ||
-        (long_words != 0 && add_long(table, word.is_long, position)))
-      return;
+    if (table.add(word.key, is_head ? run : 0)) return;
+    if (long_words == 0) continue;
+    const u32 length = word.is_long ? measure_own_word(table.text, position) : 0;
+    if (table.add_matched(word.is_long, measure_and_find_long(table, word.is_long, position, length))) return;
   }
 }
 

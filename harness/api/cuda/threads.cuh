@@ -48,6 +48,27 @@ __device__ T warp_sum(T value) {
 __device__ inline u32 warp_sum(u32 value) { return __reduce_add_sync(all_lanes, value); }
 #endif
 
+// The whole warp calls it, and every lane gets the highest value.
+__device__ inline u32 warp_max(u32 value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(all_lanes, value);
+#else
+  for (int distance = warp_lanes / 2; distance > 0; distance /= 2)
+    value = max(value, __shfl_xor_sync(all_lanes, value, distance));
+  return value;
+#endif
+}
+
+// A warp-level prefix sum that includes the lane's own value. The whole warp calls it.
+template <class T>
+__device__ T warp_inclusive_sum(T value) {
+  for (u32 distance = 1; distance < warp_lanes; distance *= 2) {
+    const T below = __shfl_up_sync(all_lanes, value, distance);
+    if (lane_index() >= distance) value += below;
+  }
+  return value;
+}
+
 // CUDA's 64-bit atomics take unsigned long long, which u64 is not on Linux. These return the old value.
 __device__ inline u64 atomic_add(u64* total, u64 value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(total), static_cast<unsigned long long>(value));

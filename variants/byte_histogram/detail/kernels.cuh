@@ -8,9 +8,9 @@
 namespace tally::byte_histogram {
 
 // Calls `prepare()`, and then `add(byte)` for each of this thread's bytes. The whole block calls it.
-template <class Schedule, class Prepare, class Add>
+template <int Vectors = vectors_in_flight, class Schedule, class Prepare, class Add>
 __device__ void read_bytes(Bytes text, Schedule schedule, Prepare prepare, Add add) {
-  read_array<uint4>(text, schedule, prepare, [&](uint4 vector) { for_each_byte(vector, add); }, add);
+  read_array<uint4, Vectors>(text, schedule, prepare, [&](uint4 vector) { for_each_byte(vector, add); }, add);
 }
 
 // Calls `count(piece)` on pieces of at most `most` bytes.

@@ -1,5 +1,4 @@
-// The Knuth-Morris-Pratt (KMP) search, which takes linear time on any text. It reads each byte once and in
-// order, which suits a GPU thread. `aligned_grams` falls back on it.
+// The Knuth-Morris-Pratt (KMP) automaton, from which a needle's shortest period follows.
 #pragma once
 
 #include <vector>
@@ -14,7 +13,7 @@ struct Automaton {
   Span<const u32> entries;
 
   // Returns how many of the needle's bytes match after `byte`. `matched` must be less than its length.
-  TALLY_HOST_DEVICE u32 advance(u32 matched, u32 byte) const {
+  u32 advance(u32 matched, u32 byte) const {
     for (;; --matched) {
       const u32 entry = entries[matched];
       if ((entry & 0xFF) == byte) return matched + 1;

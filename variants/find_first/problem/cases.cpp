@@ -1,6 +1,7 @@
 // The verify cases, which a variant must pass before it is timed. A case has one needle and several texts.
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "datasets/generators/random.hpp"
@@ -89,7 +90,15 @@ Texts near_misses(const std::string& needle, const std::string& pattern, u64 siz
           planted(filler(size), needle, size - 2 * needle.size()) + later};
 }
 
-// A few clusters of near misses in an ordinary text, which a filter should pass without its fallback.
+// The Thue-Morse sequence never has a block three times in a row. Its long blocks and their complements have
+// equal polynomial hashes modulo 2^32, whatever the base.
+std::string thue_morse(u64 size) {
+  std::string text(size, 'a');
+  for (u64 i = 0; i < size; ++i) text[i] = std::popcount(i) % 2 == 0 ? 'a' : 'b';
+  return text;
+}
+
+// A few clusters of near misses in an ordinary text.
 Texts dense_spots(const std::string& needle) {
   std::string text = filler(2'000'003);
   for (u64 at = 700; at < text.size() - 3000; at += 400'009)
@@ -156,6 +165,7 @@ std::vector<BasicCase<Data>> all_cases() {
   add("small/near_misses/run", std::string(40, 'a'), near_misses_of(std::string(39, 'a') + 'b', 20'003));
   add("small/near_misses/period", repeated("aab", 50) + 'a', near_misses_of("aab", 20'003));
   add("small/near_misses/short", "aaaaab", near_misses_of("a", 20'003));
+  add("small/near_misses/hashes", repeated(thue_morse(256), 768), near_misses_of(thue_morse(4096), 20'003));
 
   // This needle is made only on demand, since every start of the program lists the cases.
   const auto longest = [] { return inputs_of(needle_of(longest_needle), edges(needle_of(longest_needle))); };

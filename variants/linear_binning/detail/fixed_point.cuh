@@ -2,11 +2,13 @@
 #pragma once
 
 #include "variants/linear_binning/detail/fixed_point.hpp"
+#include "variants/linear_binning/detail/hot_bins.cuh"
 #include "variants/linear_binning/detail/kernels.cuh"
 
 namespace tally::linear_binning {
 
 inline constexpr u32 block_threads = 1024;  // one block fills a multiprocessor, so few tables are merged
+static_assert(block_threads == hot_rows);
 inline constexpr u32 warp_samples = 4 * warp_lanes;
 
 // Adds fixed-point weights, in two's complement, to the output. Below 2^29 samples every sum fits a double's
@@ -37,16 +39,16 @@ struct OutputAdder {
   }
 };
 
-struct BinAndFraction {
-  u32 bin;
+struct RowAndFraction {
+  u32 row;  // of the table; see hot_bins.cuh
   u32 fraction;
 };
 
 // Adding 2^23 and rounding down leaves the floor in the low bits, which saves two slow conversions. It is
 // valid below 2^23, which is far more bins than shared memory can hold.
-__device__ inline BinAndFraction split_sample(float sample) {
+__device__ inline RowAndFraction split_sample(float sample) {
   const float shifted = __fadd_rd(sample, 0x1p23F);
-  return {__float_as_uint(shifted) - __float_as_uint(0x1p23F),
+  return {__float_as_uint(shifted) - __float_as_uint(0x1p23F) + first_bin_row,
           __float2uint_rn((sample - (shifted - 0x1p23F)) * fixed_one)};
 }
 
@@ -57,41 +59,58 @@ __device__ inline bool all_on_grid(float4 v, float top) {
   return __all_sync(all_lanes, highest <= __float_as_uint(top)) != 0;
 }
 
-// Whether the warp's samples share one bin, as sorted or repeated values do. One lane can then add for all.
-__device__ inline bool all_in_one_bin(const BinAndFraction (&at)[4]) {
-  const u32 first = __shfl_sync(all_lanes, at[0].bin, 0);
-  const u32 differences =
-      (at[0].bin ^ first) | (at[1].bin ^ first) | (at[2].bin ^ first) | (at[3].bin ^ first);
-  return __all_sync(all_lanes, differences == 0) != 0;
+// Whether the warp's samples share one row, as sorted or repeated values do. One lane can then add for all.
+__device__ inline bool all_in_one_row(const RowAndFraction (&at)[4]) {
+  // The vote comes first, since a shuffle would take a turn of the shared-memory pipeline.
+  const u32 differences = (at[1].row ^ at[0].row) | (at[2].row ^ at[0].row) | (at[3].row ^ at[0].row);
+  return __all_sync(all_lanes, differences == 0) != 0 &&
+         __all_sync(all_lanes, __shfl_sync(all_lanes, at[0].row, 0) == at[0].row) != 0;
 }
 
-__device__ inline u32 sum_of_fractions(const BinAndFraction (&at)[4]) {
-  return warp_sum(at[0].fraction + at[1].fraction + at[2].fraction + at[3].fraction);  // below 2^31
-}
-
-// Calls `prepare()`, and then passes each sample that is on the grid to one of three functions:
-//   on_run(bin, fractions)       from a whole warp, whose `warp_samples` samples are all in one bin
-//   on_four(BinAndFraction[4])   from a whole warp, whose samples are in several bins
-//   on_one(BinAndFraction)       from a single thread
-// Returns how many of this thread's samples were rejected.
-template <class Schedule, class Prepare, class OnRun, class OnFour, class OnOne>
-__device__ u32 read_fixed_point(Span<const float> samples, float top, Schedule schedule, Prepare prepare,
-                                OnRun on_run, OnFour on_four, OnOne on_one) {
+// Adds a block's share of the samples to a table, and returns how many of this thread's were rejected. It
+// first calls `clear()`, chooses the hot bins and synchronises the block. A table has `copies()`, and:
+//   add_run(row, fractions)   from one lane, for a warp whose `warp_samples` samples are all in one row
+//   add(RowAndFraction[4])    from a whole warp
+//   add(RowAndFraction)       from a single thread
+template <int Vectors, class Schedule, class Clear, class Table>
+__device__ u32 add_samples(Span<const float> samples, float top, Schedule schedule, const Clear& clear,
+                           HotBins& hot, Table& table) {
+  const auto prepare = [&] {
+    clear();
+    // Choosing takes about a microsecond, which a short share would not win back.
+    constexpr u64 min_share = 1 << 16;
+    if (samples.size() < min_share * table.copies() * schedule.readers.count) return __syncthreads();
+    const auto sampled_row = [&] {
+      // All blocks take the same samples, since the windows of a table must agree on the hot bins.
+      const u32 seed = (threadIdx.x + 1) * 0x9E3779B1;
+      const float sample = samples[__umulhi((seed ^ seed >> 15) * 0x85EBCA6B, samples.size())];
+      return on_grid(sample, top) ? split_sample(sample).row : 0;
+    };
+    hot.choose(sampled_row, table.copies());
+  };
   u32 rejected = 0;
-  const auto one = [&](float sample) {
-    if (on_grid(sample, top)) {
-      on_one(split_sample(sample));
-    } else {
-      ++rejected;
-    }
+  const auto checked = [&](float sample) {
+    rejected += on_grid(sample, top) ? 0 : 1;
+    return on_grid(sample, top) ? split_sample(sample) : RowAndFraction{rejected_row(), 0};
   };
   const auto four = [&](float4 v) {
-    if (!all_on_grid(v, top)) return for_each_of(v, one);
-    const BinAndFraction at[4] = {split_sample(v.x), split_sample(v.y), split_sample(v.z), split_sample(v.w)};
-    if (all_in_one_bin(at)) return on_run(at[0].bin, sum_of_fractions(at));
-    on_four(at);
+    RowAndFraction at[4] = {split_sample(v.x), split_sample(v.y), split_sample(v.z), split_sample(v.w)};
+    if (!all_on_grid(v, top)) {
+      int i = 0;
+      for_each_of(v, [&](float sample) { at[i++] = checked(sample); });
+    } else if (all_in_one_row(at)) {
+      const u32 fractions = warp_sum(at[0].fraction + at[1].fraction + at[2].fraction + at[3].fraction);
+      if (lane_index() == 0) table.add_run(at[0].row, fractions);  // they are below 2^31
+      return;
+    }
+    if (hot.any()) {
+#pragma unroll
+      for (RowAndFraction& one : at) one.row = hot.copy_of(one.row);
+    }
+    table.add(at);
   };
-  read_array<float4>(samples, schedule, prepare, four, one);
+  read_array<float4, Vectors>(samples, schedule, prepare, four,
+                              [&](float sample) { table.add(checked(sample)); });
   return rejected;
 }
 

@@ -134,6 +134,19 @@ Inputs crowded_long_grid(u32 bins, u64 count) {
       samples(bins, count, [&](u64 i) { return near(i, 32'760 + static_cast<double>(i / 1000 % 20), 1); })};
 }
 
+// Enough samples for a block to look for busy bins. They are a few or many of them, among others and rejects.
+Inputs busy_bins(u32 bins) {
+  const auto with_busy = [bins, random = Random(bins)](u64 busy) {
+    return samples(bins, 80'000'003, [&](u64 i) -> double {
+      const u64 pick = Random(busy).below(2 * busy + 2, i);
+      if (pick == 2 * busy) return i % 5 == 0 ? Limits::quiet_NaN() : static_cast<float>(bins - 1);
+      return pick > busy + busy / 2 ? eighth(random, i, 0, bins - 1)
+                                    : eighth(random, i, pick % busy * (bins - 2) / busy, 1);
+    });
+  };
+  return {with_busy(1), with_busy(5), with_busy(20)};
+}
+
 // More than 2^20 samples a thread in one bin, and enough to wrap a 32-bit sum of 24-bit fractions.
 Inputs overflow() {
   constexpr u64 count = (u64{1} << 22) + 77;
@@ -153,7 +166,7 @@ std::vector<BasicCase<Data>> all_cases() {
   exact("small/reuse", reuse);
   exact("small/contention", [] { return contention(5003); });
   // Grids just within and just past the shared memory of various cards, and some that need several windows.
-  for (const u32 bins : {4096, 6145, 12'289, 29'054, 29'057, 65'537, 300'000, 1'048'577}) {
+  for (const u32 bins : {4096, 6145, 12'289, 27'000, 27'200, 29'054, 29'057, 65'537, 300'000, 1'048'577}) {
     exact(fmt::format("{}/bins/{}", bins < 100'000 ? "small" : "medium", bins),
           [bins] { return grid_of(bins, 20'003); });
   }
@@ -168,11 +181,13 @@ std::vector<BasicCase<Data>> all_cases() {
   }
   cases.push_back({.name = "medium/overflow", .make = overflow, .exact = true, .past_float32 = true});
 
-  const auto large = [&](const char* name, bool past_float32, auto make) {
+  const auto large = [&](const std::string& name, bool past_float32, auto make) {
     cases.push_back({name, make, true, true, past_float32});
   };
   constexpr u64 huge = (u64{1} << 32) + (u64{1} << 20) + 3;
   large("large/most_bins", false, [] { return grid_of(most_bins, 50'003); });
+  for (const u32 bins : {4001, 70'001, 250'000, 1'048'577})
+    large(fmt::format("large/busy_bins/{}", bins), true, [bins] { return busy_bins(bins); });
   // Special values are rare here, or those on the grid's ends would take its end bins past 2^21.
   large("large/spread", false, [] { return Inputs{with_special_values(4001, huge, 9973)}; });
   large("large/one_bin", true, [] { return Inputs{samples(5, huge, [](u64) { return 2.125; })}; });

@@ -52,6 +52,9 @@ auto half_zeros(double top, u64) {
 auto five_values(double top, u64) {
   return [top](u64 i) { return (static_cast<double>(draws.below(5, i)) + std::numbers::inv_pi) / 5 * top; };
 }
+auto levels(double top, u64) {
+  return [top](u64 i) { return static_cast<double>(draws.below(126, i)) / 125 * top; };
+}
 
 Data real(const Params& params, u64 bytes) {
   const char* const name = "seattle_temperatures.txt";
@@ -75,6 +78,7 @@ std::vector<BasicDataset<Data>> all_datasets() {
           generated("constant", "Every sample is 100.2", constant),
           generated("half_zeros", "Evenly over the grid, with a random half set to 0", half_zeros),
           generated("five_values", "Five values, spread over the grid, in random order", five_values),
+          generated("levels", "126 evenly spaced values, in random order, as whole numbers give", levels),
           {"real", "A year of hourly temperatures in Seattle (NOAA), stretched over the grid and repeated",
            real}};
 }

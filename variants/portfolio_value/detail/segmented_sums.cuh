@@ -56,11 +56,16 @@ __global__ void __launch_bounds__(longest_block)
   using Loaded = decltype(terms.load(input, 0));
   Loaded loaded[rows];
   const auto load_rows = [&](u32 first) {
-#pragma unroll
-    for (u32 r = 0; r < rows; ++r) {
+    const auto load_where = [&](const auto& wanted) {
       const u64 i = base + first + lane_index();
-      loaded[r] = in_share(first + r * warp_lanes) ? terms.load(input, i + u64{r} * warp_lanes) : Loaded{};
-    }
+#pragma unroll
+      for (u32 r = 0; r < rows; ++r)
+        loaded[r] = wanted(first + r * warp_lanes) ? terms.load(input, i + u64{r} * warp_lanes) : Loaded{};
+    };
+    // Without a test for each row, the loads share their address arithmetic.
+    if (first != 0 && first + rows * warp_lanes <= lowest + count)
+      return load_where([](u32) { return true; });
+    load_where(in_share);
   };
   load_rows(0);
   RunningSums sums(input, share, base, totals);
@@ -110,7 +115,7 @@ class SegmentedSums {
 
   void operator()(const Input& input, const Terms& terms, Span<Total> totals, Stream stream) const {
     if (totals.empty()) return;
-    const Grid grid = residency_.grid_for(count_steps(input), u64{residency_.threads} * Terms::rows);
+    const Grid grid = residency_.grid_for(count_steps(input), residency_.threads);
     const u64 threads = u64{grid.blocks.x} * residency_.threads;
     launch(sum_shares<Terms>, grid, stream, input, terms, totals.data(), carries_.data());
     launch(add_carries, residency_.overlapped(grid_over(threads)), stream,

@@ -28,11 +28,6 @@ struct BlockShape {
   }
 };
 
-// Quicker than mix(), and good enough where a collision only sends a word to the global table.
-__device__ inline u32 quick_hash(u64 part) {
-  return static_cast<u32>(part) * 0x9E3779B1U + static_cast<u32>(part >> 32) * 0x85EBCA6BU;
-}
-
 // Adds a block's counts to the global table. The whole block calls it, once its word queues are empty. Blocks
 // start at different slots, so that they do not all contend for the same words. The global table has a long
 // latency, so a warp queues the occupied slots and adds 32 at a time.

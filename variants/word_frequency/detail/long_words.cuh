@@ -1,85 +1,123 @@
-// Words of over 16 bytes cannot be their own keys. Their key in the global table is a hash and the position
-// of one occurrence, and a match is confirmed by comparing the text. `Lanes` threads read such a word
-// together: either 1 or a whole warp.
+// Words of over 16 bytes cannot be their own keys. Their key in the global table is their length, 16 bits of
+// a hash and the position of one occurrence, and a match is confirmed by comparing the text.
 #pragma once
 
 #include "variants/word_frequency/detail/global_table.cuh"
 
 namespace tally::word_frequency {
 
-inline constexpr u32 step_parts = 2;
-inline constexpr u32 step_bytes = 8 * step_parts;
+inline constexpr u32 piece_bytes = sizeof(uint4);
 // Up to this length each lane reads its own word, which is quicker than the warp reading them one by one.
-inline constexpr u64 max_bytes_per_lane = 256;
+inline constexpr u32 max_bytes_per_lane = 256;
+// Stands for the length of a word that must still be measured.
+inline constexpr u32 unknown_length = 255;
 
-struct LengthAndHash {
-  u64 length = 0;
-  u64 hash = 0;
-};
+__device__ inline u64 length_of_long(const Key& key) { return key.low >> 24; }
 
-// With one lane, it stops at max_bytes_per_lane.
-template <u32 Lanes>
-__device__ LengthAndHash measure_word(Bytes text, u64 position) {
-  LengthAndHash measure;
-  for (u64 offset = threadIdx.x % Lanes * u64{step_bytes};; offset += u64{Lanes} * step_bytes) {
-    u64 parts[step_parts];
-    const bool ended = !load_letters(text, position + offset, parts);
-    const bool after_end = Lanes > 1 && (__ballot_sync(all_lanes, ended) & ((1U << lane_index()) - 1)) != 0;
-#pragma unroll
-    for (u64 i = 0; i < step_parts; ++i) {
-      if (after_end || parts[i] == 0) break;
-      measure.length += length_of(parts[i]);
-      measure.hash += mix(parts[i], offset + i);
-    }
-    if (any_of<Lanes>(ended) || (Lanes == 1 && measure.length >= max_bytes_per_lane)) break;
-  }
-  if (Lanes > 1) measure = {warp_sum(measure.length), warp_sum(measure.hash)};
-  return measure;
+// Calls `visit(lane)` for each lane that `wants` it. The whole warp calls both.
+template <class Visit>
+__device__ void for_each_lane(bool wants, const Visit& visit) {
+  for (u32 waiting = __ballot_sync(all_lanes, wants); waiting != 0; waiting &= waiting - 1)
+    visit(__ffs(static_cast<int>(waiting)) - 1);
 }
 
-// Whether the word at `other` is the one of `length` bytes at `position`.
-template <u32 Lanes>
-__device__ bool same_word(Bytes text, u64 position, u64 length, u64 other) {
-  u64 differing = 0;
+// The length of the word at `position`. The whole warp calls it, with one position.
+__device__ inline u64 measure_word(Bytes text, u64 position) {
+  for (u64 offset = lane_index() * u64{piece_bytes};; offset += u64{warp_lanes} * piece_bytes) {
+    Key letters;
+    const u32 ended = __ballot_sync(all_lanes, !load_letters(text, position + offset, letters));
+    if (ended != 0)
+      return __shfl_sync(all_lanes, offset + length_of(letters), __ffs(static_cast<int>(ended)) - 1);
+  }
+}
+
+// A word is read in pieces of 16 bytes. The last overlaps the one before, so none needs a mask. This returns
+// the sum of `term(offset)` over the pieces of one word, which the whole warp reads.
+template <class Term>
+__device__ u64 sum_by_warp(u64 length, const Term& term) {
+  u64 sum = 0;
 #pragma unroll 1
-  for (u64 offset = threadIdx.x % Lanes * u64{step_bytes}; offset < length;
-       offset += u64{Lanes} * step_bytes) {
-    u64 mine[step_parts];
-    u64 theirs[step_parts];
-    load_bytes(text, position + offset, mine);
-    load_bytes(text, other + offset, theirs);
-#pragma unroll
-    for (u64 i = 0, at = offset; i < step_parts; ++i, at += 8) {
-      if (at < length) differing |= (mine[i] ^ theirs[i]) << 8 * (at + 8 - min(at + 8, length));
-    }
-  }
-  return !any_of<Lanes>(differing != 0) && ends_at(text, other + length);
+  for (u64 offset = lane_index() * u64{piece_bytes}; offset < length; offset += u64{warp_lanes} * piece_bytes)
+    sum += term(min(offset, length - piece_bytes));
+  return warp_sum(sum);
 }
 
-template <u32 Lanes>
-__device__ Slot* find_long(const GlobalTable& table, u64 position, LengthAndHash measure) {
-  const Key key{Key::low_of_long((measure.hash ^ measure.hash >> 32) & table.hash_mask), position + 1};
-  Slot* const home = table.home_of(mix(key.low, 0));
-  const auto is_same = [&](const Key& seen) {
-    return seen.low == key.low && same_word<Lanes>(table.text, position, measure.length, seen.high - 1);
+// Whether one lane reads the word. It loads without checks, so the aligned loads must stay within the text.
+__device__ inline bool suits_one_lane(Bytes text, u64 position, u64 length) {
+  return length <= max_bytes_per_lane && position >= reinterpret_cast<std::uintptr_t>(&text[position]) % 8 &&
+         position + length + 8 <= text.size();
+}
+
+// This and the next are called by the whole warp.
+__device__ inline u64 hash_long(Bytes text, bool active, u64 position, u64 length) {
+  const bool own = active && suits_one_lane(text, position, length);
+  u64 hash = 0;
+  if (own) {
+    const u8* const word = &text[position];
+    const auto last = static_cast<u32>(length) - piece_bytes;
+    hash = hash_piece(load_unaligned(word), 0) + hash_piece(load_unaligned(word + last), last);
+#pragma unroll 1
+    for (u32 offset = piece_bytes; offset < last; offset += piece_bytes)
+      hash += hash_piece(load_unaligned(word + offset), offset);
+  }
+  for_each_lane(active && !own, [&](int lane) {
+    const u64 word = __shfl_sync(all_lanes, position, lane);
+    const u64 sum = sum_by_warp(__shfl_sync(all_lanes, length, lane), [&](u64 offset) {
+      return hash_piece(load_piece(text, word + offset), static_cast<u32>(offset));
+    });
+    if (lane_index() == static_cast<u32>(lane)) hash = sum;
+  });
+  return hash;
+}
+
+// Whether an active lane's word differs from the one of the same length at `other`.
+__device__ inline bool long_words_differ(Bytes text, bool active, u64 position, u64 other, u64 length) {
+  const auto difference = [](uint4 a, uint4 b) {
+    return (a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z) | (a.w ^ b.w);
   };
-  return table.probe<Lanes>(key, home, GlobalTable::load_key(home), is_same,
-                            [&](Slot* slot) { return table.record_long_word(slot, measure.length); });
+  const bool own = active && suits_one_lane(text, position, length) && suits_one_lane(text, other, length);
+  u32 differences = 0;
+  if (own) {
+    const auto at = [&](u32 offset) {
+      return difference(load_unaligned(&text[position] + offset), load_unaligned(&text[other] + offset));
+    };
+    const auto last = static_cast<u32>(length) - piece_bytes;
+    differences = at(0) | at(last);
+#pragma unroll 1
+    for (u32 offset = piece_bytes; offset < last; offset += piece_bytes) differences |= at(offset);
+  }
+  for_each_lane(active && !own, [&](int lane) {
+    const u64 words[] = {__shfl_sync(all_lanes, position, lane), __shfl_sync(all_lanes, other, lane)};
+    const u64 unequal = sum_by_warp(__shfl_sync(all_lanes, length, lane), [&](u64 offset) {
+      return min(difference(load_piece(text, words[0] + offset), load_piece(text, words[1] + offset)), 1U);
+    });
+    if (lane_index() == static_cast<u32>(lane)) differences = unequal != 0 ? 1 : 0;
+  });
+  return differences != 0;
 }
 
-// Counts each active lane's long word, and returns whether the table is full. The whole warp calls it. It is
-// not inlined, so that it takes no registers from the loops that count the other words.
-static __device__ __noinline__ bool add_long(const GlobalTable& table, bool active, u64 position) {
-  const LengthAndHash measure = active ? measure_word<1>(table.text, position) : LengthAndHash{};
-  const bool too_long = measure.length >= max_bytes_per_lane;
-  Slot* slot = active && !too_long ? find_long<1>(table, position, measure) : nullptr;
-  for (u32 waiting = __ballot_sync(all_lanes, too_long); waiting != 0; waiting &= waiting - 1) {
-    const int lane = __ffs(static_cast<int>(waiting)) - 1;
-    const u64 theirs = __shfl_sync(all_lanes, position, lane);
-    Slot* const found = find_long<warp_lanes>(table, theirs, measure_word<warp_lanes>(table.text, theirs));
-    if (lane_index() == static_cast<u32>(lane)) slot = found;
-  }
-  return table.add_matched(active, slot);
+// Finds or inserts each active lane's long word, like GlobalTable::find. The whole warp calls it.
+__device__ inline u32 find_long(const GlobalTable& table, bool active, u64 position, u64 length) {
+  const u64 hash = hash_long(table.text, active, position, length);
+  const Key key{Key::low_of_long(length << 16 | ((hash & table.hash_mask) >> 16 & 0xFFFF)), position + 1};
+  GlobalTable::Probe probe = table.probe_for(hash);
+  bool open = active;
+  do {
+    const u64 other = table.seek(open, key, probe) - 1;
+    open = long_words_differ(table.text, open && probe.slot != no_slot && other != position, position, other,
+                             length);
+    if (open) open = table.advance(probe);
+  } while (__any_sync(all_lanes, open) != 0);
+  return active ? probe.slot : no_slot;
+}
+
+// The same, where a length may be `unknown_length`.
+__device__ inline u32 measure_and_find_long(const GlobalTable& table, bool active, u64 position, u64 length) {
+  for_each_lane(active && length == unknown_length, [&](int lane) {
+    const u64 measured = measure_word(table.text, __shfl_sync(all_lanes, position, lane));
+    if (lane_index() == static_cast<u32>(lane)) length = measured;
+  });
+  return find_long(table, active, position, length);
 }
 
 }  // namespace tally::word_frequency

@@ -7,6 +7,12 @@ namespace tally::word_frequency {
 
 // This table's keys are top-aligned, with the padding in the low bytes, since shifting out the bytes after a
 // word takes fewer instructions than masking them.
+__device__ inline u64 top_aligned(u64 bytes, u32 length) {
+  // In PTX an oversized shift gives zero, where in C++ it would be undefined.
+  u64 key = 0;
+  asm("shl.b64 %0, %1, %2;" : "=l"(key) : "l"(bytes), "r"(64 - 8 * length));
+  return key;
+}
 __device__ inline u64 top_aligned(const Key& key) {
   return key.low << (__clzll(static_cast<i64>(key.low)) & 56);
 }
@@ -40,19 +46,21 @@ class NarrowTable {
   // are the mask of word starts with and without this word's bit; on a hit that bit is cleared in `missed`.
   // If `before` is zero there is no word. It is PTX because the compiler's version takes a third more
   // instructions.
-  __device__ u32 find(u64 key, u32 before, u32 after, u32& missed) const {
+  __device__ u32 find(u64 bytes, u32 length, u32 before, u32 after, u32& missed) const {
+    const u64 key = top_aligned(bytes, length);
+    u64 seen = bytes;  // any value; with none, its register would count as live through the whole kernel
     u32 address = first_ + __umulhi(quick_hash(key), shape_.hash_range) * sizeof(u64);
     asm volatile(
-        "{ .reg .pred live, again; .reg .b64 seen;"
-        "  setp.ne.u32 live, %3, 0;"
-        "  @live ld.shared.b64 seen, [%0];"
-        "  setp.ne.and.b64 again, seen, %2, live;"
-        "  @again add.u32 %0, %0, %5;"
-        "  @again ld.shared.b64 seen, [%0];"
-        "  setp.eq.and.b64 live, seen, %2, live;"
-        "  selp.u32 %0, %0, %6, live;"
-        "  @live lop3.b32 %1, %1, %3, %4, 0x96; }"
-        : "+r"(address), "+r"(missed)
+        "{ .reg .pred live, again;"
+        "  setp.ne.u32 live, %4, 0;"
+        "  @live ld.shared.b64 %2, [%0];"
+        "  setp.ne.and.b64 again, %2, %3, live;"
+        "  @again add.u32 %0, %0, %6;"
+        "  @again ld.shared.b64 %2, [%0];"
+        "  setp.eq.and.b64 live, %2, %3, live;"
+        "  selp.u32 %0, %0, %7, live;"
+        "  @live lop3.b32 %1, %1, %4, %5, 0x96; }"
+        : "+r"(address), "+r"(missed), "+l"(seen)
         : "l"(key), "r"(before), "r"(after), "r"(shape_.second_offset), "r"(dummy_));
     return address;
   }
@@ -66,7 +74,10 @@ class NarrowTable {
     u32 slot = __umulhi(quick_hash(key), shape_.hash_range);
     u64 seen = active ? keys_[slot] : key;
     if (seen != 0 && seen != key) seen = keys_[slot += shape_.pairs];
-    if (active && seen == 0) seen = atomicCAS(reinterpret_cast<unsigned long long*>(&keys_[slot]), 0, key);
+    if (__any_sync(all_lanes, active && seen == 0) != 0) {
+      if (active && seen == 0) seen = atomicCAS(reinterpret_cast<unsigned long long*>(&keys_[slot]), 0, key);
+      __syncwarp();
+    }
     const bool counted = active && (seen == 0 || seen == key);
     count(counted ? first_ + slot * sizeof(u64) : dummy_);
     return counted;

@@ -149,6 +149,7 @@ std::vector<BasicCase<Data>> all_cases() {
           {"medium/prose", prose, true},
           of_text("medium/many_words", [] { return numbered(150'000); }),
           of_text("medium/long_words", [] { return near_twins({70'001, 1'100'000}); }),
+          {"large/contention", [] { return contention(400'000'003); }, true, true},
           {"large/one_count", past_32_bits, true, true}};
 }
 
