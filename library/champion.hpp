@@ -5,7 +5,7 @@
 
 namespace tally::library {
 
-// The capacity for a champion whose memory does not grow with it, so that no input needs a new one.
+// The capacity for a champion whose memory has a bound, so that no input needs a new one.
 inline constexpr u64 any_length = longest_array;
 
 template <class Contract>

@@ -14,7 +14,7 @@ namespace {
 
 // A larger ring falls out of the host's L3. A smaller one slows the copies, by up to half.
 constexpr u64 most_ring_bytes = u64{32} << 20;
-// A short upload is cut into this many slots, since the link is idle until the first is full.
+// A ring for short uploads has this many short slots, since the link is idle until the first is full.
 constexpr u64 most_slots = 8;
 constexpr u64 shortest_slot = u64{1} << 20;
 constexpr u64 longest_slot = u64{8} << 20;

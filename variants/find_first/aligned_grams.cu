@@ -49,7 +49,7 @@ class PollingInTurn : public InTurn {
     wait_for_previous_kernel();  // which zeroes the counters
     seen_ = *static_cast<const volatile u32*>(counter_);
   }
-  __device__ bool flagged() const { return seen_ != 0; }
+  __device__ bool flagged() const { return __any_sync(all_lanes, seen_ != 0) != 0; }
 
  private:
   const u32* counter_;

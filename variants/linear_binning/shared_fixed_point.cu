@@ -189,6 +189,7 @@ class SharedFixedPoint {
   DeviceLimits device_;
   decltype(&bin_in_shared<Reading<true>>) bin_in_shared_;
   Residency in_shared_;
+  // These three only raise their kernels' limit on shared memory.
   Residency in_packed_table_;
   Residency in_windows_;
   Residency in_tiles_;

@@ -41,7 +41,7 @@ struct SharedTable {
 
   // The copies are interleaved by pairs of pilots, which fill a bank.
   __device__ Pilot& pilot(u32 bucket, u32 copy) const {
-    return (shared_memory<Pilot>() + 2 * copy)[bucket + (bucket & ~1U) * (copies - 1)];
+    return (shared_memory<Pilot>() + u64{2} * copy)[bucket + (bucket & ~1U) * (copies - 1)];
   }
 
   __device__ Found find(const Name<Words>& name) const {
@@ -153,7 +153,8 @@ class SharedTableSums {
     } else {
       // A short batch is quicker in small blocks, which reach more multiprocessors and start sooner.
       constexpr u64 short_lookups = 8192;
-      const bool small = lookups < short_lookups && pilot_bytes(table_.hash) < short_lookups;
+      constexpr u64 few_pilot_bytes = 8192;  // every block copies them
+      const bool small = lookups < short_lookups && pilot_bytes(table_.hash) < few_pilot_bytes;
       (small ? in_small_blocks_ : in_global_)(
           input, {table_.view(), share_pilots_ && lookups >= pilot_bytes(table_.hash) / sizeof(uint4)},
           totals, stream);

@@ -40,22 +40,23 @@ class GrowingTable {
                      const Fill& fill) {
     // Spare slots shorten the probes, but must be cleared and listed, and spread the words over more of L2.
     u64 slots = std::clamp(expected_words * 5 / 2, std::min(text.size() / 16, first_slots), 2 * text.size());
+    u64 fewest_slots = min_slots;
     for (bool hashes_collide = false;;) {
-      const GlobalTable table =
-          empty_table(text, std::clamp(slots, min_slots, max_slots), hashes_collide, stream);
+      slots = allocate(std::clamp(slots, min_slots, max_slots), fewest_slots);
+      const GlobalTable table = empty_table(text, slots, hashes_collide, stream);
       fill(table);
       const TableTotals totals = list(table, output, kept, stream);
       if (totals.full == 0) {
         recent_words_ = std::max(totals.words, recent_words_ - recent_words_ / 4);
         return;
       }
-      if (2 * totals.words < table.size) {
-        hashes_collide = true;
-        continue;
-      }
+      // A probe that gives up in a sparse table has met equal hashes, which a larger table would not part.
+      hashes_collide = 2 * totals.words < slots;
+      if (hashes_collide) continue;
+      if (slots == max_slots) throw Refusal("the text has more distinct words than a table can hold");
+      fewest_slots = slots + slots / 4;
       // Each growth wastes up to one pass, so the table grows fourfold until memory matters more.
-      slots = u64{table.size} * (table.size < large_slots ? 4 : 2);
-      if (table.size == max_slots) throw Refusal("the text has more distinct words than a table can hold");
+      slots *= slots < large_slots ? 4 : 2;
     }
   }
 
@@ -68,17 +69,33 @@ class GrowingTable {
   // A table that is half full nearly never needs this many.
   static constexpr u32 max_probes = 128;
 
-  // One block of memory holds the totals, the slots and any separate counts, so one memset clears them all.
-  GlobalTable empty_table(Bytes text, u64 slots, bool unlimited_probes, Stream stream) {
-    const bool apart = always_apart_ || slots <= max_slots_in_l2;
-    constexpr u32 sector = 32;  // an interleaved slot takes one
-    static_assert(sizeof(TableTotals) == sector);
-    const u64 needed = sector + slots * (apart ? sizeof(Key) + sizeof(u64) : sector);
-    if (memory_.size() < needed) {
+  static constexpr u32 sector = 32;  // the bytes of an interleaved slot, and of the totals
+  static_assert(sizeof(TableTotals) == sector);
+
+  bool counts_apart(u64 slots) const { return always_apart_ || slots <= max_slots_in_l2; }
+  u64 bytes_for(u64 slots) const {
+    return sector + slots * (counts_apart(slots) ? sizeof(Key) + sizeof(u64) : sector);
+  }
+
+  // Makes room for `slots`, or for as few as `fewest` if memory is short, and returns how many.
+  u64 allocate(u64 slots, u64 fewest) {
+    while (memory_.size() < bytes_for(slots)) {
       memory_ = {};  // free first, so that the old and the new table need not fit together
-      memory_ = resources_.buffer<u8>(needed + needed / 8);
+      try {
+        // A vocabulary that creeps up should not need a new block for each call.
+        memory_ = resources_.buffer<u8>(bytes_for(slots) + bytes_for(slots) / 8);
+      } catch (const OutOfMemory&) {
+        if (slots <= fewest) throw;
+        slots = std::max(fewest, slots - slots / 4);
+      }
     }
-    TALLY_CUDA(cudaMemsetAsync(memory_.data(), 0, needed, stream));
+    return slots;
+  }
+
+  // One block of memory holds the totals, the keys and the counts, so one memset clears them all.
+  GlobalTable empty_table(Bytes text, u64 slots, bool unlimited_probes, Stream stream) {
+    const bool apart = counts_apart(slots);
+    TALLY_CUDA(cudaMemsetAsync(memory_.data(), 0, bytes_for(slots), stream));
     // The addresses of the frequent words can change a kernel's time by half. With a new salt for each pass,
     // a median covers many layouts and does not depend on one lucky allocation.
     salt_ += 0x9E3779B9;

@@ -102,7 +102,7 @@ class ShortWordCache {
       fitted.threads = std::min<u64>(shape_.threads, block_tiles * warp_lanes);
       // The slow path reads words again, and keeps many loads in flight, so a seventh is left for L1.
       fitted.shared_bytes =
-          std::min<u64>(shape_.bytes / 7 * 6 / sizeof(uint4) * sizeof(uint4),
+          std::min<u64>(u64{shape_.bytes} / 7 * 6 / sizeof(uint4) * sizeof(uint4),
                         fitted.threads * u64{Layout::bytes_per_thread} + block_tiles * tile_step);
       launch(count_words, tiles.grid(fitted), stream, table, tiles,
              Layout{fitted.threads, static_cast<u32>(fitted.shared_bytes), table.hash_mask});

@@ -1,6 +1,7 @@
 // Rabin-Karp with a polynomial hash modulo 2^32, which a warp rolls along coalesced rows: each lane rolls it
 // over its own 16 bytes as if from zero, and a scan across the warp adds what came before. It costs about
-// eight instructions per byte for any needle, and windows that nearly match cost no more than others.
+// eight instructions per byte for any needle, and windows that nearly match cost no more than others. Only a
+// needle that is made to collide, as with Thue-Morse blocks, has many false matches to compare.
 #pragma once
 
 #include "variants/find_first/detail/kernels.cuh"
@@ -105,7 +106,7 @@ class RollingHash {
         loaded.out = load_padded(text, mine + offset);
 #pragma unroll
         for (u32 i = 0; i < 5; ++i)
-          loaded.in[i] = load_padded_word(text, mine + offset + whole_words + 4 * i, {});
+          loaded.in[i] = load_padded_word(text, mine + offset + whole_words + i64{4} * i, {});
       }
       return loaded;
     };

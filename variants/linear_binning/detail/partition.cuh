@@ -17,12 +17,15 @@ namespace tally::linear_binning {
 
 inline constexpr u32 partition_threads = 512;
 
-// A block scatters one chunk of the points. A longer chunk makes longer runs for each tile, and this length
-// leaves room for 4,096 tiles in 64 KiB of shared memory.
-template <class Points>
+// A block scatters one chunk of the points, and a longer chunk makes longer runs for each tile. In bytes per
+// thread, these leave room for 4,096 tiles in 64 and in 48 KiB of shared memory.
+inline constexpr u32 long_chunk = 60;
+inline constexpr u32 short_chunk = 28;
+
+template <class Points, u32 Bytes = long_chunk>
 struct Chunking {
   using Point = decltype(std::declval<Points>().load(0));
-  static constexpr u32 per_thread = 60 / sizeof(Point);
+  static constexpr u32 per_thread = Bytes / sizeof(Point);
   static constexpr u32 points = per_thread * partition_threads;
 
   Point loaded[per_thread];
@@ -93,13 +96,14 @@ struct ScatterLayout {
 
 // A counting sort of one chunk in shared memory, so that the writes of each tile's points coalesce. It
 // advances each tile's cursor from the tile's start to its end.
-template <class Points, class Packed>
+template <class Points, class Packed, u32 Bytes>
 __global__ void __launch_bounds__(partition_threads)
     scatter(Points points, ScatterLayout layout, u32* cursors, Packed* partitioned) {
-  Chunking<Points> chunk(points, blockIdx.x);
+  Chunking<Points, Bytes> chunk(points, blockIdx.x);
   u32* const counters = shared_memory<u32>();
-  u32* const offsets = counters + 4 * layout.counter_vectors;
-  auto* const sorted = reinterpret_cast<Chunking<Points>::Point*>(shared_memory<u8>() + layout.head_bytes);
+  u32* const offsets = counters + u64{4} * layout.counter_vectors;
+  auto* const sorted =
+      reinterpret_cast<typename Chunking<Points>::Point*>(shared_memory<u8>() + layout.head_bytes);
   u32* const mine = counters + (threadIdx.x & ((1U << layout.copy_bits) - 1));
   const auto count = [&](const auto& point) {
     return atomicAdd(&mine[points.tile_of(point) << layout.copy_bits], 1);
@@ -161,8 +165,9 @@ class Partitioner {
   Partitioner(u32 tiles, u64 capacity, Resources& resources)
       : layout_{tiles},
         counting_(count_tiles<Points>, partition_threads, tiles * sizeof(u32), resources.device()),
-        scattering_(scatter<Points, Packed>, partition_threads,
-                    layout_.head_bytes + layout_.padded(Chunks::points) * sizeof(typename Chunks::Point),
+        short_chunks_(shared_bytes_for(Chunks::points) + sizeof(u32) * warp_lanes >
+                      resources.device().shared_bytes),
+        scattering_(scatter_kernel(), partition_threads, shared_bytes_for(chunk_points()),
                     resources.device()),
         cursors_(resources.buffer<u32>(round_up(tiles, 4))),
         partitioned_(resources.buffer<Packed>(capacity)) {}
@@ -173,15 +178,26 @@ class Partitioner {
     launch(count_tiles<Points>, counting_.grid_for(points.size(), Chunks::points), stream, points,
            layout_.tiles, cursors_.data());
     launch(counts_to_starts, {1, partition_threads}, stream, cursors_.data(), layout_.tiles);
-    const auto chunks = static_cast<u32>(ceil_div(points.size(), Chunks::points));
-    launch(scatter<Points, Packed>, {chunks, partition_threads, scattering_.shared_bytes}, stream, points,
-           layout_, cursors_.data(), partitioned_.data());
+    const auto chunks = static_cast<u32>(ceil_div(points.size(), chunk_points()));
+    launch(scatter_kernel(), {chunks, partition_threads, scattering_.shared_bytes}, stream, points, layout_,
+           cursors_.data(), partitioned_.data());
     return {partitioned_.data(), {cursors_.data(), layout_.tiles}};
   }
 
  private:
+  using ScatterKernel = void (*)(Points, ScatterLayout, u32*, Packed*);
+
+  ScatterKernel scatter_kernel() const {
+    return short_chunks_ ? scatter<Points, Packed, short_chunk> : scatter<Points, Packed, long_chunk>;
+  }
+  u32 chunk_points() const { return short_chunks_ ? Chunking<Points, short_chunk>::points : Chunks::points; }
+  u64 shared_bytes_for(u32 points) const {
+    return layout_.head_bytes + layout_.padded(points) * sizeof(typename Chunks::Point);
+  }
+
   ScatterLayout layout_;
   Residency counting_;
+  bool short_chunks_;
   Residency scattering_;
   Buffer<u32> cursors_;
   Buffer<Packed> partitioned_;

@@ -28,8 +28,8 @@ class WeightTable {
   __device__ static u32 copies() { return 1; }
 
   __device__ void add(RowAndFraction at) const {
-    carry_if_wrapped(at.row, fixed_one - at.fraction, add(at.row, fixed_one - at.fraction));
-    carry_if_wrapped(at.row + 1, at.fraction, add(at.row + 1, at.fraction));
+    carry_if_wrapped(at.row, fixed_one - at.fraction, add_weight(at.row, fixed_one - at.fraction));
+    carry_if_wrapped(at.row + 1, at.fraction, add_weight(at.row + 1, at.fraction));
   }
 
   // Issues all the atomics before using any result, so that their latencies overlap.
@@ -40,7 +40,8 @@ class WeightTable {
     u32 old[4][2];
     bool any[4] = {};
 #pragma unroll
-    for (u32 n = 0; n < 8; ++n) old[n / 2][n % 2] = add(at[n / 2].row + n % 2, weight_of(n / 2, n % 2));
+    for (u32 n = 0; n < 8; ++n)
+      old[n / 2][n % 2] = add_weight(at[n / 2].row + n % 2, weight_of(n / 2, n % 2));
 #pragma unroll
     for (u32 n = 0; n < 8; ++n)
       any[n / 2] |= wrapped(at[n / 2].row + n % 2, weight_of(n / 2, n % 2), old[n / 2][n % 2]);
@@ -107,27 +108,27 @@ class WeightTable {
   __device__ u32* carries() const { return shared_memory<u32>() + words_; }
   __device__ u32* tags() const { return carries() + first_bin_row + cached_rows; }
 
-  __device__ u32 half_of(u32 row) const { return half_of(row, start_ - 4 * first_); }
+  __device__ u32 address_of(u32 row) const { return half_of(row, start_ - 4 * first_); }
 
   // Returns the word's old value. It computes with addresses, since an index would cost two more
   // instructions.
-  __device__ u32 add(u32 row, u32 weight) const {
-    const bool mine = !Windowed || half_of(row) - start_ < 4 * words_;
+  __device__ u32 add_weight(u32 row, u32 weight) const {
+    const bool mine = !Windowed || address_of(row) - start_ < 4 * words_;
     const u32 address =
-        mine ? half_of(row) & ~3U : start_ + 4 * (words_ + spare_words - warp_lanes + lane_index());
+        mine ? address_of(row) & ~3U : start_ + 4 * (words_ + spare_words - warp_lanes + lane_index());
     return atomicAdd(static_cast<u32*>(__cvta_shared_to_generic(address)),
-                     mine ? __funnelshift_r(weight, 0, shift_of(half_of(row))) : 0);
+                     mine ? __funnelshift_r(weight, 0, shift_of(address_of(row))) : 0);
   }
 
   __device__ bool wrapped(u32 row, u32 weight, u32 old) const {
-    return shifted_to_top(half_of(row), old) + weight < weight;
+    return shifted_to_top(address_of(row), old) + weight < weight;
   }
 
   __device__ void carry_if_wrapped(u32 row, u32 weight, u32 old) const {
     if (!wrapped(row, weight, old)) return;
     // The overflow of a low half may wrap the high half too.
     const u32 above = row - first_bin_row + 1;
-    if (half_of(row) % 4 == 0 && old + (weight >> 16) < old && above < adder_.sums.bins.size())
+    if (address_of(row) % 4 == 0 && old + (weight >> 16) < old && above < adder_.sums.bins.size())
       adder_.add(above, u64{1} << 32);
     u32 tag = 0;
     if (row >= first_bin_row) tag = atomicCAS(&tags()[row % cached_rows], 0, row);

@@ -9,7 +9,7 @@
 namespace tally::word_frequency {
 
 struct TableTotals {
-  u64 full;  // the pass must be repeated
+  u64 full;  // a probe gave up, so the pass must be repeated
   // These three are the listing kernel's.
   u64 words;
   u64 letters;
@@ -79,8 +79,9 @@ struct GlobalTable {
     while (true) {
       if (open) {
         // L1 may be stale, but a key is written only once, and claim() corrects a slot that seems empty.
-        const ulonglong2 loaded = __ldca(reinterpret_cast<const ulonglong2*>(key_in(probe.slot)));
-        seen = {loaded.x, loaded.y};
+        asm volatile("ld.global.ca.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(seen.low), "=l"(seen.high)
+                     : "l"(key_in(probe.slot)));
       }
       open &= differs();
       if (__any_sync(all_lanes, open) == 0) return seen.high;

@@ -25,15 +25,15 @@ class SlotCache {
     u32* const entry = &entries_[slot & ((1U << index_bits_) - 1)];
     const u32 tag = (slot >> index_bits_) + 1;
     u32 seen = *entry;
-    const bool claims = (seen == 0) & (tag < one);  // which is false for no_slot
+    const bool claims = (seen == 0) & (tag < half_range);  // which is false for no_slot
     if (__any_sync(all_lanes, claims) != 0) {
       if (claims) seen = atomicCAS(entry, 0, tag);
       seen = claims && seen == 0 ? tag : seen;
       __syncwarp();
     }
-    const bool cached = seen % one == tag;
-    const u32 old = cached ? atomicAdd(entry, one) : 0;
-    if (old >= 0 - one) atomic_add(table.count_of(slot), one);  // the count has wrapped
+    const bool cached = seen % half_range == tag;
+    const u32 old = cached ? atomicAdd(entry, half_range) : 0;
+    if (old >= 0 - half_range) atomic_add(table.count_of(slot), half_range);  // the count has wrapped
     return table.add_one_at(active && !cached, slot);
   }
 
@@ -41,14 +41,15 @@ class SlotCache {
   __device__ void flush(const GlobalTable& table) const {
     for (const u32 i : block_stride(1U << index_bits_)) {
       const u32 entry = entries_[i];
-      if (entry >= one) atomic_add(table.count_of((entry % one - 1) << index_bits_ | i), entry / one);
+      if (entry >= half_range)
+        atomic_add(table.count_of((entry % half_range - 1) << index_bits_ | i), entry / half_range);
     }
   }
 
  private:
   // An entry has a count in its high half. Its low half is a tag, which is the rest of the slot's index plus
   // one.
-  static constexpr u32 one = 1U << 16;
+  static constexpr u32 half_range = 1U << 16;
 
   u32* entries_;
   u32 index_bits_;

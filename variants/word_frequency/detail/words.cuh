@@ -1,6 +1,8 @@
 // Reads the word that starts at a given position of a text in device memory, and makes its key.
 #pragma once
 
+#include <cstring>
+
 #include "harness/api/cuda/text.cuh"
 #include "variants/word_frequency/contract.hpp"
 #include "variants/word_frequency/detail/key.hpp"
@@ -23,8 +25,7 @@ __device__ inline uint4 load_unaligned(const u8* address, u32 length = sizeof(ui
   for (u32 i = 0; i < 3; ++i) {
     const uint2 two =
         skew + length > 8 * i ? __ldg(reinterpret_cast<const uint2*>(address - skew) + i) : uint2{};
-    words[2 * i] = two.x;
-    words[2 * i + 1] = two.y;
+    memcpy(&words[u64{2} * i], &two, sizeof two);
   }
   const auto word = [&](u32 i) { return skew < 4 ? words[i] : words[i + 1]; };
   const auto part = [&](u32 i) { return __funnelshift_r(word(i), word(i + 1), 8 * skew); };
