@@ -22,10 +22,12 @@ __device__ inline u32 ascii_spaces_in(u32 word) {
   return (from_tab & ~past_return) | ~not_blank;
 }
 
-__device__ inline u32 ascii_starts_in(const Chunk& chunk) {
-  u32 spaces = ascii_spaces_in(chunk.before) & top_bits;
+// The starts that follow the one-byte spaces which `spaces_in(word)` marks.
+template <class SpacesIn>
+__device__ u32 starts_after(const Chunk& chunk, const SpacesIn& spaces_in) {
+  u32 spaces = spaces_in(chunk.before) & top_bits;
 #pragma unroll
-  for (const u32 word : chunk.words) spaces = spaces >> 1 | (ascii_spaces_in(word) & top_bits);
+  for (const u32 word : chunk.words) spaces = spaces >> 1 | (spaces_in(word) & top_bits);
   return moved_later(spaces, 1) & ~spaces;
 }
 
@@ -47,7 +49,7 @@ __device__ inline bool is_ascii(const Chunk& chunk) {
 
 // The mask of the word starts that the chunk owns.
 __device__ inline u32 starts_in(Bytes text, const Chunk& chunk, bool ascii) {
-  return (ascii ? ascii_starts_in(chunk) : unicode_starts_in(text, chunk)) & own_starts;
+  return (ascii ? starts_after(chunk, ascii_spaces_in) : unicode_starts_in(text, chunk)) & own_starts;
 }
 
 // The whole warp calls these two. It votes for one path, since a divergent warp would run both.

@@ -55,7 +55,7 @@ std::vector<std::string> short_unicode_texts() {
 
 std::vector<std::string> long_unicode_texts(u64 size) {
   return {spaced(size, 1, "x"), spaced(size / 4, 20, "x"), spaced(size / 4, 12, "\u3001"),
-          spaced(size / 2, 2500, "x")};
+          spaced(size / 2, 2500, "x"), spaced(size / 4, 200, "\u0434\u0430 \u0436")};
 }
 
 }  // namespace tally::word_count
