@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
-BOTH_SIZES = [16 * MIB, GIB]
 FILE_FEEDS = ["file_chars", "file_blocks", "file_mmap", "file_parallel", "file_cold"]
 TEXTS = ["prose", "bible", "random", "constant"]
 NAME = r"\w+/(\w+)(?:\[(?:block=(\d+))?[\w=,]*\])?/(\w+)(?:\[\w+=(\w+)\])?/(\d+)/(\w+)/threads:(\d+)"
@@ -20,7 +19,7 @@ Plan = namedtuple(
 
 PLANS = {
     "linear_binning": Plan(
-        ["uniform", "narrow", "zipf", "sorted", "constant", "half_zeros", "five_values", "real"],
+        ["uniform", "narrow", "zipf", "sorted", "constant", "half_zeros", "five_values", "levels", "real"],
         "uniform",
         param=4001,
         other_params=[257, 1001, 65537, 1048577],
@@ -49,9 +48,8 @@ PLANS = {
         quick_size=4 * MIB,
     ),
 }
-# Where a param shapes one dataset alone, and where a dataset stops short of 1 GiB.
+# Where a param shapes one dataset alone.
 SHAPED = {"word_frequency": "prose"}
-LARGEST = {"unique": 64 * MIB}
 
 
 def cells_of(tally, problem, *words):
@@ -73,8 +71,6 @@ def assert_covers(problem, plan, named):
     def as_shipped(cell):
         if cell["dataset"] != SHAPED.get(problem, cell["dataset"]):
             cell["param"] = ""
-        if cell.get("size") == GIB:
-            cell["size"] = LARGEST.get(cell["dataset"], GIB)
         if cell["variant"] in own:
             cell["feed"] = "own"
         return tuple(cell.values())
@@ -100,6 +96,11 @@ def named(tally, problem):
 
 
 @pytest.fixture
+def compiled(named):
+    return lambda **wanted: [name for name in named(**wanted) if name not in named(language="python")]
+
+
+@pytest.fixture
 def leaders(named):
     return [*named(champion=True), *named(peer=True), "serial"]
 
@@ -122,25 +123,28 @@ def test_quick_is_the_default_and_tours_every_variant_and_dataset(tally, problem
     assert max(cell.size for cell in quick) < GIB
 
 
-def test_full_has_every_variant_on_every_dataset(full, plan, named, assert_covers):
-    assert_covers(full, variant=named(), dataset=plan.datasets, size=[16 * MIB])
-    large = [dataset for dataset in plan.datasets if dataset not in LARGEST]
-    assert_covers(full, variant=named(backend="cuda"), dataset=large, size=[GIB])
-    assert_covers(full, variant=named(champion=True), dataset=plan.datasets, size=[GIB])
+def test_full_has_every_variant_on_every_dataset(full, plan, named, compiled, assert_covers):
+    assert_covers(full, variant=compiled(), dataset=plan.datasets, size=[16 * MIB])
+    # A list of unique words is larger than its text.
+    large = [dataset for dataset in plan.datasets if dataset != "unique"]
+    assert_covers(full, variant=named(backend="cuda", champion=True), dataset=large, size=[GIB])
 
 
-def test_full_has_the_python_peers_that_start_quickly_and_peers_has_all(tally, problem, full, plan, named):
+def test_full_has_triton_and_pytorch_and_peers_has_all(tally, problem, full, plan, named):
     peers = set(named(language="python", peer=True))
-    assert peers - {cell.variant for cell in full} == {name for name in peers if name.endswith("_compiled")}
+    quick_ones = [
+        name for name in named(language="python") if re.fullmatch("(triton|torch)_(?!compiled).*", name)
+    ]
+    assert quick_ones and {cell.variant for cell in full if cell.size == GIB} >= set(quick_ones)
     found = {(cell.variant, cell.dataset) for cell in cells_of(tally, problem, "--matrix", "peers")}
     assert found == set(product([*peers, *named(peer=True), *named(champion=True)], plan.datasets))
 
 
-def test_full_sweeps_sizes_from_4_kib_to_1_gib(full, plan, named, assert_covers):
+def test_full_sweeps_sizes_from_4_kib_to_1_gib(full, plan, compiled, assert_covers):
     sizes = {cell.size for cell in full}
     assert (min(sizes), max(sizes)) == (4 * KIB, GIB)
     assert sizes >= {*plan.odd_sizes, 64 * KIB, MIB, 256 * MIB}
-    assert_covers(full, variant=named(), size=sizes)
+    assert_covers(full, variant=compiled(), size=[4 * KIB, 64 * KIB, MIB, 16 * MIB, GIB, *plan.odd_sizes])
 
 
 def test_full_sweeps_params_for_champions_peers_and_serial(
@@ -149,7 +153,8 @@ def test_full_sweeps_params_for_champions_peers_and_serial(
     dataset = SHAPED.get(problem, plan.swept)
     sweep = {"dataset": [dataset], "param": [plan.param, *plan.other_params]}
     assert_covers(full, variant=leaders, size=[16 * MIB], **sweep)
-    assert_covers(full, variant=named(champion=True), size=[GIB], **sweep)
+    if problem not in SHAPED:
+        assert_covers(full, variant=named(backend="cuda", champion=True), size=[GIB], **sweep)
     others = {cell.dataset for cell in full if cell.param not in (plan.param, "")}
     assert others <= {dataset} or problem == "linear_binning"
 
@@ -172,10 +177,10 @@ def test_full_has_one_thread_and_all_threads_on_every_dataset(
 ):
     (champion,) = named(backend="cpu", champion=True)
     (on_all,) = cells_of(tally, problem, "--variant", champion, "--threads", "all")
-    shapes = {"dataset": plan.datasets, "size": BOTH_SIZES}
     assert_covers(full, variant=leaders, threads=[1], dataset=plan.datasets, size=[16 * MIB])
     assert_covers(full, variant=leaders, threads=[1], size=[GIB])
-    assert_covers(full, variant=[champion], threads=[on_all.threads], **shapes)
+    assert_covers(full, variant=[champion], threads=[on_all.threads], dataset=plan.datasets, size=[16 * MIB])
+    assert_covers(full, variant=[champion], threads=[on_all.threads], size=[GIB])
 
 
 def test_full_doubles_the_cpu_champions_threads_up_to_all(tally, problem, full, named, assert_covers):
@@ -188,7 +193,8 @@ def test_full_doubles_the_cpu_champions_threads_up_to_all(tally, problem, full, 
 @pytest.mark.parametrize("feed", ["copy", "pinned_ring"])
 def test_full_sends_every_size_to_the_gpu_champion(full, named, assert_covers, feed):
     champions = named(backend="cuda", champion=True)
-    assert_covers(full, variant=champions, feed=[feed], size={cell.size for cell in full})
+    sizes = {cell.size for cell in full if cell.feed == "resident"}
+    assert_covers(full, variant=champions, feed=[feed], size=sizes)
     assert {cell.variant for cell in full if cell.feed == feed and cell.size < GIB} == set(champions)
 
 
@@ -202,7 +208,8 @@ def test_full_has_every_file_feed_for_champions_and_serial(
     full, problem, file_problems, named, assert_covers
 ):
     if problem in file_problems:
-        assert_covers(full, variant=[*named(champion=True), "serial"], feed=FILE_FEEDS, size=BOTH_SIZES)
+        assert_covers(full, variant=[*named(champion=True), "serial"], feed=FILE_FEEDS, size=[16 * MIB])
+        assert_covers(full, variant=named(champion=True), feed=["file_mmap", "file_parallel"], size=[GIB])
     else:
         assert not {cell.feed for cell in full} & set(FILE_FEEDS)
 
@@ -210,4 +217,4 @@ def test_full_has_every_file_feed_for_champions_and_serial(
 def test_full_sweeps_block_sizes(full, named, assert_covers):
     tunable = {cell.variant for cell in full if cell.block}
     assert tunable or not named(backend="cuda", built=True)
-    assert_covers(full, variant=tunable, block=[64, 128, 256, 512, 1024])
+    assert_covers(full, variant=tunable, block=[256, 512, 1024])

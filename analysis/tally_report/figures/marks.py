@@ -25,6 +25,8 @@ OUTLINES: dict[str, list[tuple[float, float]]] = {
     "hourglass": [(-0.9, -1), (0.9, -1), (0.15, 0), (0.9, 1), (-0.9, 1), (-0.15, 0)],
     "bar": [(-1, -0.4), (1, -0.4), (1, 0.4), (-1, 0.4)],
     "dome": [(math.cos(i * math.pi / 12), 1.2 * math.sin(i * math.pi / 12) - 0.6) for i in range(13)],
+    "pillar": [(-0.4, -1), (0.4, -1), (0.4, 1), (-0.4, 1)],
+    "bowl": [(math.cos(i * math.pi / 12), 0.6 - 1.2 * math.sin(i * math.pi / 12)) for i in range(13)],
 }
 SHAPES = {name: Path([*outline, outline[0]], closed=True) for name, outline in OUTLINES.items()}
 

@@ -13,12 +13,12 @@ from tally_report.results import Run
 COLOURS = (
     "#332288", "#e69f00", "#117733", "#cc6677", "#56b4e9", "#882255",
     "#999933", "#0072b2", "#d55e00", "#44aa99", "#aa4499", "#555555",
-    "#7a4a12", "#b49be0", "#6cc52a", "#f08fc8",
+    "#7a4a12", "#b49be0", "#6cc52a", "#f08fc8", "#004949", "#c2a500",
 )  # fmt: skip
-# Matplotlib's other markers all look like a circle at a small size, so the last four are our own shapes.
+# Matplotlib's other markers all look like a circle at a small size, so the last six are our own shapes.
 MARKERS = (
     "o", "s", "^", "v", "D", "P", "X", "*", "<", ">", "p", "d",
-    "bow tie", "hourglass", "bar", "dome",
+    "bow tie", "hourglass", "bar", "dome", "pillar", "bowl",
 )  # fmt: skip
 PREFERRED = 12  # Later colours and markers are used only in a problem with more variants.
 

@@ -68,7 +68,7 @@ def all_cells(run: Run) -> Table:
         [
             Column("Variant", weight=1.6),
             Column("Role", weight=0),
-            Column("Tuning", weight=1.1),
+            Column("Tuning", weight=1.2),
             Column("Dataset", weight=1.5),
             Column("Size", numeric=True, weight=1.4),
             Column("Feed", weight=1.1),
@@ -76,7 +76,7 @@ def all_cells(run: Run) -> Table:
             Column("GB/s", numeric=True),
             *(Column(f"{heading}, µs", numeric=True, weight=0) for heading in ("Median", "Low", "High")),
             Column("Error", numeric=True, weight=0.8),
-            Column("Status", weight=1.6),
+            Column("Status", weight=1.5),
         ],
         map(row, run.cells),
     )
