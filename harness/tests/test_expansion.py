@@ -89,7 +89,17 @@ def test_a_group_may_name_its_back_end(tally, cells):
 
 
 def test_a_star_is_every_dataset(cells):
-    datasets = ("uniform", "narrow", "zipf", "sorted", "constant", "half_zeros", "five_values", "real")
+    datasets = (
+        "uniform",
+        "narrow",
+        "zipf",
+        "sorted",
+        "constant",
+        "half_zeros",
+        "five_values",
+        "levels",
+        "real",
+    )
     assert cells("--variant", "serial", "--dataset", "*") == [name(dataset=dataset) for dataset in datasets]
 
 
