@@ -92,7 +92,11 @@ Piece Streamer::cut_at(u64 base, u64 until) {
   u64 bytes = instance_->on_device() ? longest_window_bytes
                                      : std::max(source_.best_window_bytes(), input_per_output * merged_bytes);
   // A search's windows start short and double, so that little is read beyond an early match.
-  if (!problem_.reads_every_byte()) bytes = std::min(bytes, shortest_device_window + base * item_bytes);
+  // A device is sent the next window before this one's answer is known, so it takes a short rest at once.
+  const u64 doubled = shortest_device_window + base * item_bytes;
+  const bool short_rest =
+      instance_->on_device() && source_.items() && (*source_.items() - base) * item_bytes <= 4 * doubled;
+  if (!problem_.reads_every_byte() && !short_rest) bytes = std::min(bytes, doubled);
   const WaitFor wait_for = [&](u64 first, u64 count) { return source_.wait_for(first, count); };
   const Fetch fetch = [&](u64 first, u64 last) { return source_.fetch(first, last); };
   for (u64 window = fixed_window_.value_or(std::clamp<u64>(bytes / item_bytes, 1, until - base));;

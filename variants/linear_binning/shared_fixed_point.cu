@@ -38,7 +38,7 @@ __device__ void bin_share(Span<const float> samples, u32 first_bin, Layout layou
   wait_for_previous_kernel();  // which clears the output
   adder.merge(first_bin, layout.bins, [&](u32 bin) { return table.weight(first_bin_row + bin - first_bin); });
   hot.merge([&](u32 row) { return table.weight(row); },
-            [&](u32 bin, u64 weight) { adder.add(first_bin + bin, weight); });
+            [&](u32 row, u64 weight) { adder.add(first_bin + row - first_bin_row, weight); });
   add_from_warp(adder.sums.rejected, rejected);
 }
 

@@ -32,17 +32,17 @@ class GrowingTable {
     fill_and_list(text, recent_words_, output, kept, stream, [&](const GlobalTable& table) {
       for_each_launch(text, most_tiles, [&](Tiles tiles) { add_words(table, tiles); });
     });
+    allocate(slots_for(recent_words_, text), min_slots);  // so that only the first of similar calls allocates
   }
 
   // `fill(table)` queues kernels that add about `expected_words` distinct words of `text` to an empty table.
   template <class Fill>
   void fill_and_list(Bytes text, u64 expected_words, Output& output, ListSize kept, Stream stream,
                      const Fill& fill) {
-    // Spare slots shorten the probes, but must be cleared and listed, and spread the words over more of L2.
-    u64 slots = std::clamp(expected_words * 5 / 2, std::min(text.size() / 16, first_slots), 2 * text.size());
+    u64 slots = slots_for(expected_words, text);
     u64 fewest_slots = min_slots;
     for (bool hashes_collide = false;;) {
-      slots = allocate(std::clamp(slots, min_slots, max_slots), fewest_slots);
+      slots = allocate(std::min(slots, max_slots), fewest_slots);
       const GlobalTable table = empty_table(text, slots, hashes_collide, stream);
       fill(table);
       const TableTotals totals = list(table, output, kept, stream);
@@ -62,8 +62,7 @@ class GrowingTable {
 
  private:
   static constexpr u64 min_slots = 64;
-  static constexpr u64 first_slots = u64{1} << 18;
-  static constexpr u64 max_slots_in_l2 = u64{1} << 20;
+  static constexpr u64 max_slots_in_l2 = u64{1} << 21;
   static constexpr u64 large_slots = u64{1} << 23;
   static constexpr u64 max_slots = no_slot;
   // A table that is half full nearly never needs this many.
@@ -71,6 +70,13 @@ class GrowingTable {
 
   static constexpr u32 sector = 32;  // the bytes of an interleaved slot, and of the totals
   static_assert(sizeof(TableTotals) == sector);
+
+  // Spare slots shorten the probes, but must be cleared and listed, and spread the words over more of L2.
+  // A longer text repays more of them.
+  static u64 slots_for(u64 words, Bytes text) {
+    const u64 least = std::min(text.size() / 16, std::clamp<u64>(text.size() / 1024, 1 << 18, 1 << 20));
+    return std::clamp(std::clamp(words * 5 / 2, least, 2 * text.size()), min_slots, max_slots);
+  }
 
   bool counts_apart(u64 slots) const { return always_apart_ || slots <= max_slots_in_l2; }
   u64 bytes_for(u64 slots) const {

@@ -21,8 +21,8 @@ struct Layout {
   u32 bytes;
   u64 hash_mask;
   u32 cache_start = threads * bytes_per_thread;
-  // A quarter suits both English, whose words are short, and Russian, whose words mostly are not.
-  u32 cache_bits = SlotCache::index_bits_for((bytes - cache_start) / 4);
+  // A third suits both English, whose words are short, and Russian, whose words mostly are not.
+  u32 cache_bits = SlotCache::index_bits_for((bytes - cache_start) / 3);
   NarrowTable::Shape narrow{cache_start + SlotCache::bytes_for(cache_bits), bytes, hash_mask};
 };
 
@@ -100,20 +100,25 @@ class ShortWordCache {
       const u64 block_tiles = std::max<u64>(ceil_div(tiles.count, residency_.blocks), min_warps);
       Residency fitted = residency_;
       fitted.threads = std::min<u64>(shape_.threads, block_tiles * warp_lanes);
-      // The slow path reads words again, and keeps many loads in flight, so a seventh is left for L1.
+      const u64 block_bytes = block_tiles * tile_step;
+      const u64 table_bytes = std::min(block_bytes, (32 << 10) + block_bytes / 16);
+      // The slow path reads words again, so a seventh is left for L1, or two if most words take that path.
+      const u64 most_bytes = u64{shape_.bytes} / 7 * (long_words_ ? 5 : 6);
       fitted.shared_bytes =
-          std::min<u64>(u64{shape_.bytes} / 7 * 6 / sizeof(uint4) * sizeof(uint4),
-                        fitted.threads * u64{Layout::bytes_per_thread} + block_tiles * tile_step);
+          std::min(most_bytes, fitted.threads * u64{Layout::bytes_per_thread} + table_bytes) / sizeof(uint4) *
+          sizeof(uint4);
       launch(count_words, tiles.grid(fitted), stream, table, tiles,
              Layout{fitted.threads, static_cast<u32>(fitted.shared_bytes), table.hash_mask});
     };
     table_.count(text, output, stream, add_words, Tiles::most, kept);
+    long_words_ = output.letters.size() > 12 * output.entries.size();
   }
 
   GrowingTable table_;
   WindowLists windows_;
   BlockShape shape_;
   Residency residency_;
+  bool long_words_ = false;  // in the last text or window
 };
 
 TALLY_VARIANT(ShortWordCache, .summary = "Short words hit a cache in shared memory; only the rest are queued",

@@ -46,10 +46,12 @@ struct RowAndFraction {
 
 // Adding 2^23 and rounding down leaves the floor in the low bits, which saves two slow conversions. It is
 // valid below 2^23, which is far more bins than shared memory can hold.
-__device__ inline RowAndFraction split_sample(float sample) {
+__device__ inline RowAndFraction split_sample(float sample, float rows_per_bin) {
   const float shifted = __fadd_rd(sample, 0x1p23F);
-  return {__float_as_uint(shifted) - __float_as_uint(0x1p23F) + first_bin_row,
-          __float2uint_rn((sample - (shifted - 0x1p23F)) * fixed_one)};
+  const float bin = shifted - 0x1p23F;
+  const float row = rows_per_bin == 1 ? shifted : __fmaf_rd(bin, rows_per_bin, 0x1p23F);
+  return {__float_as_uint(row) - __float_as_uint(0x1p23F) + first_bin_row,
+          __float2uint_rn((sample - bin) * fixed_one)};
 }
 
 // Whether the warp's samples are all on the grid. It is false for -0.0, which then takes the slow path.
@@ -68,13 +70,15 @@ __device__ inline bool all_in_one_row(const RowAndFraction (&at)[4]) {
 }
 
 // Adds a block's share of the samples to a table, and returns how many of this thread's were rejected. It
-// first calls `clear()`, chooses the hot bins and synchronises the block. A table has `copies()`, and:
+// first calls `clear()`, chooses the hot bins and synchronises the block. A table has `rows_per_bin`,
+// `copies()`, and:
 //   add_run(row, fractions)   from one lane, for a warp whose `warp_samples` samples are all in one row
 //   add(RowAndFraction[4])    from a whole warp
 //   add(RowAndFraction)       from a single thread
 template <int Vectors, class Schedule, class Clear, class Table>
 __device__ u32 add_samples(Span<const float> samples, float top, Schedule schedule, const Clear& clear,
                            HotBins& hot, Table& table) {
+  const auto split = [](float sample) { return split_sample(sample, Table::rows_per_bin); };
   const auto prepare = [&] {
     clear();
     // Choosing takes about a microsecond, which a short share would not win back.
@@ -84,17 +88,17 @@ __device__ u32 add_samples(Span<const float> samples, float top, Schedule schedu
       // All blocks take the same samples, since the windows of a table must agree on the hot bins.
       const u32 seed = (threadIdx.x + 1) * 0x9E3779B1;
       const float sample = samples[__umulhi((seed ^ seed >> 15) * 0x85EBCA6B, samples.size())];
-      return on_grid(sample, top) ? split_sample(sample).row : 0;
+      return on_grid(sample, top) ? split(sample).row : 0;
     };
     hot.choose(sampled_row, table.copies());
   };
   u32 rejected = 0;
   const auto checked = [&](float sample) {
     rejected += on_grid(sample, top) ? 0 : 1;
-    return on_grid(sample, top) ? split_sample(sample) : RowAndFraction{rejected_row(), 0};
+    return on_grid(sample, top) ? split(sample) : RowAndFraction{rejected_row(), 0};
   };
   const auto four = [&](float4 v) {
-    RowAndFraction at[4] = {split_sample(v.x), split_sample(v.y), split_sample(v.z), split_sample(v.w)};
+    RowAndFraction at[4] = {split(v.x), split(v.y), split(v.z), split(v.w)};
     if (!all_on_grid(v, top)) {
       int i = 0;
       for_each_of(v, [&](float sample) { at[i++] = checked(sample); });

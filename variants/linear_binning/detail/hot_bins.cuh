@@ -43,7 +43,7 @@ class HotBins {
     return __shfl_sync(all_lanes, row_, static_cast<int>(slot)) == row ? row_in_slot(slot) : row;
   }
 
-  // Calls `add(bin, weight)` with the sums of the copies. The whole block calls it, and has one warp per
+  // Calls `add(row, weight)` with the sums of the copies. The whole block calls it, and has one warp per
   // slot.
   template <class WeightOf, class Add>
   __device__ void merge(const WeightOf& weight_of, const Add& add) const {
@@ -52,7 +52,7 @@ class HotBins {
     u64 weight = weight_of(threadIdx.x);
     for (int distance = 2; distance < warp_lanes; distance *= 2)
       weight += __shfl_xor_sync(all_lanes, weight, distance);
-    if (lane_index() < 2) add(row - first_bin_row + lane_index(), weight);
+    if (lane_index() < 2) add(row + lane_index(), weight);
   }
 
  private:

@@ -21,6 +21,8 @@ struct Layout {
 
 class SharedTable {
  public:
+  static constexpr float rows_per_bin = 1;
+
   __device__ explicit SharedTable(Layout layout)
       : layout_(layout),
         counts_(__cvta_generic_to_shared(shared_memory<u32>() + (threadIdx.x & (copies() - 1)))),

@@ -2,6 +2,10 @@
 // fixed-point weight, which is 256 samples' worth. From 2^15 up a float32 has only 8 bits of fraction, so two
 // bins share a word there with no loss. Carries go to the output, except those of the first bins to overflow:
 // these are the busiest, and their global atomics would set the speed, so a small cache counts them.
+//
+// Quantized samples often fall a power of two apart, so the table is padded against bank conflicts: about
+// every 31 rows comes a gap. A sample adds to its bin's row and the next, so a gap belongs to the bin after
+// it.
 #pragma once
 
 #include "variants/linear_binning/detail/fixed_point.cuh"
@@ -12,15 +16,18 @@ namespace tally::linear_binning {
 template <bool Windowed>
 class WeightTable {
   static constexpr u32 cached_rows = 512;
+  static constexpr u32 rows_per_1024_bins = 1057;
 
  public:
+  static constexpr float rows_per_bin = rows_per_1024_bins / 1024.0F;
+
   // These follow the window: counts of carries, for the rows that are no bins and for the cache; the cache's
   // tags; and a word for each lane. Samples of other windows add zero to that, which is quicker than a
   // branch.
   static constexpr u32 spare_words = first_bin_row + 2 * cached_rows + warp_lanes;
 
   // Includes the bin above the top.
-  static u32 words_for(u32 bins) { return half_of(first_bin_row + bins, 0) / sizeof(u32) + 1; }
+  static u32 words_for(u32 bins) { return half_of(row_of(bins), 0) / sizeof(u32) + 1; }
 
   __device__ WeightTable(u32 first, u32 words, OutputAdder adder)
       : first_(first), words_(words), start_(__cvta_generic_to_shared(shared_memory<u32>())), adder_(adder) {}
@@ -70,15 +77,20 @@ class WeightTable {
   // The whole block calls it, after synchronising.
   __device__ void merge(const HotBins& hot) const {
     const u32* const words = shared_memory<u32>();
-    const auto first_bin_in = [&](u32 word) {
-      const u32 row = word < first_paired ? word : 2 * word - first_paired;
-      return min(max(row, first_bin_row) - first_bin_row, static_cast<u32>(adder_.sums.bins.size()));
-    };
-    const u32 first = first_bin_in(first_);
-    adder_.merge(first, first_bin_in(first_ + words_) - first, [&](u32 bin) {
-      const u32 row = first_bin_row + bin;
-      const u32 weight = shifted_to_top(half_of(row, 0), words[half_of(row, 0) / sizeof(u32) - first_]);
+    const auto weight_in = [&](u32 row) -> u64 {
+      const u32 word = half_of(row, 0) / sizeof(u32) - first_;
+      const u32 weight = word < words_ ? shifted_to_top(half_of(row, 0), words[word]) : 0;
       return row < first_paired ? weight : weight & 0xFFFF0000;
+    };
+    const auto first_bin_in = [](u32 word) {
+      return bin_of(max(word < first_paired ? word : 2 * word - first_paired, first_bin_row));
+    };
+    // The window may end with the gap of the next one's first bin.
+    const auto bins = static_cast<u32>(adder_.sums.bins.size());
+    const u32 first = min(first_bin_in(first_), bins);
+    adder_.merge(first, min(first_bin_in(first_ + words_) + 1, bins) - first, [&](u32 bin) {
+      const bool has_gap = bin != 0 && row_of(bin - 1) != row_of(bin) - 1;
+      return weight_in(row_of(bin)) + (has_gap ? weight_in(row_of(bin) - 1) : 0);
     });
     for (const u32 i : block_stride(cached_rows)) {
       if (tags()[i] != 0) add_carries(tags()[i], carries()[first_bin_row + i]);
@@ -86,12 +98,17 @@ class WeightTable {
     if (first_ != 0) return;
     end_run();
     hot.merge([&](u32 row) { return u64{carries()[row]} << 32 | words[row]; },
-              [&](u32 bin, u64 weight) { adder_.add(bin, weight); });
+              [&](u32 row, u64 weight) { adder_.add(bin_of(row), weight); });
   }
 
  private:
   // The first row that shares a word. It is even, and above bin 2^15, which gets finer fractions from below.
-  static constexpr u32 first_paired = first_bin_row + (1U << 15) + 2;
+  static constexpr u32 first_paired = first_bin_row + 32 * rows_per_1024_bins + 2;
+
+  TALLY_HOST_DEVICE static u32 row_of(u32 bin) { return first_bin_row + bin * rows_per_1024_bins / 1024; }
+  __device__ static u32 bin_of(u32 row) {
+    return ((row - first_bin_row) * 1024 + rows_per_1024_bins - 1) / rows_per_1024_bins;
+  }
 
   // The address of a row's 16-bit half, in a table at `start`. A row with a whole word counts as its high
   // half.
@@ -127,25 +144,26 @@ class WeightTable {
   __device__ void carry_if_wrapped(u32 row, u32 weight, u32 old) const {
     if (!wrapped(row, weight, old)) return;
     // The overflow of a low half may wrap the high half too.
-    const u32 above = row - first_bin_row + 1;
-    if (address_of(row) % 4 == 0 && old + (weight >> 16) < old && above < adder_.sums.bins.size())
-      adder_.add(above, u64{1} << 32);
+    if (address_of(row) % 4 == 0 && old + (weight >> 16) < old) add_above(row, u64{1} << 32);
     u32 tag = 0;
     if (row >= first_bin_row) tag = atomicCAS(&tags()[row % cached_rows], 0, row);
     if (tag != 0 && tag != row) return add_carries(row, 1);
     atomicAdd(&carries()[row < first_bin_row ? row : first_bin_row + row % cached_rows], 1);
   }
 
-  // A low half overflows into the next bin's half, so that bin is corrected too.
+  // A low half overflows into the next row's half, so that row is corrected too.
   __device__ void add_carries(u32 row, u64 count) const {
-    const u32 bin = row - first_bin_row;
-    adder_.add(bin, count << 32);
-    if (half_of(row, 0) % 4 == 0 && bin + 1 < adder_.sums.bins.size()) adder_.add(bin + 1, 0 - (count << 16));
+    adder_.add(bin_of(row), count << 32);
+    if (half_of(row, 0) % 4 == 0) add_above(row, 0 - (count << 16));
+  }
+
+  __device__ void add_above(u32 row, u64 weight) const {
+    if (bin_of(row + 1) < adder_.sums.bins.size()) adder_.add(bin_of(row + 1), weight);
   }
 
   __device__ void end_run() const {
-    adder_.add(run_.row - first_bin_row, fixed_weight(run_.count, run_.fractions, 0));
-    adder_.add(run_.row - first_bin_row + 1, run_.fractions);
+    adder_.add(bin_of(run_.row), fixed_weight(run_.count, run_.fractions, 0));
+    adder_.add(bin_of(run_.row) + 1, run_.fractions);
   }
 
   u32 first_;
