@@ -7,12 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tally_report import figures
+from tally_report import figures, output
 from tally_report.analysis import answers, study
 from tally_report.analysis.study import Study
 from tally_report.errors import InputError, NothingToDrawError
 from tally_report.figures import saving
-from tally_report.output import files
 from tally_report.paper import findings
 from tally_report.results import labels
 from tally_report.tables import formats, summaries
@@ -38,15 +37,16 @@ def block(subject: Study) -> str:
 
 def description(subject: Study) -> str:
     """The figure in words, for a screen reader. It does not depend on matplotlib's version."""
-    found = (answers.find(run) for run in subject.runs)
-    text = " ".join(f"{labels.title(each.run)}: {' '.join(answers.sentences(each))}" for each in found)
+    text = " ".join(
+        f"{labels.title(each.run)}: {' '.join(answers.sentences(each))}" for each in subject.answers
+    )
     return f"<desc>{html.escape(text)}</desc>"
 
 
 def figure(subject: Study) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "figure.svg"
-        saving.write(figures.summarise("overview", subject), path)
+        saving.write(figures.draw("overview", subject, {}), path)
         return path.read_text(encoding="utf-8").replace(
             "<metadata>", f"{description(subject)}\n <metadata>", 1
         )
@@ -63,8 +63,8 @@ def main() -> int:
     try:
         (subject,) = study.load([ROOT / RESULTS])
         text, drawing = readme((ROOT / "README.md").read_text(encoding="utf-8"), subject), figure(subject)
-        files.replace(ROOT / "README.md", text)
-        files.replace(ROOT / FIGURE, drawing)
+        output.replace(ROOT / "README.md", text)
+        output.replace(ROOT / FIGURE, drawing)
     except (InputError, NothingToDrawError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

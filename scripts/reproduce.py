@@ -9,9 +9,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from tally_report import cli, load
+from tally_report import cli, load, output
 from tally_report.errors import InputError
-from tally_report.output import files
 from tally_report.reproduce import headline
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,7 +26,7 @@ def write_matrices(published: Path, problems: Sequence[str], out: Path) -> list[
     if out.is_dir() and any(out.iterdir()):
         raise InputError(f"{out} is not empty; choose another --out")
     for path, matrix in matrices.items():
-        files.replace(path, json.dumps(matrix, indent=2) + "\n")
+        output.replace(path, json.dumps(matrix, indent=2) + "\n")
     return list(matrices)
 
 

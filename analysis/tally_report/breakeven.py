@@ -1,27 +1,17 @@
 """Finds the input size from which the GPU is faster than the CPU champion, on each feed."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from itertools import groupby
 
 from tally_report.results import Cell, Measured, Run, Variant, feeds, group, is_ranked
 from tally_report.selection import select_feeds
 
 
-class Lead(Enum):
-    CPU = "cpu"
+class Lead(StrEnum):
+    CPU = "CPU leads"
     TIE = "tie"
-    GPU = "gpu"
-
-
-class Verdict(Enum):
-    """Where the GPU leads, among the sizes that were compared."""
-
-    ALWAYS = "always"
-    OVERTAKES = "overtakes"  # from some size up to the largest
-    PARTLY = "partly"  # at some sizes, but not at the largest
-    NEVER = "never"
-    UNKNOWN = "unknown"  # no size was compared
+    GPU = "GPU leads"
 
 
 @dataclass(frozen=True)
@@ -54,54 +44,27 @@ class CellPair:
 
 
 @dataclass(frozen=True)
-class LeadRange:
-    """Consecutive compared sizes at which the same side leads."""
-
-    lead: Lead
-    sizes: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Gap:
-    """A size that could not be compared. A side that was not run is None."""
-
-    size: int
-    cpu: Cell | None
-    gpu: Cell | None
-
-
-@dataclass(frozen=True)
 class Breakeven:
     """One GPU variant on one feed. Only `payback_bytes` extrapolates beyond the compared sizes."""
 
     feed: str
     variant: Variant
     pairs: tuple[CellPair, ...]  # by rising size
-    gaps: tuple[Gap, ...]
+    gaps: dict[int, tuple[Cell | None, Cell | None]]  # the CPU's and GPU's cell at each other size, if run
     # Other CPU cells that beat the GPU where it leads, such as a plain loop on a small input.
     cpu_wins: tuple[CellPair, ...]
     startup_ns: float | None
 
     @property
-    def lead_ranges(self) -> list[LeadRange]:
-        return [
-            LeadRange(lead, tuple(pair.size for pair in pairs))
-            for lead, pairs in groupby(self.pairs, lambda pair: pair.lead)
-        ]
-
-    @property
-    def verdict(self) -> Verdict:
-        leads = [each.lead for each in self.lead_ranges]
-        if not leads:
-            return Verdict.UNKNOWN
-        if leads[-1] is Lead.GPU:
-            return Verdict.ALWAYS if len(leads) == 1 else Verdict.OVERTAKES
-        return Verdict.PARTLY if Lead.GPU in leads else Verdict.NEVER
+    def lead_ranges(self) -> list[tuple[Lead, list[int]]]:
+        """Consecutive compared sizes at which the same side leads."""
+        ranges = groupby(self.pairs, lambda pair: pair.lead)
+        return [(lead, [pair.size for pair in pairs]) for lead, pairs in ranges]
 
     @property
     def leads_from(self) -> int | None:
         """The smallest compared size from which the GPU leads at every larger one."""
-        return self.lead_ranges[-1].sizes[0] if self.verdict in (Verdict.ALWAYS, Verdict.OVERTAKES) else None
+        return next((sizes[0] for lead, sizes in self.lead_ranges[-1:] if lead is Lead.GPU), None)
 
     @property
     def crossing(self) -> tuple[int, int] | None:
@@ -109,10 +72,10 @@ class Breakeven:
 
         A tie does not narrow it, since the crossing may be on either side of a tie.
         """
-        decided = [each for each in self.lead_ranges[:-1] if each.lead is not Lead.TIE]
-        if self.leads_from is None or not decided or decided[-1].lead is not Lead.CPU:
+        if self.leads_from is None:
             return None
-        return decided[-1].sizes[-1], self.leads_from
+        decided = [pair for pair in self.pairs if pair.size < self.leads_from and pair.lead is not Lead.TIE]
+        return (decided[-1].size, self.leads_from) if decided and decided[-1].lead is Lead.CPU else None
 
     @property
     def payback_bytes(self) -> float | None:
@@ -136,24 +99,28 @@ def find(run: Run) -> list[Breakeven]:
     device = [c for c in cells if c.backend == "cuda" and (c.champion or c.feed == feeds.OWN)]
     order = feeds.in_order(cell.feed for cell in device)
     device.sort(key=lambda cell: (order.index(cell.feed), cell.variant.name))
-    return [
-        _compare(run, host, same) for same in group(device, lambda cell: (cell.feed, cell.variant)).values()
-    ]
+    by_feed = group(device, lambda cell: (cell.feed, cell.variant))
+    return [_compare(run, host, same) for same in by_feed.values()]
 
 
 def _compare(run: Run, cpu_cells: list[Cell], gpu_cells: list[Cell]) -> Breakeven:
     feed, variant = gpu_cells[0].feed, gpu_cells[0].variant
     cpu, gpu = _by_size(cpu_cells, feeds.cpu_feed(feed)), _by_size(gpu_cells, feed)
-    pairs, gaps = [], []
+    pairs, gaps, cpu_wins = [], {}, []
     # A transfer is not missing at the sizes where only the resident feed was swept.
     for size in sorted(gpu.keys() if feed in feeds.TRANSFERS else gpu.keys() | cpu.keys()):
         host, device = cpu.get(size), gpu.get(size)
         if is_ranked(host) and is_ranked(device):
             pairs.append(CellPair(host, device))
         else:
-            gaps.append(Gap(size, host, device))
-    cpu_wins = [win for pair in pairs if pair.lead is Lead.GPU and (win := _cpu_win(run, pair))]
-    return Breakeven(feed, variant, tuple(pairs), tuple(gaps), tuple(cpu_wins), run.cuda_startup_ns)
+            gaps[size] = host, device
+    for pair in pairs:
+        place = ("cpu", pair.cpu.input, pair.cpu.feed, pair.size)
+        others = (c for c in run.cells if (c.backend, c.input, c.feed, c.size) == place and is_ranked(c))
+        winners = [rival for cell in others if (rival := CellPair(cell, pair.gpu)).lead is Lead.CPU]
+        if winners and pair.lead is Lead.GPU:
+            cpu_wins.append(min(winners, key=lambda rival: rival.speedup))
+    return Breakeven(feed, variant, tuple(pairs), gaps, tuple(cpu_wins), run.cuda_startup_ns)
 
 
 def _by_size(cells: list[Cell], feed: str) -> dict[int, Cell]:
@@ -161,15 +128,3 @@ def _by_size(cells: list[Cell], feed: str) -> dict[int, Cell]:
     cells = [cell for cell in cells if cell.feed == feed]
     threads = max((cell.threads for cell in cells), default=0)
     return {cell.size: cell for cell in cells if cell.threads == threads}
-
-
-def _cpu_win(run: Run, pair: CellPair) -> CellPair | None:
-    """The fastest CPU cell that beats the pair's GPU cell, if there is one."""
-    place = ("cpu", pair.cpu.input, pair.cpu.feed, pair.size)
-    rivals = [
-        CellPair(cell, pair.gpu)
-        for cell in run.cells
-        if is_ranked(cell) and (cell.backend, cell.input, cell.feed, cell.size) == place
-    ]
-    winners = [rival for rival in rivals if rival.lead is Lead.CPU]
-    return min(winners, key=lambda rival: rival.speedup, default=None)

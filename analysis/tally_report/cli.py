@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from tally_report.errors import IncompleteError, InputError
+from tally_report.errors import InputError
 from tally_report.text.terminal import printable
 
 COMMANDS = {
@@ -29,9 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         code: int = options.run(options)
         sys.stdout.flush()
-    except (IncompleteError, InputError) as error:
+    except InputError as error:
         _print_error(str(error))
-        return 1 if isinstance(error, IncompleteError) else 2
+        return 2
     except OSError as error:  # Commands report errors of their own files, so this is standard output.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python flushes again at exit.
         if isinstance(error, BrokenPipeError):

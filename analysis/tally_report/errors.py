@@ -9,10 +9,6 @@ class InputError(Exception):
     """Bad usage or input. The message names the cause, and the program exits 2."""
 
 
-class IncompleteError(Exception):
-    """A merge was written, but some cells are missing, doubled or unfinished. The program exits 1."""
-
-
 class NothingToDrawError(Exception):
     """Valid results lack the cells that a figure needs. The message says which, and the build goes on."""
 

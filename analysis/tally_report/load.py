@@ -3,25 +3,20 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tally_report.results import Run, documents, folders, peers_file
-from tally_report.results.documents import Document
+from tally_report.results import Run, documents, folders, older
 from tally_report.text.terminal import warn
 
-
-def load_run(path: Path) -> Run:
-    return documents.read(path).run
+load_run = documents.read
 
 
 def load_runs(path: Path) -> list[Run]:
     """Reads a folder or one file, and gives one run for each problem."""
-    return peers_file.fold(document.run for document in load_documents(path))
+    return older.with_peers(load_files(path))
 
 
-def load_documents(path: Path) -> list[Document]:
+def load_files(path: Path) -> list[Run]:
     """A file that is given on its own may have been renamed."""
-    if path.is_dir():
-        return [documents.read(file) for file in folders.finished(path)]
-    return [documents.read(path, any_name=True)]
+    return list(map(load_run, folders.finished(path))) if path.is_dir() else [load_run(path, any_name=True)]
 
 
 def load_started(folder: Path) -> list[Run]:

@@ -98,11 +98,8 @@ def _candidates(cells: list[Cell]) -> list[Measured]:
     one_thread = [c for c in usable if c.champion and c.backend == "cpu" and c.threads == 1]
 
     def largest(pool: list[Cell]) -> list[Measured]:
-        timed = filter(is_ranked, comparable(pool))
-        return [
-            max(same, key=lambda cell: (cell.threads, cell.size))
-            for same in group(timed, lambda cell: (cell.variant, cell.feed)).values()
-        ]
+        timed = group(filter(is_ranked, comparable(pool)), lambda cell: (cell.variant, cell.feed))
+        return [max(same, key=lambda cell: (cell.threads, cell.size)) for same in timed.values()]
 
     return list(dict.fromkeys(largest(usable) + largest(one_thread)))
 

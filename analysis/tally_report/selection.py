@@ -3,20 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from tally_report.errors import NothingToDrawError
-from tally_report.results import (
-    Cell,
-    Input,
-    Key,
-    Measured,
-    Run,
-    Settings,
-    Variant,
-    feeds,
-    group,
-    has_throughput,
-)
+from tally_report.results import Cell, Key, Measured, Run, Settings, Variant, feeds, group, has_throughput
 
 
 def shared_sizes(cells: Iterable[Cell]) -> list[int]:
@@ -40,19 +30,14 @@ class Selection:
     alternatives: tuple[Cell, ...] = ()
 
     @property
-    def headline(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.dataset == self.dataset]
-
-    @property
     def largest_size(self) -> int:
         """The largest at which the headline dataset was measured."""
-        return max(cell.size for cell in self.headline if isinstance(cell, Measured))
+        return max(c.size for c in self.cells if c.dataset == self.dataset and isinstance(c, Measured))
 
     @property
-    def on_other_feeds(self) -> list[Cell]:
-        """The cells of variants that have none on this feed, such as those that do their own transfers."""
-        here = {cell.variant for cell in self.run.cells if cell.feed == self.feed}
-        return [cell for cell in self.run.cells if cell.variant not in here]
+    def on_feed(self) -> list[Cell]:
+        """All the run's cells on this feed, whatever their params, tuning and threads."""
+        return [cell for cell in self.run.cells if cell.feed == self.feed]
 
     def at(self, size: int) -> list[Cell]:
         return [cell for cell in self.cells if cell.size == size]
@@ -67,8 +52,8 @@ class Selection:
                 return (0, -cell.bytes_per_second) if cell.status == "ok" else (1, 0)
             return (2, 0) if cell else (3, 0)
 
-        elsewhere = {cell.variant for cell in self.on_other_feeds}
-        variants = [variant for variant in self.run.variants if variant not in elsewhere]
+        here = {cell.variant for cell in self.on_feed}
+        variants = [variant for variant in self.run.variants if variant in here]
         return [(variant, cells.get(variant)) for variant in sorted(variants, key=place)]
 
 
@@ -85,9 +70,7 @@ def select(run: Run) -> Selection:
     with_params: list[Cell] = []
     alternatives: list[Cell] = []
     for cells in group(on_feed, lambda cell: cell.dataset).values():
-        params, preferred = _best_group(
-            cells, lambda cell: cell.params, lambda params: _closeness_to_default(params, run)
-        )
+        params, preferred = _best_group(cells, lambda cell: cell.params, partial(_closeness_to_default, run))
         with_params += preferred
         alternatives += [cell for cell in cells if _differ_only_in_strings(cell.params, params)]
 
@@ -106,32 +89,24 @@ def select(run: Run) -> Selection:
 
 def select_sweep(selection: Selection) -> Selection:
     """The input that has a throughput at the most sizes. Ties go to the headline dataset."""
-    run = selection.run
-    on_feed = (cell for cell in run.cells if cell.feed == selection.feed)
-    inputs = {key: comparable(cells) for key, cells in group(on_feed, lambda cell: cell.input).items()}
-
-    def score(key: Input) -> tuple[int, bool, int]:
-        sizes = {cell.size for cell in inputs[key] if has_throughput(cell)}
-        return len(sizes), key[0] == selection.dataset, _closeness_to_default(key[1], run)
-
-    swept = max(inputs, key=score)
-    return Selection(run, selection.feed, swept[0], tuple(inputs[swept]))
+    cells = _richest_input(selection.run, selection.on_feed, selection.dataset)
+    return Selection(selection.run, selection.feed, cells[0].dataset, tuple(cells))
 
 
 def select_feeds(run: Run) -> list[Cell]:
-    """At most one cell for each variant, feed and size, on the input that has the most feed cells.
+    """At most one cell for each variant, feed and size, on the input that has the most feed cells."""
+    return _richest_input(run, run.cells, run.default_dataset)
 
-    If every cell is resident, that is the input with the most sizes.
-    """
+
+def _richest_input(run: Run, among: Iterable[Cell], usual_dataset: str) -> list[Cell]:
+    """The comparable cells of the input with the most feed cells, or else with the most sizes."""
 
     def score(cells: list[Cell]) -> tuple[int, int, bool, int]:
-        timed = [cell for cell in cells if has_throughput(cell)]
-        fed = {(cell.feed, cell.size) for cell in timed if cell.feed != feeds.RESIDENT}
-        dataset, params = cells[0].input
-        sizes = {cell.size for cell in timed}
-        return len(fed), len(sizes), dataset == run.default_dataset, _closeness_to_default(params, run)
+        timed = {(cell.feed, cell.size) for cell in cells if has_throughput(cell)}
+        fed, sizes = sum(feed != feeds.RESIDENT for feed, _ in timed), len({size for _, size in timed})
+        return fed, sizes, cells[0].dataset == usual_dataset, _closeness_to_default(run, cells[0].params)
 
-    return max(map(comparable, group(run.cells, lambda cell: cell.input).values()), key=score, default=[])
+    return max(map(comparable, group(among, lambda cell: cell.input).values()), key=score, default=[])
 
 
 def comparable(cells: Iterable[Cell]) -> list[Cell]:
@@ -145,7 +120,7 @@ def comparable(cells: Iterable[Cell]) -> list[Cell]:
     return chosen
 
 
-def _closeness_to_default(params: Settings, run: Run) -> int:
+def _closeness_to_default(run: Run, params: Settings) -> int:
     """0 for the default params, and lower for each difference."""
     return -len(set(params) ^ set(run.default_params))
 

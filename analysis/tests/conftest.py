@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 import synthetic
 
@@ -33,9 +31,7 @@ def report(capsys):
 def quick_builds():
     """Makes `build` write only SVG, and in this process. test_same_bytes.py covers the rest."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            "tally_report.figures.saving.Job.paths", property(lambda job: [Path(f"{job.stem}.svg")])
-        )
+        patch.setattr("tally_report.figures.saving.FORMATS", {"svg": {"Date": None}})
         patch.setattr("os.sched_getaffinity", lambda _: {0})
         yield
 

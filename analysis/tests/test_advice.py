@@ -127,7 +127,7 @@ def test_the_published_results_have_cells_for_every_claim():
     judgements = judge(*study.load([PUBLISHED]))
     assert len(judgements) == 16
     assert [each.number for each in judgements if not each.ratios] == []
-    assert [each.number for each in judgements if not all(trial.ratio for trial in each.asides)] == []
+    assert [each.number for each in judgements if not all(trial.ratio for _, trial in each.asides)] == []
 
 
 def test_a_wrong_float32_cell_counts_against_float32(claim):

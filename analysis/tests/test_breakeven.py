@@ -4,7 +4,7 @@ import synthetic_text
 from synthetic import GIB, MIB, measured, results, unmeasured
 
 from tally_report import verdicts
-from tally_report.breakeven import Lead, Verdict, find
+from tally_report.breakeven import Lead, find
 
 CPU, GPU = "packed_fixed_point", "shared_fixed_point"
 SIZES = [MIB * 4**step for step in range(6)]
@@ -25,27 +25,26 @@ def cells_with(leads, feed="copy"):
 
 
 @pytest.mark.parametrize(
-    ("leads", "verdict", "leads_from", "crossing", "words"),
+    ("leads", "leads_from", "crossing", "words"),
     [
-        ("ggg", Verdict.ALWAYS, 1, None, "GPU always leads, 1 MiB to 16 MiB"),
-        ("ccc", Verdict.NEVER, None, None, "GPU never leads, 1 MiB to 16 MiB"),
-        ("ctt", Verdict.NEVER, None, None, "GPU never leads, 1 MiB to 16 MiB"),
-        ("ccgg", Verdict.OVERTAKES, 16, (4, 16), "GPU overtakes between 4 MiB and 16 MiB"),
-        ("cttg", Verdict.OVERTAKES, 64, (1, 64), "GPU overtakes between 1 MiB and 64 MiB"),
-        ("gcgg", Verdict.OVERTAKES, 16, (4, 16), "GPU overtakes between 4 MiB and 16 MiB"),
-        ("c-gg", Verdict.OVERTAKES, 16, (1, 16), "GPU overtakes between 1 MiB and 16 MiB"),
-        ("tgg", Verdict.OVERTAKES, 4, None, "GPU leads from 4 MiB to 16 MiB"),
-        ("cgtg", Verdict.OVERTAKES, 64, None, "GPU leads at 64 MiB"),
-        ("cggc", Verdict.PARTLY, None, None, "GPU leads only from 4 MiB to 16 MiB"),
-        ("gcgt", Verdict.PARTLY, None, None, "GPU leads only at 1 MiB and at 16 MiB"),
-        ("cc-", Verdict.NEVER, None, None, "GPU never leads, 1 MiB to 4 MiB"),
-        ("g", Verdict.ALWAYS, 1, None, "GPU leads at 1 MiB, the one size compared"),
-        ("--", Verdict.UNKNOWN, None, None, "No size could be compared"),
+        ("ggg", 1, None, "GPU always leads, 1 MiB to 16 MiB"),
+        ("ccc", None, None, "GPU never leads, 1 MiB to 16 MiB"),
+        ("ctt", None, None, "GPU never leads, 1 MiB to 16 MiB"),
+        ("ccgg", 16, (4, 16), "GPU overtakes between 4 MiB and 16 MiB"),
+        ("cttg", 64, (1, 64), "GPU overtakes between 1 MiB and 64 MiB"),
+        ("gcgg", 16, (4, 16), "GPU overtakes between 4 MiB and 16 MiB"),
+        ("c-gg", 16, (1, 16), "GPU overtakes between 1 MiB and 16 MiB"),
+        ("tgg", 4, None, "GPU leads from 4 MiB to 16 MiB"),
+        ("cgtg", 64, None, "GPU leads at 64 MiB"),
+        ("cggc", None, None, "GPU leads only from 4 MiB to 16 MiB"),
+        ("gcgt", None, None, "GPU leads only at 1 MiB and at 16 MiB"),
+        ("cc-", None, None, "GPU never leads, 1 MiB to 4 MiB"),
+        ("g", 1, None, "GPU leads at 1 MiB, the one size compared"),
+        ("--", None, None, "No size could be compared"),
     ],
 )
-def test_verdicts(leads, verdict, leads_from, crossing, words, load):
+def test_verdicts(leads, leads_from, crossing, words, load):
     (result,) = find(load(results(cells_with(leads))))
-    assert result.verdict is verdict
     assert result.leads_from == (leads_from and leads_from * MIB)
     assert result.crossing == (crossing and tuple(size * MIB for size in crossing))
     assert verdicts.headline(result) == words
@@ -81,13 +80,13 @@ def test_each_feed_has_its_rival_on_all_threads(load):
 def test_one_thread_does_not_stand_in_for_all(load):
     cells = [*cells_with("c"), measured(CPU, speed=1, threads=1), measured(GPU, speed=5, feed="copy")]
     (result,) = find(load(results(cells)))
-    assert result.verdict is Verdict.NEVER
+    assert result.lead_ranges == [(Lead.CPU, [MIB])]
     assert verdicts.gaps(result) == ["Not compared at 1 GiB: CPU not run."]
 
 
 def test_an_inaccurate_cell_wins_nothing(load):
     (result,) = find(load(results([measured(CPU), measured(GPU, error=0.25)])))
-    assert result.verdict is Verdict.UNKNOWN
+    assert not result.pairs
     assert verdicts.gaps(result) == ["Not compared at 1 GiB: GPU inaccurate."]
 
 
@@ -120,4 +119,4 @@ def test_cells_off_the_defaults_stay_out(load):
 
 @pytest.mark.parametrize("scenario", ["cpu_only", "one_cell", "empty_input", "nothing_measured"])
 def test_a_run_with_nothing_to_compare_has_no_verdict(scenario, load):
-    assert all(result.verdict is Verdict.UNKNOWN for result in find(load(synthetic.SCENARIOS[scenario]())))
+    assert all(not result.pairs for result in find(load(synthetic.SCENARIOS[scenario]())))

@@ -157,7 +157,7 @@ def test_a_file_that_was_changed_since_is_neither_replaced_nor_deleted(empty_run
 
 
 def test_a_build_that_was_killed_can_be_repeated(empty_run, tmp_path, report):
-    kill = "import os; from tally_report import cli, webpage; webpage.render = lambda _: os._exit(9)"
+    kill = "import os; from tally_report import cli, webpage; webpage.render = lambda *_: os._exit(9)"
     words = ["build", empty_run, "--out", tmp_path / "out"]
     killed = subprocess.run([sys.executable, "-c", f"{kill}; cli.main()", *words], capture_output=True)
     assert killed.returncode == 9 and "tables/headline.csv" in contents(tmp_path / "out")

@@ -115,7 +115,7 @@ def test_a_curve_ends_where_its_variant_is_skipped(draw):
     )
     assert tuple(curve.get_xdata()) == synthetic.SIZES
     assert [math.isnan(y) for y in curve.get_ydata()] == [False] * 5 + [True] * 2
-    assert "texture_broadcast: skipped from 256 MiB to 1 GiB." in texts(figure)
+    assert "Skipped from 256 MiB to 1 GiB: texture_broadcast." in texts(figure)
 
 
 @pytest.mark.parametrize("kind", DRAWN["cpu_only"].split())

@@ -32,7 +32,7 @@ def test_synthetic_results_follow_the_schema_and_load_whole(scenario, load):
         (["context", "problem"], "other", 'context.problem: expected "binning"'),
         (["context", "gpu", "model"], MISSING, "context.gpu: Object missing required field `model`"),
         (["context", "ceilings"], [], "context.ceilings: Expected `object`"),
-        (["context", "ceilings", "host_read"], 0, "context.ceilings: host_read: Expected `float` > 0"),
+        (["context", "ceilings", "host_read"], 0, "context.ceilings[...]: Expected `float` > 0"),
         (["context", "cuda_startup_seconds"], -1, "context.cuda_startup_seconds: Expected `float` >= 0"),
         (["benchmarks"], {}, "benchmarks: Expected `array`"),
         (["benchmarks", 1], None, "benchmarks[1]: Expected `object`"),

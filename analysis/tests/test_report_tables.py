@@ -8,7 +8,7 @@ from synthetic_advice import cell, cpu, gpu, stored
 
 from tally_report import tables
 from tally_report.analysis import study
-from tally_report.tables.formats import FORMATS, as_csv, as_markdown
+from tally_report.tables.formats import as_csv, as_latex, as_markdown
 from tally_report.text import escapes
 
 
@@ -21,17 +21,17 @@ def test_every_table_is_a_rectangle_in_every_format(scenario, tmp_path):
     document = SCENARIOS[scenario]()
     synthetic.write(tmp_path, document)
     found = tables.of(*study.load([tmp_path]))
-    for table in found.all:
+    for table in found.values():
         assert {len(row) for row in table.rows} <= {len(table.columns)}
         assert len(rows(table)) == len(table.rows) == as_markdown(table).count("\n| ") - 2
-        assert all(text(table).encode() for text in FORMATS.values())
-    ((_, cells),) = found.problems.values()
+        assert all(text(table).encode() for text in (as_csv, as_markdown, as_latex))
+    cells = found[f"{document['context']['problem']}-cells"]
     assert len(cells.rows) == len(document["benchmarks"]) + len(document["unmeasured"])
 
 
 def test_the_headline_has_exact_numbers_in_csv_and_the_winner_in_bold(tmp_path):
     cells = [gpu(3000.25), gpu(50, feed="pinned_ring"), cpu(120)]
-    headline = tables.of(stored(tmp_path, my_sums=cells)).summaries["headline"]
+    headline = tables.of(stored(tmp_path, my_sums=cells))["headline"]
     assert float(rows(headline)[0]["GPU, data on the GPU"]) == pytest.approx(3000.25, rel=1e-12)
     assert as_markdown(headline).endswith(
         "| My sums | 1 GiB of uniform | 3,000 | not run | not run | 50.0 | **120** | CPU |\n"
@@ -40,7 +40,7 @@ def test_the_headline_has_exact_numbers_in_csv_and_the_winner_in_bold(tmp_path):
 
 def test_a_cell_that_is_not_ok_has_its_status_and_no_rank_or_speed(tmp_path):
     synthetic.write(tmp_path, synthetic.troubled())
-    ranking, _ = tables.of(*study.load([tmp_path])).problems["binning"]
+    ranking = tables.of(*study.load([tmp_path]))["binning-ranking"]
     found = {row["Variant"]: (row["Rank"], row["GB/s"]) for row in rows(ranking)}
     assert [found.pop(name)[0] for name in ("sort_scan", "serial")] == ["1", "2"]
     assert found == {
@@ -52,7 +52,7 @@ def test_a_cell_that_is_not_ok_has_its_status_and_no_rank_or_speed(tmp_path):
 
 
 def test_a_name_is_no_formula_in_csv(tmp_path):
-    ranking, _ = tables.of(stored(tmp_path, sums=[cell('=cmd|"x",1', 5)])).problems["sums"]
+    ranking = tables.of(stored(tmp_path, sums=[cell('=cmd|"x",1', 5)]))["sums-ranking"]
     assert rows(ranking)[0]["Variant"] == '\'=cmd|"x",1'
 
 

@@ -29,14 +29,14 @@ def test_the_overview_is_legible_unless_nothing_was_timed(scenario, tmp_path):
     (subject,) = study.load([tmp_path])
     if scenario in ("empty_input", "nothing_measured"):
         with pytest.raises(NothingToDrawError, match="throughput"):
-            figures.summarise("overview", subject)
+            figures.draw("overview", subject, {})
     else:
-        assert_legible(figures.summarise("overview", subject))
+        assert_legible(figures.draw("overview", subject, {}))
 
 
 @pytest.mark.parametrize("kind", figures.SUMMARIES)
 def test_the_published_summaries_are_legible(kind, published):
-    assert_legible(figures.summarise(kind, published), machine="H100")
+    assert_legible(figures.draw(kind, published, {}), machine="H100")
 
 
 def test_no_two_published_variants_of_a_panel_share_a_marker(published):
@@ -49,7 +49,7 @@ def test_no_two_published_variants_of_a_panel_share_a_marker(published):
 
 def test_the_overview_has_no_point_for_a_skipped_way_and_says_so(tmp_path):
     cells = [cpu(60), synthetic.unmeasured("shared_fixed_point")]
-    figure = figures.summarise("overview", stored(tmp_path, sums=cells))
+    figure = figures.draw("overview", stored(tmp_path, sums=cells), {})
     assert [x for x, _, _ in points(figure.axes[0])] == [pytest.approx(60)]
     assert "Skipped: GPU, data on the GPU." in texts(figure)
 
@@ -57,7 +57,7 @@ def test_the_overview_has_no_point_for_a_skipped_way_and_says_so(tmp_path):
 def test_the_crossover_draws_the_gpus_speed_over_the_cpus(tmp_path):
     speeds = {synthetic.MIB: 5, synthetic.GIB: 40}
     cells = [c for size, v in speeds.items() for c in (cpu(20, size=size), gpu(v, size=size, feed="copy"))]
-    figure = figures.summarise("crossover", stored(tmp_path, sums=cells, lone=[serial(2)]))
+    figure = figures.draw("crossover", stored(tmp_path, sums=cells, lone=[serial(2)]), {})
     assert list(figure.axes[0].lines[-1].get_ydata()) == pytest.approx([0.25, 2])
     assert "Not compared at two sizes: lone." in texts(figure)
 
@@ -92,6 +92,6 @@ def test_a_params_curve_keeps_to_one_number_of_threads(tmp_path):
 
 
 def test_a_letter_that_the_font_lacks_is_escaped_in_a_summary(tmp_path):
-    figure = figures.summarise("overview", stored(tmp_path, 数=[cpu(5, dataset="file:据")]))
+    figure = figures.draw("overview", stored(tmp_path, 数=[cpu(5, dataset="file:据")]), {})
     assert_legible(figure)
     assert "\\u6570\n1 GiB of file:\\u636e" in texts(figure)

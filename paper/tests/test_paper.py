@@ -137,7 +137,7 @@ def without_repeats(table):
 
 def test_every_table_fits_a_page_with_the_documented_packages(published, tmp_path):
     require_tex()
-    found = list(map(without_repeats, tables.of(published).all))
+    found = list(map(without_repeats, tables.of(published).values()))
     body = "".join(map(as_latex, [*found, replace(found[0], name=NAME)]))
     (tmp_path / "all.tex").write_text(
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,array,booktabs,longtable}"

@@ -25,7 +25,7 @@ class Judgement:
     number: int
     claim: Claim
     trials: tuple[Trial, ...]
-    asides: tuple[Trial, ...]
+    asides: tuple[tuple[str, Trial], ...]  # each with what it is of
 
     def outcome(self, trial: Trial) -> Verdict:
         if trial.refutes:
@@ -79,7 +79,10 @@ class Judgement:
     @property
     def details(self) -> list[str]:
         """Sentences that say where the advice holds and what was not measured, then any side note."""
-        found = [self._split()] if self.verdict is Verdict.DEPENDS else []
+        found = []
+        if self.verdict is Verdict.DEPENDS:
+            rarer = min((Verdict.HOLDS, Verdict.FAILS), key=lambda outcome: len(self.having(outcome)))
+            found.append(f"{prose.capital(rarer)}{_cases(self.having(rarer), len(self.decided))}.")
         noisy = [trial for trial in self.having(Verdict.NOT_MEASURED) if trial.ratio]
         missing = [trial for trial in self.trials if trial.ratio is None and not trial.refutes]
         if noisy:
@@ -88,32 +91,19 @@ class Judgement:
             found.append(f"Not measured{_cases(missing, len(self.trials))}.")
         elif missing:
             found.append(f"({missing[0].why_missing})")
-        if self.claim.aside:
-            found += [
-                f"Aside: {ratio(t.ratio.value)} for {self.claim.aside[0]}." for t in self.asides if t.ratio
-            ]
-        return found
-
-    def _split(self) -> str:
-        holding, failing = self.having(Verdict.HOLDS), self.having(Verdict.FAILS)
-        if len(failing) < len(holding):
-            return f"Fails{_cases(failing, len(self.decided))}."
-        return f"Holds{_cases(holding, len(self.decided))}."
+        return found + [f"Aside: {ratio(t.ratio.value)} for {what}." for what, t in self.asides if t.ratio]
 
 
 def judge(study: Study) -> list[Judgement]:
-    return [
-        Judgement(
-            number, claim, tuple(claim.test(study)), tuple(claim.aside[1](study) if claim.aside else ())
-        )
-        for number, claim in enumerate(CLAIMS, 1)
-    ]
+    found = []
+    for number, claim in enumerate(CLAIMS, 1):
+        asides = [(claim.aside[0], trial) for trial in claim.aside[1](study)] if claim.aside else []
+        found.append(Judgement(number, claim, tuple(claim.test(study)), tuple(asides)))
+    return found
 
 
 def ratio(value: float) -> str:
-    return (
-        units.times(value) if value >= 0.001 or value == 0 else f"{units.error(value)}\N{MULTIPLICATION SIGN}"
-    )
+    return f"{units.error(value)}\N{MULTIPLICATION SIGN}" if 0 < value < 0.001 else units.times(value)
 
 
 def case(trial: Trial) -> str:

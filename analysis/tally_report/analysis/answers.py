@@ -30,6 +30,14 @@ class Winner(StrEnum):
     UNKNOWN = "not settled"
 
 
+TRIP = {
+    Winner.GPU: "the trip pays",
+    Winner.TIE: "GPU and CPU tie",
+    Winner.CPU: "the CPU is faster",
+    Winner.UNKNOWN: "the trip is not settled, since one side did not run at its best",
+}
+
+
 @dataclass(frozen=True)
 class Answer:
     run: Run
@@ -50,9 +58,8 @@ class Answer:
 
     @property
     def subject(self) -> str:
-        return (
-            f"{units.size(self.cells[0].size)} of {labels.dataset(self.cells)}" if self.cells else "no input"
-        )
+        cells = self.cells
+        return f"{units.size(cells[0].size)} of {labels.dataset(cells)}" if cells else "no input"
 
     @property
     def gpu_from_host(self) -> Measured | None:
@@ -75,22 +82,19 @@ class Answer:
         """Whether the CPU's champion, or any variant if it has none, is ranked on all threads."""
         cells = [c for c in self.cells if c.backend == "cpu" and c.feed == feeds.RESIDENT]
         champion = any(each.champion and each.backend == "cpu" for each in self.run.variants)
-        return any(
-            is_ranked(cell) and cell.threads >= self.run.cpu.threads and cell.champion == champion
-            for cell in cells
-        )
+        threads = self.run.cpu.threads
+        return any(is_ranked(c) and c.threads >= threads and c.champion == champion for c in cells)
 
     @property
     def winner(self) -> Winner:
         """A GPU without the pinned ring, or a CPU on too few threads, can win but cannot lose or tie."""
-        gain, has_ring = self.gpu_speedup, self.ranked(Way.RING) is not None
-        if gain is None:
+        if (gain := self.gpu_speedup) is None:
             return Winner.UNKNOWN
-        if gain.low > 1:
-            return Winner.GPU if self.cpu_on_all_threads else Winner.UNKNOWN
-        if gain.high < 1:
-            return Winner.CPU if has_ring else Winner.UNKNOWN
-        return Winner.TIE if has_ring and self.cpu_on_all_threads else Winner.UNKNOWN
+        gpu_handicapped = gain.low <= 1 and self.ranked(Way.RING) is None
+        cpu_handicapped = gain.high >= 1 and not self.cpu_on_all_threads
+        if gpu_handicapped or cpu_handicapped:
+            return Winner.UNKNOWN
+        return Winner.GPU if gain.low > 1 else Winner.CPU if gain.high < 1 else Winner.TIE
 
 
 def find(run: Run) -> Answer:
@@ -133,46 +137,25 @@ def _ways(cells: Sequence[Cell]) -> dict[Way, Cell | None]:
     }
 
 
-def _resident_sentence(answer: Answer) -> str:
-    gpu, peer = answer.ranked(Way.GPU), answer.ranked(Way.PEER)
-    if gpu is None:
-        return f"No GPU variant is ranked ({labels.long_status(answer.ways[Way.GPU])})."
-    text = f"With the data on the GPU, {gpu.variant.name} runs at {_speed(answer, Way.GPU, gpu)}"
-    if peer is None:
-        return f"{text}."
-    lead = units.times(speedup.of(gpu, peer).value)
-    return f"{text}. That is {lead} the speed of the best peer, {peer.variant.name}."
-
-
-def _cpu_sentence(answer: Answer) -> str:
-    cpu = answer.ranked(Way.CPU)
-    if cpu is None:
-        return f"No CPU variant is ranked ({labels.long_status(answer.ways[Way.CPU])})."
-    threads = labels.counted(cpu.threads, "CPU thread")
-    return f"On {threads}, {cpu.variant.name} runs at {_speed(answer, Way.CPU, cpu)}."
-
-
-def _transfer_sentence(answer: Answer) -> str:
-    if answer.gpu_from_host is None or answer.gpu_speedup is None:
-        return "Whether the trip from host memory to the GPU pays was not measured."
-    verdict = {
-        Winner.GPU: "the trip pays",
-        Winner.TIE: "GPU and CPU tie",
-        Winner.CPU: "the CPU is faster",
-        Winner.UNKNOWN: "the trip is not settled, since one side did not run at its best",
-    }[answer.winner]
-    cell, gain = answer.gpu_from_host, units.times(answer.gpu_speedup.value)
-    return (
-        f"With the data in host memory, {verdict}: through the {cell.feed} feed the GPU runs at "
-        f"{units.throughput(cell.bytes_per_second)}, {gain} the CPU's speed."
-    )
-
-
 def sentences(answer: Answer) -> list[str]:
-    return [_resident_sentence(answer), _cpu_sentence(answer), _transfer_sentence(answer)]
+    def speed(cell: Measured) -> str:
+        share = answer.run.ceiling_share(cell)
+        bound = "" if share is None else f", which is {units.percent(share)} of its memory's read speed"
+        return f"{cell.variant.name} runs at {units.throughput(cell.bytes_per_second)}{bound}."
 
-
-def _speed(answer: Answer, way: Way, cell: Measured) -> str:
-    share = answer.ceiling_share(way)
-    bound = "" if share is None else f", which is {units.percent(share)} of its memory's read speed"
-    return units.throughput(cell.bytes_per_second) + bound
+    on_gpu = f"No GPU variant is ranked ({labels.long_status(answer.ways[Way.GPU])})."
+    if gpu := answer.ranked(Way.GPU):
+        on_gpu = f"With the data on the GPU, {speed(gpu)}"
+        if peer := answer.ranked(Way.PEER):
+            lead = units.times(speedup.of(gpu, peer).value)
+            on_gpu += f" That is {lead} the speed of the best peer, {peer.variant.name}."
+    on_cpu = f"No CPU variant is ranked ({labels.long_status(answer.ways[Way.CPU])})."
+    if cpu := answer.ranked(Way.CPU):
+        on_cpu = f"On {labels.counted(cpu.threads, 'CPU thread')}, {speed(cpu)}"
+    trip = "Whether the trip from host memory to the GPU pays was not measured."
+    if (cell := answer.gpu_from_host) and (gain := answer.gpu_speedup):
+        trip = (
+            f"With the data in host memory, {TRIP[answer.winner]}: through the {cell.feed} feed the GPU runs "
+            f"at {units.throughput(cell.bytes_per_second)}, {units.times(gain.value)} the CPU's speed."
+        )
+    return [on_gpu, on_cpu, trip]

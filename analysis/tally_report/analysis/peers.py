@@ -52,14 +52,11 @@ def compare(run: Run, chosen: Filter) -> list[PeerPair]:
     cells = [cell for cell in run.cells if any_variant.accepts(run.problem, cell)]
     found = []
     for same in group(cells, lambda cell: (cell.input, cell.size, cell.feed, cell.backend)).values():
-        champions = comparable(cell for cell in same if _is_ours(cell) and cell.default_tuning)
+        # Among whole commands, `tally solve` counts as the champion.
+        ours = (cell for cell in same if cell.champion or cell.variant_name == OUR_COMMAND)
+        champions = comparable(cell for cell in ours if cell.default_tuning)
         rivals = [c for c in same if is_ranked(c) and c.peer and chosen.accepts(run.problem, c)]
         fastest = min(rivals, key=lambda cell: cell.time_ns, default=None)
         if champions or fastest:
             found.append(PeerPair(run.problem, next(iter(champions), None), fastest))
     return found
-
-
-def _is_ours(cell: Cell) -> bool:
-    """Among whole commands, `tally solve` counts as the champion."""
-    return cell.champion or cell.variant_name == OUR_COMMAND

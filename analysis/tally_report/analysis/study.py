@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from tally_report.analysis.answers import Answer, find
 from tally_report.errors import InputError
 from tally_report.load import load_runs, warn_of_partial
 from tally_report.results import Cell, Run, labels
-from tally_report.results.sources import staleness
-from tally_report.text.terminal import warn
+from tally_report.results.sources import warn_of_stale
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,10 @@ class Study:
     name: str
     runs: tuple[Run, ...]  # one for each problem
     stale: tuple[Run, ...] = ()  # those that do not match the sources, if those were given
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return list(map(find, self.runs))
 
     @property
     def cells(self) -> list[Cell]:
@@ -31,8 +36,12 @@ class Study:
 
 def load(folders: Sequence[Path], sources: Path | None = None) -> list[Study]:
     """Reads and checks every file, and warns of those that are partial or stale."""
-    loaded = [load_runs(folder) for folder in folders]
-    return [_study(name, runs, sources) for name, runs in zip(names(folders), loaded, strict=True)]
+    loaded = [tuple(load_runs(folder)) for folder in folders]
+    studies = []
+    for name, runs in zip(names(folders), loaded, strict=True):
+        warn_of_partial(runs, ", so its figures may lack cells")
+        studies.append(Study(name, runs, tuple(warn_of_stale(runs, sources))))
+    return studies
 
 
 def names(folders: Sequence[Path]) -> list[str]:
@@ -43,13 +52,3 @@ def names(folders: Sequence[Path]) -> list[str]:
         if len(set(found)) == len(found):
             return found
     raise InputError(f"a results folder is named twice among {', '.join(map(str, folders))}")
-
-
-def _study(name: str, runs: list[Run], sources: Path | None) -> Study:
-    warn_of_partial(runs, ", so its figures may lack cells")
-    stale = []
-    for run in runs:
-        if sources is not None and (warning := staleness(run, sources)):
-            warn(warning)
-            stale.append(run)
-    return Study(name, tuple(runs), tuple(stale))

@@ -5,12 +5,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tally_report import load
+from tally_report import load, output
 from tally_report.commands import flags
 from tally_report.errors import InputError
-from tally_report.output import files
-from tally_report.results import Cell, Measured, Run, Unmeasured, documents, folders, labels, peers_file
-from tally_report.results.documents import Json
+from tally_report.results import Cell, Json, Measured, Run, Unmeasured, documents, folders, labels, older
 from tally_report.text import escapes
 
 Chosen = Sequence[tuple[Run, Cell]]
@@ -35,28 +33,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     source, out = options.source, options.out
-    loaded = load.load_documents(source)
-    runs = peers_file.fold(document.run for document in loaded)
-    if out is not None:
-        _check_out(out, [document.run.path for document in loaded], source)
+    files = load.load_files(source)
+    runs = older.with_peers(files)
+    if out and out.resolve() in (file.path.resolve() for file in files):
+        raise InputError(f"{out} is among the results to export; choose another --out")
+    if out and out.resolve().parent == source.resolve() and folders.is_results_file(out):
+        raise InputError(f"{out} would pass for a results file of that folder; choose another --out")
     load.warn_of_partial(runs)
     cells = [(each, cell) for each in flags.read_filter(options).apply(runs, source) for cell in each.cells]
     if options.format == "csv" or (options.format is None and out and out.suffix.lower() == ".csv"):
         text = escapes.csv_text([COLUMNS, *_csv_rows(cells)])
     else:
-        text = _json([document.stored["context"] for document in loaded], cells, source)
+        text = _json([file.stored["context"] for file in files], cells, source)
     if out is None:
         sys.stdout.write(text)
     else:
-        files.replace(out, text)
+        output.replace(out, text)
     return 0
-
-
-def _check_out(out: Path, inputs: Sequence[Path], source: Path) -> None:
-    if out.resolve() in (path.resolve() for path in inputs):
-        raise InputError(f"{out} is among the results to export; choose another --out")
-    if out.resolve().parent == source.resolve() and folders.is_results_file(out):
-        raise InputError(f"{out} would pass for a results file of that folder; choose another --out")
 
 
 def _identity(run: Run, cell: Cell) -> Json:
@@ -78,24 +71,20 @@ def _identity(run: Run, cell: Cell) -> Json:
     } | ({"reason": cell.reason} if isinstance(cell, Unmeasured) else {})
 
 
-def _samples(cell: Measured) -> Iterator[tuple[float, Json]]:
-    """Each time, with its round and rates. A search's rates count only the bytes up to its match."""
-    rounds = [
-        index for index, count in enumerate(cell.rounds or [len(cell.samples_ns)]) for _ in range(count)
-    ]
-    for time_ns, index in zip(cell.samples_ns, rounds, strict=True):
-        scale = cell.time_ns / time_ns if time_ns else 0
-        rates = {
-            "bytes_per_second": cell.bytes_per_second * scale,
-            "items_per_second": cell.items_per_second * scale,
-        }
-        yield time_ns, rates | {"round": index}
+def _samples(cell: Cell) -> Iterator[tuple[int, float, Json]]:
+    """Each index and time, with its rates and round. A search's rates count only bytes up to its match."""
+    if isinstance(cell, Measured):
+        rounds = [i for i, count in enumerate(cell.rounds or [len(cell.samples_ns)]) for _ in range(count)]
+        rates = {"bytes_per_second": cell.bytes_per_second, "items_per_second": cell.items_per_second}
+        for index, time_ns in enumerate(cell.samples_ns):
+            scale = cell.time_ns / time_ns if time_ns else 0
+            yield index, time_ns, {k: rate * scale for k, rate in rates.items()} | {"round": rounds[index]}
 
 
 def _repetitions(cells: Chosen) -> Iterator[Json]:
     for family, (run, cell) in enumerate(cells):
         if isinstance(cell, Measured):
-            for index, (time_ns, details) in enumerate(_samples(cell)):
+            for index, time_ns, details in _samples(cell):
                 yield _identity(run, cell) | {
                     "run_name": cell.name,
                     "run_type": "iteration",
@@ -124,14 +113,8 @@ def _json(contexts: Sequence[Json], cells: Chosen, source: Path) -> str:
 
 def _csv_rows(cells: Chosen) -> Iterator[list[object]]:
     for run, cell in cells:
-        row = _identity(run, cell) | {
-            "tuning": labels.settings(cell.tuning),
-            "params": labels.settings(cell.params),
-        }
-        samples: list[Json] = [{}]
-        if isinstance(cell, Measured):
-            samples = [
-                {"sample": i, "time_ns": ns} | details for i, (ns, details) in enumerate(_samples(cell))
-            ]
-        for sample in samples:
-            yield [sample.get(column, row.get(column, "")) for column in COLUMNS]
+        settings = {"tuning": labels.settings(cell.tuning), "params": labels.settings(cell.params)}
+        samples = [{"sample": i, "time_ns": time_ns} | details for i, time_ns, details in _samples(cell)]
+        for sample in samples or [{}]:
+            row = _identity(run, cell) | settings | sample
+            yield [row.get(column, "") for column in COLUMNS]

@@ -4,13 +4,12 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
-from tally_report import load
-from tally_report.errors import IncompleteError, InputError
-from tally_report.output import files
-from tally_report.results import FAILED_STATUSES, documents, folders
-from tally_report.results.documents import Json
+from tally_report import output
+from tally_report.errors import InputError
+from tally_report.results import FAILED_STATUSES, Json, documents, folders
 from tally_report.results.shards import Part, read_parts
 from tally_report.text.terminal import printable, say
 
@@ -33,12 +32,13 @@ def run(options: Namespace) -> int:
     for part in parts:
         for row in part.rows:
             if row["name"] not in found:
-                raise InputError(f"{part.path}: {row['name']} is not in the plan of {parts[0].path}")
+                raise InputError(f"{part.run.path}: {row['name']} is not in the plan of {parts[0].run.path}")
             found[row["name"]].append((part, row))
+    unfinished = [part for part in parts if part.run.path.name.endswith(folders.JOURNAL)]
     faults = {
         "missing": [name for name, rows in found.items() if not rows],
         "doubled": [name for name, rows in found.items() if len(rows) > 1],
-        "unfinished": list(dict.fromkeys(part.shard for part in parts if not part.finished)),
+        "unfinished": list(dict.fromkeys(part.shard for part in unfinished)),
     }
     incomplete = {"incomplete": faults} if any(faults.values()) else {}
 
@@ -49,23 +49,29 @@ def run(options: Namespace) -> int:
     for stem, text in (texts | peers).items():
         path = out / f"{stem}.json"
         if text is None:
-            files.remove(path)  # An older file would be taken for part of this merge.
+            output.remove(path)  # An older file would be taken for part of this merge.
         else:
-            files.replace(path, text)
+            output.replace(path, text)
             say(str(path))
 
-    _print_faults(parts, found)
+    lines = _cell_faults(parts[0], found)
+    lines += [f"unfinished: shard {part.shard}, in {part.run.path}" for part in unfinished]
+    if to_run := sorted({parts[0].plan[name] for name in faults["missing"]}):
+        lines.append(f"note: shards to run or resume: {','.join(map(str, to_run))} of {parts[0].count}")
     if incomplete:
         counts = "cells missing: {}, cells doubled: {}, shards unfinished: {}"
-        raise IncompleteError(f"{out} is marked as incomplete: {counts.format(*map(len, faults.values()))}")
-    return 0
+        summary = counts.format(*map(len, faults.values()))
+        lines.append(f"tally-report: error: {out} is marked as incomplete: {summary}")
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+    return int(bool(incomplete))
 
 
 def _peers_files(sources: Sequence[Path]) -> dict[str, str]:
     """The text of each peers' file, by stem. Each is a whole run, and is copied unchanged."""
     found: dict[str, tuple[Path, str]] = {}
     for path in (path for folder in sources for path in folders.peers_files(folder)):
-        load.load_run(path)
+        documents.read(path)
         data = documents.read_bytes(path)
         text = data.decode(json.detect_encoding(data), errors="replace")
         first, known = found.setdefault(path.stem, (path, text))
@@ -88,16 +94,10 @@ def _context(parts: Sequence[Part]) -> Json:
     shards = [{key: value for key, value in part.context.items() if key != "plan"} for part in parts]
     context = {key: value for key, value in shards[0].items() if key != "shard"}
     words = context["command"]
-    context["command"] = [
-        word
-        for before, word in zip(["", *words], words, strict=False)
-        if "--shard" not in (before, word.split("=")[0])
-    ]
-    # A ceiling is the best that any loop reached.
-    context["ceilings"] = {
-        name: max(part.run.ceilings.get(name, 0) for part in parts)
-        for name in sorted({name for part in parts for name in part.run.ceilings})
-    }
+    with_previous = pairwise(["", *words])
+    context["command"] = [word for last, word in with_previous if "--shard" not in (last, word.split("=")[0])]
+    # A ceiling is the best that any loop reached, which sorts last.
+    context["ceilings"] = dict(sorted(reading for part in parts for reading in part.run.ceilings.items()))
     context["run_seconds"] = round(sum(shard.get("run_seconds", 0) for shard in shards), 1)
     return context | {"shards": shards}
 
@@ -115,21 +115,13 @@ def _results_text(problem: str, all_parts: Sequence[Part], found: Found, incompl
     return documents.results_text(_context(parts) | incomplete, lists, f"a shard of {problem}")
 
 
-def _print_faults(parts: Sequence[Part], found: Found) -> None:
-    plan, count = parts[0].plan, parts[0].count
+def _cell_faults(first: Part, found: Found) -> list[str]:
     lines = []
     for name, rows in found.items():
         if not rows:
-            lines.append(f"missing: {name}, of shard {plan[name]}/{count}")
+            lines.append(f"missing: {name}, of shard {first.plan[name]}/{first.count}")
         if len(rows) > 1:
-            lines.append(f"doubled: {name}, in {' and '.join(str(part.path.parent) for part, _ in rows)}")
-        lines += [
-            f"warning: {name}: {row['status']}: {row['reason']}"
-            for _, row in rows
-            if row["status"] in FAILED_STATUSES
-        ]
-    lines += [f"unfinished: shard {part.shard}, in {part.path}" for part in parts if not part.finished]
-    if to_run := sorted({plan[name] for name, rows in found.items() if not rows}):
-        lines.append(f"note: shards to run or resume: {','.join(map(str, to_run))} of {count}")
-    for line in lines:
-        print(printable(line), file=sys.stderr)
+            lines.append(f"doubled: {name}, in {' and '.join(str(part.run.path.parent) for part, _ in rows)}")
+        failed = (row for _, row in rows if row["status"] in FAILED_STATUSES)
+        lines += [f"warning: {name}: {row['status']}: {row['reason']}" for row in failed]
+    return lines

@@ -3,12 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tally_report import figures, paper, tables
+from tally_report import figures, output, paper, tables
 from tally_report.analysis import study
 from tally_report.commands import flags
-from tally_report.errors import NothingToDrawError
 from tally_report.figures import saving
-from tally_report.output import files, manifest
 from tally_report.tables.formats import as_latex
 from tally_report.text import escapes
 
@@ -25,21 +23,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     (subject,) = study.load([options.folder], options.sources)
     out, texts = options.out, paper.sentences(subject)
-    drawings = {out / f"{kind}.pdf": kind for kind in figures.SUMMARIES}
+    jobs = [saving.Job(kind, subject, [out / f"{kind}.pdf"]) for kind in figures.SUMMARIES]
     typeset = {
         out / f"table-{name}.tex": as_latex(table, floating=name not in LONG_TABLES)
-        for name, table in tables.of(subject).summaries.items()
+        for name, table in tables.of_folder(subject).items()
     }
-    planned = [*drawings, *typeset, out / FINDINGS]
-    with manifest.writing(out / f"{manifest.NAME}-paper", planned, options.overwrite):
-        for path, kind in drawings.items():
-            try:
-                saving.write(figures.summarise(kind, subject), path)
-            except NothingToDrawError as reason:
-                files.remove(path)
-                texts[f"no-{kind}"] = f"Not drawn: {reason}."
+    planned = [*(job.paths[0] for job in jobs), *typeset, out / FINDINGS]
+    with output.writing(out / f"{output.MANIFEST}-paper", planned, options.overwrite):
+        for job in jobs:
+            if absence := saving.run_job({}, job):
+                texts[f"no-{job.kind}"] = f"Not drawn: {absence}."
         for path, text in typeset.items():
-            files.replace(path, text)
+            output.replace(path, text)
         macros = (f"\\definefinding{{{name}}}{{{escapes.latex(text)}}}\n" for name, text in texts.items())
-        files.replace(out / FINDINGS, "".join(macros))
+        output.replace(out / FINDINGS, "".join(macros))
     return 0

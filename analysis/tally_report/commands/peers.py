@@ -21,7 +21,6 @@ from tally_report.results import (
     group,
     is_ranked,
     labels,
-    projected_ns,
 )
 from tally_report.results.filters import Filter
 from tally_report.results.sources import warn_of_stale
@@ -64,7 +63,7 @@ def run(options: Namespace) -> int:
 def _warn_of_unranked_peers(run: Run, chosen: Filter) -> None:
     """A peer that failed or did not run has not been beaten, unless it was too slow to run."""
     absent = [c for c in run.cells if c.peer and not is_ranked(c) and chosen.accepts(run.problem, c)]
-    cells = [cell for cell in absent if not projected_ns(cell)]
+    cells = [cell for cell in absent if not cell.projected_ns]
     for (name, status), same in group(cells, lambda cell: (cell.variant.name, cell.status)).items():
         reason = f": {labels.shorten(same[0].reason, 100)}" if isinstance(same[0], Unmeasured) else ""
         warn(f"{run.problem}: {name} is left out of {labels.counted(len(same), 'cell')}, as {status}{reason}")

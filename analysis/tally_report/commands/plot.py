@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from tally_report import figures
+from tally_report import figures, output
 from tally_report.analysis import study
 from tally_report.commands import flags
 from tally_report.errors import InputError, NothingToDrawError
 from tally_report.figures import palette, saving
-from tally_report.output import files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,17 +27,14 @@ def run(options: Namespace) -> int:
         raise InputError(f"{out}: the name must end in one of {', '.join(f'.{f}' for f in saving.FORMATS)}")
     (whole,) = study.load([source])
     part = replace(whole, runs=tuple(flags.read_filter(options).apply(whole.runs, source)))
-    try:
-        if kind in figures.SUMMARIES:
-            figure = figures.summarise(kind, part)
-        elif len(part.runs) == 1:
-            # The palette is from all the runs, so that a variant looks as it does in a build.
-            figure = figures.draw(kind, part.runs[0], palette.assign(whole.runs))
-        else:
-            problems = ", ".join(run.problem for run in part.runs)
-            raise InputError(f"{kind} shows one problem; choose with --problem among {problems}")
+    if kind in figures.FIGURES and len(part.runs) > 1:
+        problems = ", ".join(run.problem for run in part.runs)
+        raise InputError(f"{kind} shows one problem; choose with --problem among {problems}")
+    subject = part if kind in figures.SUMMARIES else part.runs[0]
+    try:  # The palette is from all the runs, so that a variant looks as it does in a build.
+        figure = figures.draw(kind, subject, palette.assign(whole.runs))
     except NothingToDrawError as reason:
         raise InputError(f"{kind} cannot be drawn from these cells: {reason}") from reason
-    files.prepare_folder(out.parent)
+    output.prepare_folder(out.parent)
     saving.write(figure, out)
     return 0

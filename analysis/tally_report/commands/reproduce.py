@@ -13,7 +13,7 @@ from tally_report.errors import InputError
 from tally_report.reproduce import claims, headline
 from tally_report.reproduce.claims import RANKING, SHARE, Claim, Outcome
 from tally_report.reproduce.headline import Headline
-from tally_report.results import FAILED_STATUSES, Run, Unmeasured, labels
+from tally_report.results import Run, Unmeasured, labels
 from tally_report.results.sources import warn_of_stale
 from tally_report.text import units
 from tally_report.text.terminal import printable, table
@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
         f"{cell.name}: {cell.status}: {cell.reason}"
         for run in runs.values()
         for cell in run.cells
-        if isinstance(cell, Unmeasured) and cell.status in FAILED_STATUSES
+        if isinstance(cell, Unmeasured) and cell.failed
     ]
     if options.json:
         print(json.dumps({"claims": list(map(asdict, found)), "failed": failed}, indent=2))

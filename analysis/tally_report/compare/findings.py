@@ -9,7 +9,7 @@ import numpy as np
 from tally_report.analysis.speedup import Ratio
 from tally_report.compare.intervals import Estimator
 from tally_report.compare.pairs import Pair
-from tally_report.results import FAILED_STATUSES, projected_ns
+from tally_report.results import FAILED_STATUSES
 from tally_report.results.filters import Filter
 
 # Halfway between no change and the 10% that must not be missed, so noise has as far to go either way.
@@ -114,7 +114,7 @@ def _far_over_budget(pair: Pair) -> bool:
     if not (pair.a and pair.a.time_ns and pair.b):
         return False
     least = SURELY_SLOWER * pair.a.time_ns
-    return all((projected_ns(cell) or 0) > least for cell in pair.b.cells)
+    return all((cell.projected_ns or 0) > least for cell in pair.b.cells)
 
 
 def _by_time(ratio: Ratio | None, threshold: float) -> Verdict:

@@ -5,21 +5,7 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from tally_report.analysis.study import Study
-from tally_report.figures import (
-    advice,
-    breakeven,
-    crossover,
-    error,
-    feeds,
-    heatmap,
-    overview,
-    page,
-    param,
-    payback,
-    ranking,
-    settings,
-    size,
-)
+from tally_report.figures import breakeven, error, feeds, heatmap, page, payback, ranking, scaling, summaries
 from tally_report.figures.palette import Palette
 from tally_report.results import Run
 from tally_report.selection import Selection, select
@@ -27,11 +13,11 @@ from tally_report.selection import Selection, select
 # The figures of one problem.
 FIGURES: dict[str, Callable[[Selection, Palette], Figure]] = {
     "ranking": ranking.draw,
-    "size": size.draw,
-    "param": param.draw,
+    "size": scaling.draw_size,
+    "param": scaling.draw_param,
     "heatmap": heatmap.draw,
-    "threads": settings.draw_threads,
-    "tuning": settings.draw_tuning,
+    "threads": scaling.draw_threads,
+    "tuning": scaling.draw_tuning,
     "error": error.draw,
     "feeds": feeds.draw,
     "breakeven": breakeven.draw,
@@ -39,21 +25,17 @@ FIGURES: dict[str, Callable[[Selection, Palette], Figure]] = {
 }
 # The figures of a whole results folder.
 SUMMARIES: dict[str, Callable[[Study], Figure]] = {
-    "overview": overview.draw,
-    "crossover": crossover.draw,
-    "advice": advice.draw,
+    "overview": summaries.draw_overview,
+    "crossover": summaries.draw_crossover,
+    "advice": summaries.draw_advice,
 }
 
 
-def draw(kind: str, run: Run, palette: Palette) -> Figure:
+def draw(kind: str, subject: Run | Study, palette: Palette) -> Figure:
     with page.theme():
-        figure = FIGURES[kind](select(run), palette)
-        page.finish(figure)
-    return figure
-
-
-def summarise(kind: str, study: Study) -> Figure:
-    with page.theme():
-        figure = SUMMARIES[kind](study)
+        if isinstance(subject, Study):
+            figure = SUMMARIES[kind](subject)
+        else:
+            figure = FIGURES[kind](select(subject), palette)
         page.finish(figure)
     return figure

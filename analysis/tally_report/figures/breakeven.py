@@ -8,7 +8,6 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from tally_report import breakeven, verdicts
@@ -17,7 +16,7 @@ from tally_report.breakeven import Breakeven, CellPair, Lead
 from tally_report.errors import NothingToDrawError
 from tally_report.figures import footnotes, marks, page
 from tally_report.figures.palette import Palette
-from tally_report.results import Run, Unmeasured, Variant, feeds, group, labels
+from tally_report.results import Run, feeds, group, labels
 from tally_report.selection import Selection
 from tally_report.text import prose, units
 
@@ -41,25 +40,25 @@ def draw(selection: Selection, palette: Palette) -> Figure:
         absent = "; the run had no GPU" if run.gpu_model is None else ""
         raise NothingToDrawError(f"it needs an ok throughput from both champions at one size{absent}")
     cells = [cell for pair in pairs for cell in (pair.cpu, pair.gpu)]
-    sizes = sorted({pair.size for pair in pairs} | {gap.size for result in results for gap in result.gaps})
+    sizes = sorted({pair.size for pair in pairs} | {size for result in results for size in result.gaps})
     words = [_verdict_lines(result) for result in results]
     heights = [max(PANEL_HEIGHT, LINE_HEIGHT * (len(head) + len(rest)) + 0.1) for head, rest in words]
-    entries = _legend_entries(pairs, palette)
-    legend_height = LEGEND_ROW_HEIGHT * math.ceil(len(entries) / 2)
-    figure = page.start(
-        run,
-        "where the GPU overtakes the CPU",
-        f"{prose.span(sizes, units.size)} · {labels.data(cells)}",
-        _notes(run, results, pairs) + footnotes.throttling(dict.fromkeys(cells)),
-        legend_height + sum(heights) + TITLE_HEIGHT * len(results) + 0.5,
-    )
-    grid = figure.add_gridspec(
-        len(results) + 1, 2, height_ratios=[legend_height, *heights], width_ratios=[1.1, 1]
-    )
-    marks.legend(figure.add_subplot(grid[0, :]), entries.values(), entries.keys(), ncols=2)
+    by_variant = group([pair.gpu for pair in pairs] + [pair.cpu for pair in pairs], lambda cell: cell.variant)
+    keys: list[Artist] = [
+        marks.key(f"{labels.variant(variant, own)} leads", marks.marker(variant, palette, 0.75))
+        for variant, own in by_variant.items()
+    ]
+    keys.append(marks.key("Tie: the 95% intervals overlap", TIE))
+    keys.append(Patch(color=BAND, label="The crossing lies somewhere in here"))
+    heights.insert(0, LEGEND_ROW_HEIGHT * math.ceil(len(keys) / 2))
+    subject, notes = f"{prose.span(sizes, units.size)} · {labels.data(cells)}", _notes(run, results, pairs)
+    height = sum(heights) + TITLE_HEIGHT * len(results) + 0.5
+    figure = page.start(run, "where the GPU overtakes the CPU", subject, cells, notes, height)
+    grid = figure.add_gridspec(len(heights), 2, height_ratios=heights, width_ratios=[1.1, 1])
+    marks.legend(figure.add_subplot(grid[0, :]), keys, ncols=2)
     for row, (result, (head, rest)) in enumerate(zip(results, words, strict=True), start=1):
         axes = figure.add_subplot(grid[row, 0])
-        marks.size_axis(axes, sizes[0], sizes[-1])
+        marks.size_axis(axes.xaxis, sizes)
         if row < len(results):
             axes.set(xlabel="", xticklabels=[])
         _panel(axes, result, palette)
@@ -69,7 +68,7 @@ def draw(selection: Selection, palette: Palette) -> Figure:
 
 def speedup_curve(result: Breakeven) -> tuple[list[int], list[float]]:
     """Sizes and speed-ups. A size that was not compared has NaN, which breaks the line."""
-    curve = {gap.size: math.nan for gap in result.gaps} | {pair.size: pair.speedup for pair in result.pairs}
+    curve = dict.fromkeys(result.gaps, math.nan) | {pair.size: pair.speedup for pair in result.pairs}
     return sorted(curve), [curve[size] for size in sorted(curve)]
 
 
@@ -89,36 +88,16 @@ def _notes(run: Run, results: list[Breakeven], pairs: list[CellPair]) -> list[st
         by_events = any(pair.gpu.clock == "events" for pair in pairs)
         launch = ". Its event clock leaves out the host's time to launch and wait" if by_events else ""
         notes.append(f"The resident feed finds the input already on the GPU, as no one-off run does{launch}.")
-    absent = [cell for result in results for gap in result.gaps for cell in (gap.cpu, gap.gpu) if cell]
-    unmeasured = [cell for cell in dict.fromkeys(absent) if isinstance(cell, Unmeasured)]
-    for feed, cells in group(unmeasured, lambda cell: cell.feed).items():
-        notes += [
-            f"{feed}: {note}" for note in footnotes.absences(c for c in cells if c.projected_ns is None)
-        ]
+    absent = dict.fromkeys(c for result in results for gap in result.gaps.values() for c in gap if c)
+    for feed, cells in group(absent, lambda cell: cell.feed).items():
+        notes += [f"{feed}: {note}" for note in footnotes.absences(c for c in cells if not c.projected_ns)]
         if projections := [
-            f"{labels.PROCESSORS[cell.backend]} {units.duration(cell.projected_ns)} "
-            f"at {units.size(cell.size)}"
-            for cell in cells
-            if cell.projected_ns is not None
+            f"{labels.PROCESSORS[c.backend]} {units.duration(c.projected_ns)} at {units.size(c.size)}"
+            for c in cells
+            if c.projected_ns
         ]:
             notes.append(f"{feed}: Over the time budget, and projected: {', '.join(projections)}.")
     return notes
-
-
-def _marker(variant: Variant, palette: Palette) -> dict[str, Any]:
-    return marks.marker(variant, palette, scale=0.75)
-
-
-def _legend_entries(pairs: list[CellPair], palette: Palette) -> dict[str, Artist]:
-    sides = [pair.gpu for pair in pairs] + [pair.cpu for pair in pairs]
-    leaders: dict[str, Artist] = {
-        f"{labels.variant(variant, cells)} leads": Line2D([], [], **_marker(variant, palette))
-        for variant, cells in group(sides, lambda cell: cell.variant).items()
-    }
-    return leaders | {
-        "Tie: the 95% intervals overlap": Line2D([], [], **TIE),
-        "The crossing lies somewhere in here": Patch(color=BAND),
-    }
 
 
 def _panel(axes: Axes, result: Breakeven, palette: Palette) -> None:
@@ -130,9 +109,7 @@ def _panel(axes: Axes, result: Breakeven, palette: Palette) -> None:
     ends = [end for pair in result.pairs for end in pair.speedup_interval]
     # The minimum range keeps noise from looking like a trend.
     limits = marks.log_range([0.7, 1 / 0.7, *ends], padding=0.12)
-    axes.set(yscale="log", ylim=limits, ylabel="Speed-up")
-    marks.log_ticks(axes.yaxis, limits, units.times, most=5)
-    axes.grid()
+    marks.log_axis(axes.yaxis, limits, "Speed-up", units.times, most=5)
     axes.axhline(1, **marks.DASHED)
     if result.crossing:
         axes.axvspan(*result.crossing, color=BAND, linewidth=0, zorder=0)
@@ -141,15 +118,14 @@ def _panel(axes: Axes, result: Breakeven, palette: Palette) -> None:
     for pair in result.pairs:
         axes.plot([pair.size] * 2, pair.speedup_interval, color=page.INK, linewidth=1)
         leader = pair.gpu if pair.lead is Lead.GPU else pair.cpu
-        style = TIE if pair.lead is Lead.TIE else _marker(leader.variant, palette)
+        style = TIE if pair.lead is Lead.TIE else marks.point(leader, palette, 0.75)
         axes.plot(pair.size, pair.speedup, **style)
 
 
 def _verdict_lines(result: Breakeven) -> tuple[list[str], list[str]]:
     """The lines of the verdict, and those of its details."""
-    details = (
-        verdicts.leads(result) + verdicts.cpu_wins(result) + verdicts.gaps(result) + verdicts.payback(result)
-    )
+    details = verdicts.leads(result) + verdicts.cpu_wins(result) + verdicts.gaps(result)
+    details += verdicts.payback(result)
     return _wrap([verdicts.headline(result)], HEADLINE_CHARACTERS), _wrap(details, LINE_CHARACTERS)
 
 

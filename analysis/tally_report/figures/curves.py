@@ -1,95 +1,135 @@
-"""Draws throughput as one curve per variant, in one panel per back end."""
+"""Draws throughput as one curve per variant, with a column of panels for each back end."""
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
+from matplotlib.figure import Figure
 
-from tally_report.figures import marks, rates
+from tally_report.figures import footnotes, marks, page
 from tally_report.figures.palette import Palette
-from tally_report.results import BACKENDS, Cell, Variant, group, has_throughput, is_ranked, labels
+from tally_report.figures.rates import Rate
+from tally_report.results import Cell, Variant, feeds, group, has_throughput, is_ranked, labels
 from tally_report.selection import Selection
 from tally_report.text import prose, units
 
-LEGEND_ROW_HEIGHT = 0.2
-NOTE = "Medians with their 95% intervals, often smaller than the marker. A hollow marker is inaccurate."
+NOTE = (
+    "Medians with their 95% intervals, often smaller than the marker. A hollow marker is inaccurate. "
+    "Lines only join the measured values."
+)
 
 # Each variant's cells, by rising x.
 Series = dict[Variant, list[Cell]]
-Label = Callable[[Variant, Sequence[Cell]], str]
 
 
-class Curves:
-    """What the panels of one figure share: the unit, the ceilings and the range of the y axis."""
+@dataclass(frozen=True)
+class Variable:
+    """What is on the x axis."""
 
-    def __init__(
-        self, selection: Selection, variants: Sequence[Variant], cells: Sequence[Cell], palette: Palette
-    ) -> None:
-        self.palette, self.rate = palette, rates.of(selection.run)
-        by_backend = group(variants, lambda variant: variant.backend)
-        self.backends = {backend: by_backend[backend] for backend in BACKENDS if backend in by_backend}
-        self.legend_height = LEGEND_ROW_HEIGHT * max(map(len, by_backend.values())) + 0.1
-        points = [cell for cell in cells if has_throughput(cell)]
-        largest = max(points, key=lambda cell: cell.size)
-        self.ceilings = {
-            backend: (self.rate.convert(ceiling[0], largest), ceiling[1])
-            for backend in self.backends
-            if (ceiling := marks.ceiling(selection.run, selection.feed, backend))
-        }
-        values = [end for cell in points for end in self.rate.interval(cell)]
-        self.limits = marks.log_range(values + [value for value, _ in self.ceilings.values()])
-
-    def panel(
-        self, axes: Axes, backend: str, series: Series, x: Callable[[Cell], float], *, falling: bool = False
-    ) -> None:
-        """The ceiling's label goes where the curves are low: on the right if they are `falling`."""
-        axes.set(yscale="log", ylim=self.limits, ylabel=self.rate.axis)
-        marks.log_ticks(axes.yaxis, self.limits, units.trimmed)
-        axes.grid()
-        if backend in self.ceilings:
-            value, label = self.ceilings[backend]
-            axes.axhline(value, **marks.DASHED)
-            edge, inset, side = (1, -4, "right") if falling else (0, 4, "left")
-            axes.annotate(
-                label, (edge, value), (inset, 3), axes.get_yaxis_transform(), "offset points", ha=side
-            )
-        for variant in self.backends[backend]:
-            if variant in series:
-                self._curve(axes, series[variant], x)
-
-    def legend(self, axes: Axes, backend: str, series: Series, label: Label = labels.variant) -> None:
-        entries = [
-            (variant, Line2D([], [], **self._style(variant)), label(variant, series[variant]))
-            for variant in self.backends[backend]
-        ]
-        marks.variant_legend(axes, entries, handlelength=3.5)
-
-    def _style(self, variant: Variant) -> dict[str, Any]:
-        return marks.marker(variant, self.palette, scale=0.75) | marks.line(variant, self.palette)
-
-    def _curve(self, axes: Axes, cells: Sequence[Cell], x: Callable[[Cell], float]) -> None:
-        """Joins only `ok` cells: any other breaks the line."""
-        variant, rate, style = cells[0].variant, self.rate, self._style(cells[0].variant)
-        values = [rate.value(cell) if is_ranked(cell) else math.nan for cell in cells]
-        axes.plot([x(cell) for cell in cells], values, label=variant.name, **style)
-        points = [cell for cell in cells if has_throughput(cell)]
-        marks.intervals(axes, [(x(cell), rate.interval(cell)) for cell in points], style["color"])
-        for cell in points:
-            if cell.status != "ok":
-                axes.plot(
-                    x(cell), rate.value(cell), **marks.marker(variant, self.palette, hollow=True, scale=0.75)
-                )
+    name: str
+    value: Callable[[Cell], float]
+    is_param: bool = False
 
 
-def gaps(cells: Sequence[Cell], where: Callable[[list[Cell]], str]) -> str:
-    """Says why a curve is broken. `where` describes a range of its cells."""
-    ranges = groupby(cells, lambda cell: "" if is_ranked(cell) else labels.short_status(cell))
-    return "; ".join(f"{status} {where(list(same))}" for status, same in ranges if status)
+SIZE = Variable("size", lambda cell: cell.size)
 
 
-def value_gaps(cells: Sequence[Cell], name: str, x: Callable[[Cell], float]) -> str:
-    """`gaps` for a curve over the values of a param or a setting."""
-    return gaps(cells, lambda same: f"at {name} {prose.span(map(x, same), units.trimmed)}")
+def draw(
+    selection: Selection,
+    palette: Palette,
+    x: Variable,
+    rows: Sequence[Series],
+    notes: Sequence[str] = (),
+    label: Callable[[Variant, Sequence[Cell]], str] = labels.variant,
+) -> Figure:
+    run, rate = selection.run, Rate(selection.run)
+    cells = [cell for series in rows for curve in series.values() for cell in curve]
+    points, own = list(filter(has_throughput, cells)), group(cells, lambda cell: cell.variant)
+    drawn = [each for each, _ in selection.ranked() if any(map(has_throughput, own.get(each, [])))]
+    columns = dict(sorted(group(drawn, lambda variant: variant.backend).items()))
+    keys = {each: marks.key(label(each, own[each]), _style(each, palette)) for each in drawn}
+
+    footing = [NOTE, *(note for series in rows for note in _gaps(series, drawn, x, len(rows) > 1)), *notes]
+    footing += footnotes.absences(cell for cell in cells if cell.variant not in drawn)
+    footing += footnotes.other_feeds(selection) + footnotes.early_ends(cells)
+    legend_columns = 2 // len(columns)
+    key_height = 0.34 if any("\n" in str(key.get_label()) for key in keys.values()) else 0.2
+    legend_height = key_height * math.ceil(max(map(len, columns.values())) / legend_columns) + 0.1
+    heights = [3.3 if len(rows) > 1 else 4.4] * len(rows) + [legend_height]
+    data = labels.data(cells, x.name if x.is_param else None)
+    subject = f"{', '.join(map(_sizes, rows))} · {data} · {selection.feed} feed"
+    height = sum(heights) + 0.4 * len(rows)
+    figure = page.start(run, f"throughput against {x.name}", subject, cells, footing, height)
+    grid = figure.add_gridspec(len(heights), len(columns), height_ratios=heights)
+
+    largest = max(points, key=lambda cell: cell.size)
+    names = {feeds.ceiling_name(selection.feed, backend) for backend in columns} & run.ceilings.keys()
+    ceilings = {name: rate.convert(run.ceilings[name], largest) for name in names}
+    ends = [rate.convert(end, cell) for cell in points for end in cell.throughput_interval]
+    limits = marks.log_range([*ends, *ceilings.values()])
+    for column, (backend, variants) in enumerate(columns.items()):
+        for row, series in enumerate(rows):
+            title = f"{labels.PROCESSORS[backend]}, {_sizes(series)}"
+            axes = figure.add_subplot(grid[row, column], title=title)
+            marks.log_axis(axes.yaxis, limits, rate.axis, units.trimmed)
+            if x is SIZE:
+                marks.size_axis(axes.xaxis, [cell.size for cell in cells])
+            else:
+                marks.value_axis(axes.xaxis, x.name, list(map(x.value, cells)), spacing=0.07 * len(columns))
+            if (name := feeds.ceiling_name(selection.feed, backend)) in ceilings:
+                _ceiling(axes, ceilings[name], labels.ceiling(run, name), falling=x.is_param)
+            for variant in filter(series.get, variants):
+                _curve(axes, series[variant], x, rate, palette)
+        below = figure.add_subplot(grid[-1, column])
+        marks.legend(below, [keys[v] for v in variants], variants, handlelength=3.5, ncols=legend_columns)
+    return figure
+
+
+def _sizes(series: Series) -> str:
+    return prose.span((cell.size for curve in series.values() for cell in curve), units.size)
+
+
+def _style(variant: Variant, palette: Palette) -> dict[str, Any]:
+    return marks.marker(variant, palette, scale=0.75) | marks.line(variant, palette)
+
+
+def _ceiling(axes: Axes, value: float, label: str, *, falling: bool) -> None:
+    """Its label goes where the curves are low: on the right if they are `falling`."""
+    axes.axhline(value, **marks.DASHED)
+    edge, inset, side = (1, -4, "right") if falling else (0, 4, "left")
+    axes.annotate(label, (edge, value), (inset, 3), axes.get_yaxis_transform(), "offset points", ha=side)
+
+
+def _curve(axes: Axes, cells: Sequence[Cell], x: Variable, rate: Rate, palette: Palette) -> None:
+    """Joins only `ok` cells: any other breaks the line."""
+    variant, points = cells[0].variant, list(filter(has_throughput, cells))
+    values = [rate.value(cell) if is_ranked(cell) else math.nan for cell in cells]
+    axes.plot(list(map(x.value, cells)), values, label=variant.name, **_style(variant, palette))
+    bars = [(x.value(cell), [rate.convert(end, cell) for end in cell.throughput_interval]) for cell in points]
+    marks.intervals(axes, bars, palette[variant.name].colour)
+    for cell in points:
+        if cell.status != "ok":
+            axes.plot(x.value(cell), rate.value(cell), **marks.point(cell, palette, 0.75))
+
+
+def _gaps(series: Series, drawn: Sequence[Variant], x: Variable, with_size: bool) -> list[str]:
+    """Says why curves are broken, in one sentence for all that have the same gaps."""
+
+    def where(cells: list[Cell]) -> str:
+        if x is SIZE:
+            return labels.sizes([cell.size for cell in cells])
+        return f"at {x.name} {prose.span(map(x.value, cells), units.trimmed)}"
+
+    def describe(variant: Variant) -> str:
+        ranges = groupby(series[variant], lambda cell: "" if is_ranked(cell) else labels.short_status(cell))
+        return "; ".join(f"{status} {where(list(same))}" for status, same in ranges if status)
+
+    start = f"{_sizes(series)}, " if with_size else ""
+    return [
+        prose.capital(f"{start}{gaps}: {', '.join(sorted(each.name for each in same))}.")
+        for gaps, same in group(filter(series.get, drawn), describe).items()
+        if gaps
+    ]

@@ -9,23 +9,11 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import blended_transform_factory
 
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures import footnotes, marks, page
 from tally_report.figures.palette import Palette
 from tally_report.figures.rates import Rate
 from tally_report.figures.rows import Rows
-from tally_report.results import (
-    BACKENDS,
-    Cell,
-    Measured,
-    Run,
-    Unmeasured,
-    feeds,
-    group,
-    has_throughput,
-    is_ranked,
-    labels,
-    projected_ns,
-)
+from tally_report.results import Cell, Measured, Run, feeds, group, has_throughput, is_ranked, labels
 from tally_report.selection import Selection, select_feeds
 from tally_report.text import units
 
@@ -36,7 +24,7 @@ CEILING: dict[str, Any] = marks.DASHED | {"linestyle": (0, (3, 1.5)), "linewidth
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
-    run, cells, rate = selection.run, select_feeds(selection.run), rates.of(selection.run)
+    run, cells, rate = selection.run, select_feeds(selection.run), Rate(selection.run)
     streamed = [cell for cell in cells if cell.feed != feeds.RESIDENT]
     if not any(map(has_throughput, streamed)):
         raise NothingToDrawError(f"it needs a throughput on a feed other than {feeds.RESIDENT}")
@@ -51,25 +39,26 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     rows = _in_order([cell for cell in shown if cell.variant in active])
     # Every cell of one input counts the same bytes, so a skipped one has a ceiling too.
     counted = next(cell.counted_bytes for cell in rows if has_throughput(cell))
-    ceilings = [_ceiling_time(run, cell, counted) for cell in rows]
+    bounded = (cell for cell in rows if _time(cell) and cell.ceiling_name in run.ceilings)
+    ceilings = {cell: 1e9 * counted / run.ceilings[cell.ceiling_name] for cell in bounded}
 
     notes = _notes(run, rows) + footnotes.absences(cell for cell in shown if _time(cell) is None)
     if elsewhere := feeds.in_order({cell.feed for cell in streamed} - {cell.feed for cell in shown}):
         notes.append(f"Run only at other sizes: {', '.join(elsewhere)}.")
-    figure = page.start(
-        run,
-        "time by feed",
-        f"{units.size(size)} · {labels.data(rows)}",
-        notes + footnotes.early_ends(rows) + footnotes.throttling(rows),
-        ROW_HEIGHT * len(rows) + 0.85,
-    )
+    notes += footnotes.early_ends(rows)
+    subject = f"{units.size(size)} · {labels.data(rows)}"
+    figure = page.start(run, "time by feed", subject, rows, notes, ROW_HEIGHT * len(rows) + 0.85)
     # The margin has no width of its own: the layout makes room for the names that stick out of it.
     margin, axes = figure.subplots(1, 2, width_ratios=[1, 1000], subplot_kw={"ylim": (len(rows) - 0.5, -0.5)})
     _feed_names(margin, rows)
-    _frame(axes, rows, ceilings, rate)
-    table = Rows(axes, COLUMNS, rate)
-    for y, (cell, ceiling) in enumerate(zip(rows, ceilings, strict=True)):
-        _row(table, y, cell, ceiling, palette)
+    ends = [end for cell in rows if has_throughput(cell) for end in cell.interval_ns]
+    limits = marks.log_range([*ends, *filter(None, map(_time, rows)), *ceilings.values()])
+    ticks = 5 if rate.per_item else 7
+    marks.log_axis(axes.xaxis, limits, "Median time of one call (log scale)", units.duration, ticks)
+    table = Rows(axes, [(labels.variant(cell.variant, [cell]), cell.variant) for cell in rows], COLUMNS, rate)
+    for y, (cell, name) in enumerate(zip(rows, axes.get_yticklabels(), strict=True)):
+        name.set(size=8.5, color=page.INK if cell.champion else page.MUTED)
+        _row(table, y, cell, ceilings.get(cell), palette)
     return figure
 
 
@@ -77,22 +66,16 @@ def _in_order(cells: list[Cell]) -> list[Cell]:
     """By section and back end. In each, the champion is first, then the `ok` cells by time."""
     order = feeds.in_order(feeds.section(cell.feed) for cell in cells)
 
-    def place(cell: Cell) -> tuple[int, int, bool, float, str]:
-        variant, section = cell.variant, order.index(feeds.section(cell.feed))
-        time = cell.time_ns if is_ranked(cell) else math.inf
-        return section, -BACKENDS.index(variant.backend), not variant.champion, time, variant.name
+    def place(cell: Cell) -> tuple[int, bool, bool, float, str]:
+        section, time = order.index(feeds.section(cell.feed)), cell.time_ns if is_ranked(cell) else math.inf
+        return section, cell.backend == "cpu", not cell.champion, time, cell.variant.name
 
     return sorted(cells, key=place)
 
 
 def _time(cell: Cell) -> float | None:
     """The measured or projected time, or None if there is none or it is 0."""
-    return cell.time_ns if has_throughput(cell) else projected_ns(cell) or None
-
-
-def _ceiling_time(run: Run, cell: Cell, counted_bytes: float) -> float | None:
-    ceiling = marks.ceiling(run, cell.feed, cell.backend)
-    return counted_bytes / ceiling[0] if ceiling and _time(cell) else None  # 1 GB/s is 1 byte per ns
+    return cell.time_ns if has_throughput(cell) else cell.projected_ns or None
 
 
 def _notes(run: Run, rows: list[Cell]) -> list[str]:
@@ -112,22 +95,9 @@ def _notes(run: Run, rows: list[Cell]) -> list[str]:
             f"{feeds.RESIDENT} row, it starts and ends in host memory. One that sends less than the whole "
             "input can pass its ceiling."
         )
-    if any(isinstance(cell, Unmeasured) and _time(cell) for cell in rows):
-        notes.append(
-            "A thin cross, with ≈ in the table, is the projected time of a cell over the time budget."
-        )
+    if any(cell.projected_ns for cell in rows):
+        notes.append("A thin cross, with ≈ in the table, is the projected time of a cell over its budget.")
     return notes + footnotes.startup(run)
-
-
-def _frame(axes: Axes, rows: list[Cell], ceilings: list[float | None], rate: Rate) -> None:
-    ends = [end for cell in rows if has_throughput(cell) for end in cell.interval_ns]
-    limits = marks.log_range([*ends, *filter(None, [*map(_time, rows), *ceilings])])
-    axes.set(xscale="log", xlim=limits, xlabel="Median time of one call (log scale)")
-    marks.log_ticks(axes.xaxis, limits, units.duration, most=5 if rate.per_item else 7)
-    axes.grid(axis="x")
-    marks.name_rows(axes, [labels.variant(cell.variant, [cell]) for cell in rows], (c.variant for c in rows))
-    for text, cell in zip(axes.get_yticklabels(), rows, strict=True):
-        text.set(size=8.5, color=page.INK if cell.champion else page.MUTED)
 
 
 def _feed_names(margin: Axes, rows: list[Cell]) -> None:
@@ -138,16 +108,13 @@ def _feed_names(margin: Axes, rows: list[Cell]) -> None:
     for cells in group(rows, lambda cell: feeds.section(cell.feed)).values():
         y = rows.index(cells[0])
         for i, feed in enumerate(feeds.in_order(cell.feed for cell in cells)):
-            name = ("and " if i else "") + labels.shorten(page.printable(feed), 16)
+            name = ("and " if i else "") + page.shorten(feed, 16)
             margin.text(0, y + i, name, va="center_baseline", size=10, weight="bold")
         line = Line2D([inset, 1 - inset], [y - 0.5] * 2, transform=across, color="#999999", linewidth=0.6)
-        line.set_in_layout(False)
-        margin.figure.add_artist(line)
+        margin.figure.add_artist(line).set_in_layout(False)
 
 
 def _row(table: Rows, y: int, cell: Cell, ceiling: float | None, palette: Palette) -> None:
-    if cell.backend == "cpu":
-        marks.shade_row(table.axes, y)
     time = _time(cell)
     if time is None:
         table.absence(y, cell, ABSENCE_CHARACTERS)
@@ -160,8 +127,7 @@ def _row(table: Rows, y: int, cell: Cell, ceiling: float | None, palette: Palett
         table.numbers(y, cell, [f"≈ {units.duration(time)}", "", cell.status], marks.status_colour(cell))
         return
     ok = cell.status == "ok"
-    style = marks.marker(cell.variant, palette, hollow=not ok, scale=0.95 if cell.champion else 0.7)
-    table.point(time, y, cell.interval_ns, 6, style)
+    table.point(time, y, cell.interval_ns, 6, marks.point(cell, palette, 0.95 if cell.champion else 0.7))
     share = units.percent(ceiling / time) if ceiling else "unknown" if cell.ceiling_name else "none"
     speed = units.significant(cell.bytes_per_second / units.GIGA)
     colour = page.ALERT if not ok else page.INK if cell.champion else page.MUTED

@@ -11,20 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures import footnotes, marks, page
 from tally_report.figures.palette import Palette
 from tally_report.figures.rates import Rate
-from tally_report.results import (
-    Cell,
-    Input,
-    Measured,
-    Variant,
-    group,
-    has_throughput,
-    is_ranked,
-    labels,
-    projected_ns,
-)
+from tally_report.results import Cell, Input, Measured, Variant, group, has_throughput, is_ranked, labels
 from tally_report.selection import Selection, shared_sizes
 from tally_report.text import units
 
@@ -33,18 +23,14 @@ ROW_CHARACTERS = 84  # what fits across a panel, to be shared among the datasets
 
 
 def draw(selection: Selection, _palette: Palette) -> Figure:
-    panels, rate = _panels(selection.cells + selection.alternatives), rates.of(selection.run)
+    panels, rate = _panels(selection.cells + selection.alternatives), Rate(selection.run)
     if not panels:
         raise NothingToDrawError("it needs a throughput at a size where two datasets or more ran")
     shown = [cell for cells in panels.values() for cell in cells]
     # A variant that never started, such as one with no device, is named in the notes and gets no row.
-    active = {cell.variant for cell in shown if cell.status != "skipped" or projected_ns(cell) is not None}
+    active = {cell.variant for cell in shown if cell.status != "skipped" or cell.projected_ns is not None}
     variants = [variant for variant, _ in selection.ranked() if variant in active]
-    rows = {
-        size: [each for each in variants if any(cell.variant == each for cell in cells)]
-        for size, cells in panels.items()
-    }
-    heights = list(map(len, rows.values()))
+    heights = [len(active & {cell.variant for cell in cells}) for cells in panels.values()]
     usual = {cell.dataset: cell.params for cell in selection.cells}
     # Each column, with the params in which it differs from its dataset's first column.
     choices = {
@@ -56,32 +42,27 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     data = labels.data([cell for cell in shown if not choices[cell.input]] or shown)
     data += ", unless a column says otherwise" if any(choices.values()) else ""
 
-    notes = [
-        f"Median {rate.unit}. Only ok cells are coloured; an inaccurate cell gives its rate in brackets."
-    ]
-    notes += _short_datasets(panels)
-    notes += footnotes.absences(cell for cell in shown if projected_ns(cell) is None)
-    if any(projected_ns(cell) is not None for cell in shown):
+    notes = [f"Median {rate.unit}. Only ok cells are coloured; an inaccurate one has its rate in brackets."]
+    if short := sorted({cell.dataset for cell in shown} - {cell.dataset for cell in panels[max(panels)]}):
+        names = ", ".join(labels.shorten(name, 60) for name in short)
+        notes.append(f"Not run at {units.size(max(panels))}: {names}.")
+    notes += footnotes.absences(cell for cell in shown if cell.projected_ns is None)
+    if any(cell.projected_ns is not None for cell in shown):
         notes.append("A cell skipped for the time budget gives the projected time of one call.")
-    figure = page.start(
-        selection.run,
-        "throughput by variant and dataset",
-        f"{', '.join(map(units.size, panels))} · {data} · {selection.feed} feed",
-        notes + footnotes.common(selection, shown),
-        ROW_HEIGHT * sum(heights) + len(panels) * (1.1 if any(choices.values()) else 0.8) + 0.7,
-    )
+    notes += footnotes.other_feeds(selection) + footnotes.early_ends(shown)
+    subject = f"{', '.join(map(units.size, panels))} · {data} · {selection.feed} feed"
+    height = ROW_HEIGHT * sum(heights) + len(panels) * (1.1 if any(choices.values()) else 0.8) + 0.7
+    figure = page.start(selection.run, "throughput by variant and dataset", subject, shown, notes, height)
 
-    points = [cell for cell in shown if has_throughput(cell)]
-    coloured = [cell for cell in points if cell.status == "ok"]
-    values = [rate.value(cell) for cell in coloured or points]
-    limits = marks.log_range(values, padding=0)
+    coloured = list(filter(is_ranked, shown)) or list(filter(has_throughput, shown))
+    limits = marks.log_range(list(map(rate.value, coloured)), padding=0)
     colours = ScalarMappable(LogNorm(*limits), "viridis")
     grid = figure.add_gridspec(len(panels) + 1, 1, height_ratios=[*heights, 0.4], hspace=0.04)
     for row, (size, cells) in enumerate(panels.items()):
         axes = figure.add_subplot(grid[row], title=units.size(size))
-        _panel(axes, cells, rows[size], choices, colours, rate)
-    bar = figure.colorbar(colours, figure.add_subplot(grid[-1]), orientation="horizontal", label=rate.axis)
-    marks.log_ticks(bar.ax.xaxis, limits, units.trimmed)
+        _panel(axes, cells, variants, choices, colours, rate)
+    bar = figure.colorbar(colours, figure.add_subplot(grid[-1]), orientation="horizontal")
+    marks.log_axis(bar.ax.xaxis, limits, rate.axis, units.trimmed)
     return figure
 
 
@@ -94,15 +75,6 @@ def _panels(cells: tuple[Cell, ...]) -> dict[int, list[Cell]]:
     return {size: [cell for cell in cells if cell.size == size] for size in sorted(sizes)}
 
 
-def _short_datasets(panels: dict[int, list[Cell]]) -> list[str]:
-    """Explains the columns that the largest size lacks."""
-    largest = max(panels)
-    present = {cell.dataset for cell in panels[largest]}
-    absent = sorted({cell.dataset for cells in panels.values() for cell in cells} - present)
-    names = ", ".join(labels.shorten(name, 60) for name in absent)
-    return [f"Not run at {units.size(largest)}: {names}."] if absent else []
-
-
 def _panel(
     axes: Axes,
     cells: list[Cell],
@@ -112,7 +84,7 @@ def _panel(
     rate: Rate,
 ) -> None:
     rows, columns = group(cells, lambda cell: cell.variant), group(cells, lambda cell: cell.input)
-    inputs = [key for key in choices if key in columns]
+    variants, inputs = [each for each in variants if each in rows], [key for key in choices if key in columns]
     found = {(cell.variant, cell.input): cell for cell in cells}
     for y, variant in enumerate(variants):
         for x, key in enumerate(inputs):
@@ -120,18 +92,15 @@ def _panel(
 
     width = max(6, ROW_CHARACTERS // len(inputs))
     axes.set_xticks(range(len(inputs)), [_heading(columns[key], choices[key], width) for key in inputs])
-    marks.name_rows(axes, [labels.variant(each, rows.get(each, [])) for each in variants], variants)
-    axes.set(xlim=(-0.5, len(inputs) - 0.5))
+    marks.name_rows(axes, [labels.variant(each, rows[each]) for each in variants], variants)
+    axes.set(xlim=(-0.5, len(inputs) - 0.5), frame_on=False)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.set_frame_on(False)
 
 
 def _heading(cells: list[Cell], choice: str, width: int) -> str:
     """A choice that is too wide breaks after its equals sign."""
     parts = [labels.dataset(cells), *([choice] if len(choice) <= width else re.split("(?<==)", choice))]
-    return "\n".join(
-        textwrap.fill(labels.shorten(page.printable(part), 2 * width), width) for part in parts if part
-    )
+    return "\n".join(textwrap.fill(page.shorten(part, 2 * width), width) for part in parts if part)
 
 
 def _tile(axes: Axes, x: int, y: int, cell: Cell | None, colours: ScalarMappable, rate: Rate) -> None:
@@ -149,11 +118,9 @@ def _tile(axes: Axes, x: int, y: int, cell: Cell | None, colours: ScalarMappable
 
 
 def _status(cell: Cell | None, rate: Rate) -> str:
-    if cell is None:
-        return "not run"
     if isinstance(cell, Measured):
         detail = units.significant(rate.value(cell)) if has_throughput(cell) else "no throughput"
         return f"{cell.status}\n({detail})"
-    if (projected := projected_ns(cell)) is not None:
-        return f"{cell.status}\n≈ {units.duration(projected)}"
-    return cell.status
+    if cell and cell.projected_ns is not None:
+        return f"{cell.status}\n≈ {units.duration(cell.projected_ns)}"
+    return labels.short_status(cell)

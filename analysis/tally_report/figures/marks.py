@@ -6,17 +6,17 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.legend import Legend
+from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
-from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 
 from tally_report.figures.page import ALERT, INK, MUTED
 from tally_report.figures.palette import Palette
-from tally_report.results import FAILED_STATUSES, Cell, Run, Variant, feeds, labels
+from tally_report.results import Cell, Variant
 from tally_report.text import units
+
+Limits = tuple[float, float]
 
 DASHED: dict[str, Any] = {"color": MUTED, "linestyle": (0, (5, 3)), "linewidth": 1, "zorder": 1.5}
 # The outlines of the palette's markers that matplotlib lacks.
@@ -31,7 +31,11 @@ OUTLINES: dict[str, list[tuple[float, float]]] = {
 SHAPES = {name: Path([*outline, outline[0]], closed=True) for name, outline in OUTLINES.items()}
 
 
-def marker(variant: Variant, palette: Palette, *, hollow: bool = False, scale: float = 1) -> dict[str, Any]:
+def point(cell: Cell, palette: Palette, scale: float = 1) -> dict[str, Any]:
+    return marker(cell.variant, palette, scale, hollow=cell.status != "ok")
+
+
+def marker(variant: Variant, palette: Palette, scale: float = 1, *, hollow: bool = False) -> dict[str, Any]:
     """Line properties for a variant's points. Hollow means inaccurate."""
     style = palette[variant.name]
     return {
@@ -53,34 +57,33 @@ def line(variant: Variant, palette: Palette) -> dict[str, Any]:
     }
 
 
-def intervals(axes: Axes, bars: Sequence[tuple[float, tuple[float, float]]], colour: str) -> None:
+def intervals(axes: Axes, bars: Sequence[tuple[float, Sequence[float]]], colour: str) -> None:
     """Vertical error bars, each an x and two ends. One broken line draws far faster than one per bar."""
     xs = [x for x, _ in bars for _ in range(3)]
     axes.plot(xs, [y for _, ends in bars for y in (*ends, math.nan)], color=colour, linewidth=1)
 
 
-def set_role_font(text: Text, variant: Variant) -> None:
-    text.set_fontweight("bold" if variant.champion else "normal")
-    text.set_fontstyle("italic" if variant.peer else "normal")
+def font(variant: Variant) -> dict[str, Any]:
+    return ({"weight": "bold"} if variant.champion else {}) | ({"style": "italic"} if variant.peer else {})
 
 
 def status_colour(cell: Cell | None) -> str:
-    return ALERT if cell is not None and cell.status in ("inaccurate", *FAILED_STATUSES) else MUTED
+    return ALERT if cell and (cell.failed or cell.status == "inaccurate") else MUTED
 
 
-def legend(axes: Axes, handles: Iterable[Artist], texts: Iterable[str], **options: Any) -> Legend:
+def key(label: str, style: dict[str, Any]) -> Line2D:
+    """An entry for a legend."""
+    return Line2D([], [], label=label, **style)
+
+
+def legend(axes: Axes, keys: Sequence[Artist], variants: Iterable[Variant] = (), **options: Any) -> None:
     """Takes axes of its own, so that it never covers data."""
     axes.set_axis_off()
     options.setdefault("loc", "upper left")
-    box = axes.legend(handles, texts, borderaxespad=0, **options)
+    box = axes.legend(keys, [str(each.get_label()) for each in keys], borderaxespad=0, **options)
     box.set_in_layout(False)
-    return box
-
-
-def variant_legend(axes: Axes, entries: Sequence[tuple[Variant, Line2D, str]], **options: Any) -> None:
-    variants, handles, texts = zip(*entries, strict=True)
-    for text, variant in zip(legend(axes, handles, texts, **options).get_texts(), variants, strict=True):
-        set_role_font(text, variant)
+    for text, variant in zip(box.get_texts(), variants, strict=False):
+        text.set(**font(variant))
 
 
 def name_rows(axes: Axes, names: Sequence[str], variants: Iterable[Variant] = ()) -> None:
@@ -89,53 +92,50 @@ def name_rows(axes: Axes, names: Sequence[str], variants: Iterable[Variant] = ()
     axes.set_yticks(range(len(names)), names)
     axes.tick_params(axis="y", length=0)
     for text, variant in zip(axes.get_yticklabels(), variants, strict=False):
-        set_role_font(text, variant)
+        text.set(**font(variant))
 
 
 def shade_row(axes: Axes, y: int, colour: str = "#f0f0f0") -> None:
     axes.axhspan(y - 0.5, y + 0.5, color=colour, linewidth=0, zorder=0)
 
 
-def ceiling(run: Run, feed: str, backend: str) -> tuple[float, str] | None:
-    """The ceiling of a back end on a feed in GB/s, and its label."""
-    name = feeds.ceiling_name(feed, backend)
-    return (run.ceilings[name] / units.GIGA, labels.ceiling(run, name)) if name in run.ceilings else None
-
-
-def size_axis(axes: Axes, smallest: int, largest: int, steps: int = 6) -> None:
-    axes.set(xscale="log", xlim=(smallest / 1.5, largest * 1.5), xlabel="Input size (bytes, log scale)")
-    low, high = math.ceil(math.log2(smallest / 1.5)), math.floor(math.log2(largest * 1.5))
+def size_axis(axis: Axis, sizes: Sequence[int], steps: int = 6) -> None:
+    limits = min(sizes) / 1.5, max(sizes) * 1.5
+    low, high = math.ceil(math.log2(limits[0])), math.floor(math.log2(limits[1]))
     ticks = [2**power for power in range(high, max(low, 0) - 1, -max(1, math.ceil((high - low) / steps)))]
-    axes.set_xticks(ticks, [units.size(tick) for tick in ticks])
-    axes.xaxis.set_minor_locator(NullLocator())
+    _set_axis(axis, limits, "Input size (bytes, log scale)", {tick: units.size(tick) for tick in ticks})
 
 
-def value_axis(axes: Axes, name: str, values: list[float], spacing: float = 0.14) -> None:
+def value_axis(axis: Axis, name: str, values: Sequence[float], spacing: float) -> None:
     """Ticks at the measured values, at least `spacing` of the axis apart so that no labels touch."""
     low, high = log_range(values, padding=0.08)
-    axes.set(xscale="log", xlim=(low, high), xlabel=f"{name} (log scale)")
-    ticks = values[:1]
-    for value in values[1:]:
+    ticks = [min(values)]
+    for value in sorted(values):
         if math.log(value / ticks[-1]) >= spacing * math.log(high / low):
             ticks.append(value)
-    axes.set_xticks(ticks, [units.trimmed(tick) for tick in ticks])
-    axes.xaxis.set_minor_locator(NullLocator())
+    _set_axis(axis, (low, high), f"{name} (log scale)", {tick: units.trimmed(tick) for tick in ticks})
 
 
-def log_range(values: Sequence[float], padding: float = 0.06) -> tuple[float, float]:
+def log_range(values: Sequence[float], padding: float = 0.06) -> Limits:
     """Limits with room for markers, and wide enough to hold two round ticks."""
     low, high = min(values), max(values)
     factor = max((high / low) ** padding, 1.5, math.sqrt(7 * low / high))
     return low / factor, high * factor
 
 
-def log_ticks(axis: Axis, limits: tuple[float, float], label: Callable[[float], str], most: int = 10) -> None:
-    """At most `most` plain labels: powers of ten, with 2 and 5 between them on a short axis."""
+def log_axis(axis: Axis, limits: Limits, label: str, show: Callable[[float], str], most: int = 10) -> None:
+    """With at most `most` ticks: powers of ten, and 2 and 5 between them on a short axis."""
     low, high = map(math.log10, limits)
     stride = math.ceil((high - low) / (most - 1))
     steps = (1, 2, 5) if high - low < max(most / 4, 1.6) else (1,)
     powers = [power for power in range(math.floor(low), math.floor(high) + 1) if power % stride == 0]
     ticks = [step * 10.0**power for power in powers for step in steps]
-    ticks = [tick for tick in ticks if limits[0] <= tick <= limits[1]]
-    axis.set_ticks(ticks, [label(tick) for tick in ticks])
+    _set_axis(axis, limits, label, {tick: show(tick) for tick in ticks if limits[0] <= tick <= limits[1]})
+
+
+def _set_axis(axis: Axis, limits: Limits, label: str, ticks: dict[float, str]) -> None:
+    letter = "x" if isinstance(axis, XAxis) else "y"
+    axis.axes.set(**{f"{letter}scale": "log", f"{letter}lim": limits, f"{letter}label": label})
+    axis.set_ticks(list(ticks), list(ticks.values()))
     axis.set_minor_locator(NullLocator())
+    axis.grid(True)

@@ -1,7 +1,7 @@
 """What every figure shares: the theme, a heading that says what was measured where, and notes below."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 
 import matplotlib.style
@@ -10,8 +10,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
-from tally_report.figures import footnotes
-from tally_report.results import Run, labels
+from tally_report.results import Cell, Measured, Run, group, labels
 
 INK = "#222222"
 MUTED = "#555555"
@@ -20,7 +19,6 @@ FONT = "DejaVu Sans"  # ships with matplotlib, so every machine has the same gly
 
 # In inches.
 WIDTH = 11.0
-TEXT_WIDTH = 7.2  # of a figure that is to be read in the paper or the README
 MARGIN = 0.12
 TITLE_HEIGHT = 0.3
 LINE_HEIGHT = 0.18
@@ -51,10 +49,17 @@ def theme() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", THEME])
 
 
-def start(run: Run, title: str, subject: str, notes: Sequence[str], body_height: float) -> Figure:
-    """A figure of one problem."""
-    heading, footing = [subject, labels.machine(run)], [*notes, *footnotes.failures(run)]
-    return framed(f"{run.problem}: {title}", heading, footing, body_height)
+def start(
+    run: Run, title: str, subject: str, cells: Iterable[Cell], notes: Sequence[str], body_height: float
+) -> Figure:
+    """A figure of one problem. It counts the whole run's failures, since it may show none of them."""
+    footing = list(notes)
+    if throttled := {cell for cell in cells if isinstance(cell, Measured) and cell.throttled}:
+        footing.append(f"Throttled in {labels.counted(len(throttled), 'cell')}: {labels.names(throttled)}.")
+    if failed := group((cell for cell in run.cells if cell.failed), lambda cell: cell.status):
+        parts = (f"{len(same)} {status} ({labels.names(same)})" for status, same in failed.items())
+        footing.append(f"Failed cells in the whole run: {'; '.join(parts)}.")
+    return framed(f"{run.problem}: {title}", [subject, labels.machine(run)], footing, body_height)
 
 
 def framed(
@@ -100,6 +105,10 @@ def printable(text: str) -> str:
         letter if letter.isprintable() and font.get_char_index(ord(letter)) else ascii(letter)[1:-1]
         for letter in text
     )
+
+
+def shorten(text: str, limit: int) -> str:
+    return labels.shorten(printable(text), limit)
 
 
 def _wrap(paragraphs: Sequence[str], characters: int) -> list[str]:

@@ -3,15 +3,16 @@
 import math
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tally_report import payback, sweeps
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import footnotes, marks, page, rates
+from tally_report.figures import footnotes, marks, page
 from tally_report.figures.palette import Palette
 from tally_report.payback import Cost, Outcome, Payback, SweepPoint
-from tally_report.results import Cell, Measured, Run, feeds, group, labels
+from tally_report.results import Measured, Run, feeds, labels
 from tally_report.selection import Selection
 from tally_report.sweeps import Sweep
 from tally_report.text import units
@@ -26,40 +27,35 @@ KEY = (0.01, 0.08)  # the ends of a line's sample
 NAME = 0.09
 COLUMNS = (0.645, 0.76, 0.88, 1.0)  # right edges
 
-TEXT_SIZE = 8
 NAME_CHARACTERS = 42
+ENTRY: dict[str, Any] = {"va": "center_baseline", "size": 8, "in_layout": False}
 BASELINE: dict[str, Any] = {"color": "#d8d8d8", "linewidth": 6, "zorder": 1.5}
+SLOWER_LINE: dict[str, Any] = {"linestyle": (0, (4, 1, 1, 1)), "linewidth": 1.6}
 STEPS = 120  # points along a line, since logarithmic axes bend it
 LABEL_SPACING = 0.125  # the share of the axis that a crossing's label needs
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
-    run, sweep, items = selection.run, sweeps.find(selection), rates.of(selection.run).items
-    points = payback.find(sweep)
-    if not points:
-        raise NothingToDrawError(
-            f"it needs a throughput from a CPU peer or {payback.SERIAL} whose set-up grows with {sweep.param}"
-        )
+    run, sweep, items = selection.run, sweeps.find(selection), selection.run.item_name
+    if not (points := payback.find(sweep)):
+        growing = f"whose set-up grows with {sweep.param}"
+        raise NothingToDrawError(f"it needs a throughput from a CPU peer or {payback.SERIAL} {growing}")
     cells = [cell for point in points for cell in point.cells]
     rows = [max(MIN_ROWS, len(point.cells)) for point in points]
-    figure = page.start(
-        run,
-        f"after how many {items} building the table pays back",
-        f"{labels.data(cells, sweep.param)} · {feeds.RESIDENT} feed, unless a name says otherwise",
-        _notes(run, sweep, points, items) + footnotes.throttling(cells),
-        ROW_HEIGHT * sum(rows) + FRAME_HEIGHT * len(points),
-    )
+    title = f"after how many {items} building the table pays back"
+    subject = f"{labels.data(cells, sweep.param)} · {feeds.RESIDENT} feed, unless a name says otherwise"
+    height = ROW_HEIGHT * sum(rows) + FRAME_HEIGHT * len(points)
+    figure = page.start(run, title, subject, cells, _notes(run, sweep, points, items), height)
     span, largest = _span(points), max(cell.size for cell in cells)
     grid = figure.add_gridspec(len(points), 2, height_ratios=rows, width_ratios=[1, 1.55], hspace=0.04)
     for row, point in enumerate(points):
-        axes = figure.add_subplot(grid[row, 0], xlabel=f"{items.capitalize()} (log scale)")
+        axes = figure.add_subplot(grid[row, 0])
+        marks.log_axis(axes.xaxis, span, f"{items.capitalize()} (log scale)", units.rough_count, most=7)
         axes.set_title(f"{sweep.param}={units.trimmed(point.value)}", pad=17)
         _plot(axes, point, span, palette)
         _crossings(axes, point, palette)
         beside = figure.add_subplot(grid[row, 1], xlim=(0, 1), ylim=(rows[row] - 0.5, -0.5))
-        beside.set_axis_off()
-        _key(beside, point, palette)
-        _table(beside, point, run.cuda_startup_ns, items, largest)
+        _table(beside, point, run, largest, palette)
     return figure
 
 
@@ -85,21 +81,12 @@ def _notes(run: Run, sweep: Sweep, points: list[SweepPoint], items: str) -> list
         notes.append("A tie is no quicker to set up, and its rate's 95% interval overlaps the baseline's.")
     if smaller := sorted({cell.size for cell in cells} - {largest}):
         notes.append(f"† Measured at {' or '.join(map(units.size, smaller))}: no larger cell is ok.")
-    return notes + _absences(sweep, points)
-
-
-def _absences(sweep: Sweep, points: list[SweepPoint]) -> list[str]:
-    """Names the table sizes without a panel, and the champions and baselines without a line."""
     shown = {point.value: {cell.variant for cell in point.cells} for point in points}
-    notes = []
-    missing: list[Cell] = []
-    for value, cells in sorted(group(sweep.cells, sweep.value).items()):
-        if value in shown:
-            wanted = [cell for cell in cells if cell.champion or payback.can_be_baseline(cell.variant)]
-            missing += [cell for cell in wanted if cell.variant not in shown[value]]
-        else:
-            notes.append(f"No baseline and rival to compare at {sweep.param}={units.trimmed(value)}.")
-    return notes + footnotes.absences(missing, projections=False)
+    for value in sorted(set(map(sweep.value, sweep.cells)) - shown.keys()):
+        notes.append(f"No baseline and rival to compare at {sweep.param}={units.trimmed(value)}.")
+    wanted = (cell for cell in sweep.cells if cell.champion or payback.can_be_baseline(cell.variant))
+    in_panels = sorted((cell for cell in wanted if sweep.value(cell) in shown), key=sweep.value)
+    return notes + footnotes.absences(c for c in in_panels if c.variant not in shown[sweep.value(c)])
 
 
 def _span(points: list[SweepPoint]) -> tuple[float, float]:
@@ -110,31 +97,17 @@ def _span(points: list[SweepPoint]) -> tuple[float, float]:
     return 10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high))
 
 
-def _is_slower_line(cell: Measured, point: SweepPoint) -> bool:
-    """True for the slower lines of a variant that has several."""
-    return any(
-        other.variant == cell.variant and other.items_per_second > cell.items_per_second
-        for other in point.cells
-    )
-
-
 def _stroke(cell: Measured, point: SweepPoint, palette: Palette) -> dict[str, Any]:
-    stroke = marks.line(cell.variant, palette)
-    return (
-        stroke | {"linestyle": (0, (4, 1, 1, 1)), "linewidth": 1.6}
-        if _is_slower_line(cell, point)
-        else stroke
-    )
+    """The slower lines of a variant that has several are dash-dotted."""
+    fastest = max(other.items_per_second for other in point.cells if other.variant == cell.variant)
+    return marks.line(cell.variant, palette) | (SLOWER_LINE if cell.items_per_second < fastest else {})
 
 
 def _plot(axes: Axes, point: SweepPoint, span: tuple[float, float], palette: Palette) -> None:
-    counts = [span[0] * (span[1] / span[0]) ** (step / STEPS) for step in range(STEPS + 1)]
+    counts = list(np.geomspace(*span, STEPS))
     times = {cell: [Cost.of(cell).total_ns(count) for count in counts] for cell in point.cells}
     limits = marks.log_range([time for line in times.values() for time in line], padding=0.04)
-    axes.set(xscale="log", yscale="log", xlim=span, ylim=limits, ylabel="Total time (log scale)")
-    marks.log_ticks(axes.xaxis, span, units.rough_count, most=7)
-    marks.log_ticks(axes.yaxis, limits, units.duration, most=8)
-    axes.grid()
+    marks.log_axis(axes.yaxis, limits, "Total time (log scale)", units.duration, most=8)
     axes.plot(counts, times[point.baseline], **BASELINE)
     for cell, line in times.items():
         axes.plot(counts, line, label=_name(cell), **_stroke(cell, point, palette))
@@ -148,7 +121,7 @@ def _crossings(axes: Axes, point: SweepPoint, palette: Palette) -> None:
     places = _spread([math.log(items / low) / math.log(high / low) for items, _ in found])
     for (items, cell), place in zip(found, places, strict=True):
         xy = (items, Cost.of(cell).total_ns(items))
-        axes.plot(*xy, **marks.marker(cell.variant, palette, scale=0.75))
+        axes.plot(*xy, **marks.point(cell, palette, 0.75))
         leader = {"arrowstyle": "-", "color": palette[cell.variant.name].colour, "linewidth": 0.6}
         axes.annotate("", xy, (place, 1), "data", "axes fraction", arrowprops=leader, in_layout=False)
         label = units.rough_count(items)
@@ -171,7 +144,7 @@ def _name(cell: Measured) -> str:
     if cell.feed != feeds.RESIDENT:
         details.append(cell.feed)
     detail = f" ({', '.join(details)})"
-    return labels.shorten(page.printable(cell.variant.name), NAME_CHARACTERS - len(detail)) + detail
+    return page.shorten(cell.variant.name, NAME_CHARACTERS - len(detail)) + detail
 
 
 def _verdict(result: Payback) -> str:
@@ -180,13 +153,18 @@ def _verdict(result: Payback) -> str:
     return f"{'until ' if result.outcome is Outcome.UNTIL else ''}{units.rough_count(result.items)}"
 
 
-def _table(axes: Axes, point: SweepPoint, startup_ns: float | None, items: str, largest: int) -> None:
-    headings = ["set-up", f"G {items}\na second", "pays back\nafter"]
+def _table(axes: Axes, point: SweepPoint, run: Run, largest: int, palette: Palette) -> None:
+    """A sample of each line makes it the legend too."""
+    headings, startup_ns = ["set-up", f"G {run.item_name}\na second", "pays back\nafter"], run.cuda_startup_ns
     if startup_ns is not None:
         headings.append("with CUDA's\nstart-up")
     for heading, x in zip(headings, COLUMNS, strict=False):
         axes.text(x, -0.6, heading, ha="right", va="bottom", size=7.5, color=page.MUTED, in_layout=False)
+    axes.set_axis_off()
+    axes.plot(KEY, [0, 0], **BASELINE)
     for y, cell in enumerate(point.cells):
+        axes.plot(KEY, [y, y], **_stroke(cell, point, palette))
+        axes.plot(sum(KEY) / 2, y, **marks.point(cell, palette, 0.65))
         entries = [
             units.duration(cell.setup_ns),
             ("† " if cell.size < largest else "") + units.significant(cell.items_per_second / units.GIGA),
@@ -194,15 +172,7 @@ def _table(axes: Axes, point: SweepPoint, startup_ns: float | None, items: str, 
         ]
         if startup_ns is not None and cell.backend == "cuda":
             entries.append(_verdict(point.payback(cell, startup_ns)))
-        for x, entry in zip((NAME, *COLUMNS), (_name(cell), *entries), strict=False):
-            side = "left" if x == NAME else "right"
-            text = axes.text(x, y, entry, ha=side, va="center_baseline", size=TEXT_SIZE, in_layout=False)
-            marks.set_role_font(text, cell.variant)
-
-
-def _key(axes: Axes, point: SweepPoint, palette: Palette) -> None:
-    """A sample of each line, which makes the table a legend."""
-    axes.plot(KEY, [0, 0], **BASELINE)
-    for y, cell in enumerate(point.cells):
-        axes.plot(KEY, [y, y], **_stroke(cell, point, palette))
-        axes.plot(sum(KEY) / 2, y, **marks.marker(cell.variant, palette, scale=0.65))
+        style = ENTRY | marks.font(cell.variant)
+        axes.text(NAME, y, _name(cell), **style)
+        for x, entry in zip(COLUMNS, entries, strict=False):
+            axes.text(x, y, entry, ha="right", **style)

@@ -1,31 +1,31 @@
 """A plot with one row per cell, and a table of numbers to its right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 
 from tally_report.figures import marks, page
 from tally_report.figures.rates import Rate
-from tally_report.results import Cell, Measured, has_throughput, labels
+from tally_report.results import Cell, Variant, has_throughput, labels
 from tally_report.text import units
 
 ITEMS_WIDTH = 78
+Names = list[tuple[str, Variant]]
 
 
 class Rows:
-    def __init__(self, axes: Axes, columns: Mapping[str, int], rate: Rate) -> None:
-        """`columns` gives each heading's right edge in points, so long names narrow only the plot.
-
-        If the run's rate is in items, a column for that comes first.
-        """
+    def __init__(self, axes: Axes, rows: Names, columns: dict[str, int], rate: Rate) -> None:
+        """`columns` gives each heading's right edge in points, so long names narrow only the plot."""
         if rate.per_item:
             columns = {rate.unit: ITEMS_WIDTH} | {text: x + ITEMS_WIDTH for text, x in columns.items()}
         self.axes, self.edges, self.rate = axes, list(columns.values()), rate
         for text, x in columns.items():
-            axes.annotate(
-                text, (1, 1), (x, 4), "axes fraction", "offset points", ha="right", color=page.MUTED
-            )
+            axes.annotate(text, (1, 1), (x, 4), "axes fraction", "offset points", ha="right", c=page.MUTED)
+        marks.name_rows(axes, [name for name, _ in rows], [variant for _, variant in rows])
+        for y, (_, variant) in enumerate(rows):
+            if variant.backend == "cpu":
+                marks.shade_row(axes, y)
 
     def numbers(self, y: int, cell: Cell, texts: list[str], colour: str) -> None:
         if self.rate.per_item:
@@ -33,15 +33,11 @@ class Rows:
         edge = self.axes.get_yaxis_transform()
         for x, text in zip(self.edges, texts, strict=True):
             entry = self.axes.annotate(text, (1, y), (x, 0), edge, "offset points", color=colour)
-            entry.set(ha="right", va="center_baseline")
-            if isinstance(cell, Measured):
-                marks.set_role_font(entry, cell.variant)
+            entry.set(ha="right", va="center_baseline", **marks.font(cell.variant))
 
     def point(self, x: float, y: int, interval: Sequence[float], cap: int, style: dict[str, Any]) -> None:
         """A marker on its interval, whose ends are `cap` points high."""
-        self.axes.plot(
-            interval, [y, y], color=page.INK, linewidth=1, marker="|", markersize=cap, markeredgewidth=0.7
-        )
+        self.axes.plot(interval, [y, y], "|-", color=page.INK, lw=1, markersize=cap, markeredgewidth=0.7)
         if style["markerfacecolor"] == "none":  # The interval would show through a hollow marker.
             style["markerfacecolor"] = "white"
         self.axes.plot(x, y, **style)
@@ -51,14 +47,7 @@ class Rows:
         self.axes.plot([start, end], [y, y], color="#bbbbbb", linewidth=0.6, zorder=1)
 
     def absence(self, y: int, cell: Cell | None, characters: int = 90) -> None:
-        text = labels.shorten(page.printable(labels.long_status(cell)), characters)
-        self.axes.text(
-            0.01,
-            y,
-            text,
-            transform=self.axes.get_yaxis_transform(),
-            va="center_baseline",
-            color=marks.status_colour(cell),
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 2},
-            in_layout=False,
-        )
+        words = page.shorten(labels.long_status(cell), characters)
+        text = self.axes.text(0.01, y, words, va="center_baseline", color=marks.status_colour(cell))
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 2}
+        text.set(transform=self.axes.get_yaxis_transform(), bbox=box, in_layout=False)

@@ -11,12 +11,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from tally_report import figures
+from tally_report import figures, output
 from tally_report.analysis.study import Study
 from tally_report.errors import InputError, NothingToDrawError, os_errors
 from tally_report.figures import page
 from tally_report.figures.palette import Palette
-from tally_report.output import files
 from tally_report.results import Run
 
 # Each format, with the time stamp that it must leave out.
@@ -28,29 +27,25 @@ MAX_PROCESSES = 8  # Each takes up to some hundreds of megabytes.
 class Job:
     kind: str
     subject: Run | Study
-    stem: Path  # The files' path without the extension.
-
-    @property
-    def paths(self) -> list[Path]:
-        return [Path(f"{self.stem}.{extension}") for extension in FORMATS]
+    paths: Sequence[Path]  # Each one's extension picks its format.
 
 
 def write(figure: Figure, path: Path) -> None:
-    """The path's extension picks the format."""
     with os_errors(path, "write the figure"), page.theme():
         figure.savefig(path, metadata=FORMATS[path.suffix[1:].lower()])
 
 
 def jobs(study: Study, folder: Path) -> list[Job]:
-    found = [Job(kind, study, folder / kind) for kind in figures.SUMMARIES]
-    for run in study.runs:
-        found += [Job(kind, run, folder / f"{run.problem}-{kind}") for kind in figures.FIGURES]
-    return found
+    def job(kind: str, subject: Run | Study, stem: str) -> Job:
+        return Job(kind, subject, [folder / f"{stem}.{extension}" for extension in FORMATS])
+
+    found = [job(kind, study, kind) for kind in figures.SUMMARIES]
+    return found + [job(kind, run, f"{run.problem}-{kind}") for run in study.runs for kind in figures.FIGURES]
 
 
 def run_jobs(all_jobs: Sequence[Job], palette: Palette) -> Iterator[tuple[Job, str | None]]:
     """Yields the jobs in order, each with the reason why its figure could not be drawn, or None."""
-    work = partial(_run_job, palette)
+    work = partial(run_job, palette)
     processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
     if processors == 1:
         yield from zip(all_jobs, map(work, all_jobs), strict=True)
@@ -64,15 +59,12 @@ def run_jobs(all_jobs: Sequence[Job], palette: Palette) -> Iterator[tuple[Job, s
         pool.shutdown(cancel_futures=True)
 
 
-def _run_job(palette: Palette, job: Job) -> str | None:
+def run_job(palette: Palette, job: Job) -> str | None:
     try:
-        if isinstance(job.subject, Study):
-            figure = figures.summarise(job.kind, job.subject)
-        else:
-            figure = figures.draw(job.kind, job.subject, palette)
+        figure = figures.draw(job.kind, job.subject, palette)
     except NothingToDrawError as reason:
         for path in job.paths:
-            files.remove(path)  # An earlier run's figure would be taken for this run's.
+            output.remove(path)  # An earlier run's figure would be taken for this run's.
         return str(reason)
     for path in job.paths:
         write(figure, path)

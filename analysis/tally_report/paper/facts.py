@@ -64,19 +64,15 @@ def _rounds(study: Study) -> str:
     counts = [len(cell.rounds) for cell in cells if not cell.lacks_rounds]
     if not counts:
         return "These results, however, have no cell that was sampled in rounds."
-    return (
-        f"Here {len(counts):,} of {labels.counted(len(cells), 'such cell')} have "
-        f"{prose.span(counts, units.trimmed)} rounds."
-    )
+    total = labels.counted(len(cells), "such cell")
+    return f"Here {len(counts):,} of {total} have {prose.span(counts, units.trimmed)} rounds."
 
 
 def _graphs(study: Study) -> str:
     cells = [cell for cell in study.cells if isinstance(cell, Measured) and cell.clock == "events"]
     graphs = sum(cell.graph for cell in cells)
-    text = (
-        f"In {graphs:,} of {labels.counted(len(cells), 'such cell')}, the call is launched as a CUDA graph."
-    )
-    return text if cells else ""
+    count = labels.counted(len(cells), "such cell")
+    return f"In {graphs:,} of {count}, the call is launched as a CUDA graph." if cells else ""
 
 
 def _is_tight(cell: Measured) -> bool:

@@ -1,9 +1,12 @@
-"""The paragraphs of the results section. Each is true of any run, and says so where its cells are missing."""
+"""The paragraphs of the results and the advice. Each is true of any run, and says where cells are missing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from tally_report import breakeven, verdicts
-from tally_report.advice import special_trials
+from tally_report.advice import judgement, trials
+from tally_report.advice.judgement import Judgement, Verdict
+from tally_report.advice.trials import Comparison, Selector
 from tally_report.analysis import answers, peers, speedup
 from tally_report.analysis.answers import Answer, Way, Winner
 from tally_report.analysis.study import Study
@@ -16,7 +19,9 @@ NEAR_CEILING = 0.9
 
 
 def of(study: Study) -> dict[str, str]:
-    found = [answers.find(run) for run in study.runs]
+    found, judgements = study.answers, judgement.judge(study)
+    breakevens = ((labels.words(run.problem), each) for run in study.runs for each in breakeven.find(run))
+    through_ring = {name: each for name, each in breakevens if each.feed == feeds.PINNED_RING and each.pairs}
     return {
         "resident": _resident(found),
         "plain": _simple_variants(found),
@@ -24,10 +29,16 @@ def of(study: Study) -> dict[str, str]:
         "cpu-peers": _cpu_peers(study),
         "trip": _transfer(found),
         "doubt": " ".join(answers.doubt_note(found)),
-        "crossing": _crossing(study),
-        "start-up": _start_up(study),
+        "crossing": _crossing(through_ring),
+        "start-up": _start_up(study, through_ring),
         "cpu": _cpu(study, found),
         "accuracy": _accuracy(study),
+        "tally": _counts(judgements),
+        "holding": _named(judgements, Verdict.HOLDS, "What holds"),
+        "failing": _named(judgements, Verdict.FAILS, "What fails"),
+        "depending": " ".join(_depending(judgements)),
+        "ring": _ring(found),
+        "reading": _reading(study),
     }
 
 
@@ -36,16 +47,15 @@ def _problems(found: Iterable[Answer]) -> str:
 
 
 def _resident(found: Sequence[Answer]) -> str:
-    shares = [(answer, share) for answer in found if (share := answer.ceiling_share(Way.GPU))]
+    shares = [(share, answer) for answer in found if (share := answer.ceiling_share(Way.GPU))]
     if not shares:
         return "No GPU variant was timed against the device's read speed."
-    near = [(answer, share) for answer, share in shares if share >= NEAR_CEILING]
+    groups = [[each for each in shares if each[0] >= NEAR_CEILING]]
+    groups += [[each] for each in shares if each[0] < NEAR_CEILING]
     parts = [
-        f"{units.percent(share)} in {_problems([answer])}" for answer, share in shares if share < NEAR_CEILING
+        f"{prose.span((share for share, _ in same), units.percent)} in {_problems(one for _, one in same)}"
+        for same in filter(None, groups)
     ]
-    if near:
-        reach = prose.span((share for _, share in near), units.percent)
-        parts.insert(0, f"{reach} in {_problems(answer for answer, _ in near)}")
     return (
         "With the data already on the GPU, the best variant's share of the device's read speed is "
         f"{'; '.join(parts)}."
@@ -81,59 +91,50 @@ def _simple_variants(found: Sequence[Answer]) -> str:
 
 def _peers(study: Study, found: Sequence[Answer]) -> str:
     chosen = Filter(backend=["cuda"], feed=[feeds.RESIDENT], min_size=peers.MIN_SIZE)
-    leads = [(each, each.lead) for run in study.runs for each in peers.compare(run, chosen) if each.lead]
-    if not leads:
+    met = [pair for run in study.runs for pair in peers.compare(run, chosen) if pair.lead]
+    if not met:
         return "No GPU peer was timed beside a champion."
-    ahead = sum(each.verdict(speedup.MARGIN) is peers.PeerVerdict.AHEAD for each, _ in leads)
-    closest, lead = max(leads, key=lambda each: each[1])
-    name = closest.peer.variant.name if closest.peer else ""
-    headline = [ratio.value for answer in found if (ratio := answer.ratio(Way.GPU, Way.PEER))]
     text = (
-        f"A champion meets a GPU peer in {labels.counted(len(leads), 'resident cell')} of "
-        f"{units.size(peers.MIN_SIZE)} or more, and the peer is over {speedup.MARGIN:.0%} ahead in "
-        f"{ahead or 'none'}. The best showing is {name} in {labels.words(closest.problem)}, at "
-        f"{units.times(lead)} the champion's speed."
+        f"A champion meets a GPU peer in {labels.counted(len(met), 'resident cell')} of "
+        f"{units.size(peers.MIN_SIZE)} or more, and {_ahead('the', met)}. {_best_showing(met)}"
     )
-    if headline:
-        lead_span = prose.span(headline, units.times)
-        text += f" On the headline inputs our best runs at {lead_span} the best peer's speed."
+    if leads := [ratio.value for answer in found if (ratio := answer.ratio(Way.GPU, Way.PEER))]:
+        span = prose.span(leads, units.times)
+        text += f" On the headline inputs our best runs at {span} the best peer's speed."
     return text
 
 
 def _cpu_peers(study: Study) -> str:
-    leads = []
+    met = []
     for run in study.runs:
-        cells = (c for c in run.cells if is_ranked(c) and (c.backend, c.feed) == ("cpu", feeds.RESIDENT))
-        for same in group(cells, lambda cell: (cell.input, cell.size, cell.threads)).values():
-            champion = next((cell for cell in same if cell.champion and cell.default_tuning), None)
-            peer = max((c for c in same if c.peer), key=lambda c: c.bytes_per_second, default=None)
-            if champion and peer and peer.size >= peers.MIN_SIZE:
-                leads.append((speedup.of(peer, champion), run.problem, peer))
-    if not leads:
+        for count in sorted({cell.threads for cell in run.cells}):
+            chosen = Filter(backend=["cpu"], feed=[feeds.RESIDENT], threads=[count], min_size=peers.MIN_SIZE)
+            met += [pair for pair in peers.compare(run, chosen) if pair.lead]
+    if not met:
         return "No CPU peer was timed beside a champion on as many threads."
-    ahead = sum(lead.wins for lead, _, _ in leads)
-    lead, problem, best = max(leads, key=lambda each: each[0].value)
-    return (
-        f"On the CPU, at equal threads, a peer is over {speedup.MARGIN:.0%} ahead in {ahead or 'none'} of "
-        f"{labels.counted(len(leads), 'cell')}. The best showing is {best.variant.name} in "
-        f"{labels.words(problem)} on {labels.data([best])}, at {units.times(lead.value)} "
-        "the champion's speed."
-    )
+    cells = labels.counted(len(met), "cell")
+    return f"On the CPU, at equal threads, {_ahead('a', met)} of {cells}. {_best_showing(met, data=True)}"
+
+
+def _ahead(article: str, met: Sequence[peers.PeerPair]) -> str:
+    count = sum(pair.verdict(speedup.MARGIN) is peers.PeerVerdict.AHEAD for pair in met)
+    return f"{article} peer is over {speedup.MARGIN:.0%} ahead in {count or 'none'}"
+
+
+def _best_showing(met: Sequence[peers.PeerPair], *, data: bool = False) -> str:
+    leads = ((pair.lead, pair.problem, pair.peer) for pair in met if pair.lead and pair.peer)
+    lead, problem, peer = max(leads, key=lambda each: each[0])
+    where = labels.words(problem) + (f" on {labels.data([peer])}" if data else "")
+    return f"The best showing is {peer.variant.name} in {where}, at {units.times(lead)} the champion's speed."
 
 
 def _transfer(found: Sequence[Answer]) -> str:
-    words = {
-        Winner.GPU: "the GPU is faster",
-        Winner.TIE: "GPU and CPU tie",
-        Winner.CPU: "the CPU is faster",
-    }
+    words = answers.TRIP | {Winner.GPU: "the GPU is faster"}
     parts = []
-    for winner, verdict in words.items():
+    for winner in (Winner.GPU, Winner.TIE, Winner.CPU):
         if same := [answer for answer in found if answer.winner is winner]:
-            gains = prose.span(
-                (answer.gpu_speedup.value for answer in same if answer.gpu_speedup), units.times
-            )
-            parts.append(f"{verdict} in {_problems(same)} ({gains})")
+            gains = prose.span((each.gpu_speedup.value for each in same if each.gpu_speedup), units.times)
+            parts.append(f"{words[winner]} in {_problems(same)} ({gains})")
     if not parts:
         return "These results do not settle whether the trip from host memory to the GPU pays."
     if unsettled := [answer for answer in found if answer.winner is Winner.UNKNOWN]:
@@ -141,39 +142,21 @@ def _transfer(found: Sequence[Answer]) -> str:
     return f"With the data in host memory, {'; '.join(parts)}. Each ratio is the GPU's speed over the CPU's."
 
 
-def _ring_breakevens(study: Study) -> list[tuple[str, Breakeven]]:
-    """Each with its problem's name."""
-    found = ((labels.words(run.problem), each) for run in study.runs for each in breakeven.find(run))
-    return [(problem, each) for problem, each in found if each.feed == feeds.PINNED_RING and each.pairs]
+def _crossing(through_ring: dict[str, Breakeven]) -> str:
+    alike = group(through_ring, lambda problem: verdicts.headline(through_ring[problem]))
+    parts = "".join(f" {prose.capital(prose.listing(names))}: {verdict}." for verdict, names in alike.items())
+    opening = "Through the pinned ring, with a lead wherever the intervals are apart,"
+    return parts and f"{opening} the champions compare so.{parts}"
 
 
-def _crossing(study: Study) -> str:
-    alike: dict[str, list[str]] = {}
-    for problem, result in _ring_breakevens(study):
-        alike.setdefault(verdicts.headline(result), []).append(problem)
-    parts = [f"{prose.capital(prose.listing(names))}: {verdict}." for verdict, names in alike.items()]
-    opening = (
-        "Through the pinned ring, with a lead wherever the intervals are apart, the champions compare so."
-    )
-    return " ".join([opening, *parts]) if parts else ""
-
-
-def _start_up(study: Study) -> str:
-    times = [run.cuda_startup_ns for run in study.runs if run.cuda_startup_ns]
-    if not times:
+def _start_up(study: Study, through_ring: dict[str, Breakeven]) -> str:
+    if not (times := [run.cuda_startup_ns for run in study.runs if run.cuda_startup_ns]):
         return ""
-    text = (
-        f"Starting CUDA takes {prose.span(times, units.duration)} a process, which no cell's time includes."
-    )
-    amounts = [
-        f"{units.rough_size(each.payback_bytes)} in {problem}"
-        for problem, each in _ring_breakevens(study)
-        if each.payback_bytes
-    ]
-    if amounts:
-        text += (
-            f" By extrapolation, a one-off run through the ring wins it back after {prose.listing(amounts)}."
-        )
+    span = prose.span(times, units.duration)
+    text = f"Starting CUDA takes {span} a process, which no cell's time includes."
+    sizes = ((each.payback_bytes, problem) for problem, each in through_ring.items())
+    if amounts := prose.listing(f"{units.rough_size(size)} in {problem}" for size, problem in sizes if size):
+        text += f" By extrapolation, a one-off run through the ring wins it back after {amounts}."
     return text
 
 
@@ -182,12 +165,11 @@ def _cpu(study: Study, found: Sequence[Answer]) -> str:
     if shares := [(share, answer) for answer in found if (share := answer.ceiling_share(Way.CPU))]:
         reach = _extremes(shares, units.percent)
         sentences.append(f"The best CPU variant reaches {reach} of the host's read speed.")
-    if gains := [trial.ratio.value for trial in special_trials.threading(study) if trial.ratio]:
+    if gains := [trial.ratio.value for trial in trials.threading(study) if trial.ratio]:
         sentences.append(f"All threads give the champions {prose.span(gains, units.times)} the speed of one.")
     if leads := [lead for lead, _ in _leads(found, Way.CPU, "openmp")]:
-        sentences.append(
-            f"The best runs at {prose.span(leads, units.times)} the speed of the plain loop under OpenMP."
-        )
+        span = prose.span(leads, units.times)
+        sentences.append(f"The best runs at {span} the speed of the plain loop under OpenMP.")
     return " ".join(sentences) or "No CPU variant was timed against the host's read speed."
 
 
@@ -212,3 +194,56 @@ def _accuracy(study: Study) -> str:
             f"The answer is wrong in {labels.counted(len(wrong), 'cell')}: {labels.names(wrong)}."
         )
     return " ".join(sentences) or "No timed cell of these results is past its error limit."
+
+
+def _counts(judgements: Sequence[Judgement]) -> str:
+    words = {
+        Verdict.HOLDS: ("holds", "hold"),
+        Verdict.FAILS: ("fails", "fail"),
+        Verdict.DEPENDS: ("depends on the case", "depend on the case"),
+        Verdict.NOT_MEASURED: ("is not measured", "are not measured"),
+    }
+    counts = {verdict: sum(each.verdict is verdict for each in judgements) for verdict in words}
+    if counts[Verdict.NOT_MEASURED] == len(judgements):
+        return f"These results test none of the {len(judgements)} pieces of folk advice."
+    parts = [f"{count} {words[verdict][count > 1]}" for verdict, count in counts.items() if count]
+    return f"Of {len(judgements)} pieces of folk advice, {prose.listing(parts)}."
+
+
+def _named(judgements: Sequence[Judgement], verdict: Verdict, opening: str) -> str:
+    same = [each for each in judgements if each.verdict is verdict]
+    numbers = prose.listing(str(each.number) for each in same)
+    return f"{opening}: {'claims' if len(same) > 1 else 'claim'} {numbers}." if same else ""
+
+
+def _depending(judgements: Sequence[Judgement]) -> Iterator[str]:
+    """Gives each claim's lowest and highest ratio, since a verdict alone does not say which way to choose."""
+    for each in judgements:
+        if each.verdict is Verdict.DEPENDS and all(trial.ratio for trial in each.decided):
+            cases = sorted((t.ratio.value, judgement.case(t)) for t in each.decided if t.ratio)
+            low, high = (f"{judgement.ratio(value)} for {case}" for value, case in (cases[0], cases[-1]))
+            yield f"Claim {each.number} {each.headline}: its ratio runs from {low} to {high}."
+
+
+def _ring(every: Sequence[Answer]) -> str:
+    found = [each for each in every if (ring := each.ranked(Way.RING)) and ring.feed == feeds.PINNED_RING]
+    gains = [ratio.value for answer in found if (ratio := answer.ratio(Way.RING, Way.COPY))]
+    if not gains:
+        return "The pinned ring was not measured against a plain copy."
+    text = f"The pinned ring runs at {prose.span(gains, units.times)} the speed of one plain copy"
+    if shares := [share for answer in found if (share := answer.ceiling_share(Way.RING))]:
+        text += f", and at {prose.span(shares, units.percent)} of the link's measured speed"
+    return f"{text}."
+
+
+def _reading(study: Study) -> str:
+    parts = []
+    for backend, processor in labels.PROCESSORS.items():
+        for feed in ("file_mmap", "file_parallel"):
+            subject = Selector(backend=backend, feed=feed)
+            comparison = Comparison(subject, replace(subject, feed="file_blocks"))
+            if gains := [t.ratio.value for run in study.runs if (t := comparison.once(run)).ratio]:
+                parts.append(f"{prose.span(gains, units.times)} with {feed} on the {processor}")
+    if not parts:
+        return "The ways to read a file were not measured against each other."
+    return f"Against small reads on one thread (file_blocks), the champions run at {prose.listing(parts)}."

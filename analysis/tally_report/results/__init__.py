@@ -16,7 +16,6 @@ from msgspec import Meta, Struct
 
 from tally_report.results import feeds
 
-MEASURED_STATUSES = ("ok", "inaccurate")
 FAILED_STATUSES = ("wrong", "crashed", "timeout")
 BACKENDS = ("cpu", "cuda")
 OUR_COMMAND = "tally_solve"
@@ -25,11 +24,13 @@ DRIFT = 2
 
 # The upper bounds reject infinity, which Python's JSON parser accepts. NaN fails every bound.
 Amount = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+Ceilings = dict[str, Annotated[float, Meta(gt=0, le=sys.float_info.max)]]  # bytes per second, by name
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 # Names and values, sorted by name so that equal settings compare and hash as equal.
 Settings = tuple[tuple[str, float | str], ...]
 # A dataset with its params.
 Input = tuple[str, Settings]
+Json = dict[str, Any]
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -37,10 +38,6 @@ Item = TypeVar("Item")
 
 class StoredSettings(Settings):
     """Settings that a file holds as a JSON object."""
-
-
-class Ceilings(dict[str, float]):
-    """Bytes per second, by name."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +75,8 @@ class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     feed: str
     threads: Count
     status: str
+    reason: str = ""  # why it has no time
+    projected_ns: Amount | None = None  # the estimated time, if it was skipped as over the time budget
     shard: str | None = None
 
     @cached_property
@@ -90,8 +89,22 @@ class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return self.dataset, self.params
 
     @property
+    def place(self) -> tuple[str, Input, int, str]:
+        """Its axes, other than tuning and threads."""
+        return self.variant_name, self.input, self.size, self.feed
+
+    @property
     def ceiling_name(self) -> str:
         return feeds.ceiling_name(self.feed, self.backend)
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILED_STATUSES
+
+    @property
+    def cause(self) -> str:
+        """The reason up to its colon. For a skipped cell, the rest only gives amounts."""
+        return self.reason.partition(":")[0]
 
 
 class Measured(Cell, frozen=True, kw_only=True):
@@ -121,9 +134,7 @@ class Measured(Cell, frozen=True, kw_only=True):
         if self.rounds and sum(self.rounds) != len(self.samples_ns):
             raise ValueError(f"rounds: expected a sum of {len(self.samples_ns)}, the number of samples")
         if self.status == "ok" and self.error > self.error_limit:
-            raise ValueError(
-                f'status: "ok", but the error of {self.error} is over the limit of {self.error_limit}'
-            )
+            raise ValueError(f'status: "ok", but the error of {self.error} is over {self.error_limit}')
 
     def has_other_input(self, other: "Measured") -> bool:
         """Checksums are compared only if they are of one algorithm, which a prefix such as sha256: names."""
@@ -161,12 +172,6 @@ class Unmeasured(Cell, frozen=True, kw_only=True):
 
     status: Literal["skipped", "wrong", "crashed", "timeout"]
     reason: str
-    projected_ns: Amount | None = None
-
-    @property
-    def cause(self) -> str:
-        """The reason up to its colon. For a skipped cell, the rest only gives amounts."""
-        return self.reason.partition(":")[0]
 
 
 class Cpu(Struct, frozen=True):
@@ -189,8 +194,8 @@ class Context(Struct, frozen=True, kw_only=True):
     default_dataset: str
     default_params: StoredSettings
     ceilings: Ceilings
-    ceilings_before: Ceilings = msgspec.field(default_factory=Ceilings)
-    ceilings_after: Ceilings = msgspec.field(default_factory=Ceilings)
+    ceilings_before: Ceilings = msgspec.field(default_factory=dict)
+    ceilings_after: Ceilings = msgspec.field(default_factory=dict)
     cuda_startup_seconds: Amount | None
     source_hash: str
     binary_hash: str
@@ -198,7 +203,7 @@ class Context(Struct, frozen=True, kw_only=True):
     cpu: Cpu
     gpu: Gpu | None
     shard: str | None = None
-    incomplete: dict[str, Any] | None = None
+    incomplete: Json | None = None
     matrix: str | None = None
     date: str | None = None
     commit: str | None = None
@@ -209,6 +214,7 @@ class Run(Context, frozen=True, kw_only=True):
 
     path: Path
     cells: tuple[Cell, ...]
+    stored: Json  # the whole file with every key, for the commands that write results again
 
     @property
     def variants(self) -> list[Variant]:
@@ -247,11 +253,6 @@ def has_throughput(cell: Cell | None) -> TypeGuard[Measured]:
 
 def is_ranked(cell: Cell | None) -> TypeGuard[Measured]:
     return has_throughput(cell) and cell.status == "ok"
-
-
-def projected_ns(cell: Cell) -> float | None:
-    """The estimated time of a cell that was skipped as over the time budget."""
-    return cell.projected_ns if isinstance(cell, Unmeasured) else None
 
 
 def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

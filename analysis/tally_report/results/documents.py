@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -11,28 +10,15 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tally_report.errors import InputError, os_errors
-from tally_report.results import (
-    MEASURED_STATUSES,
-    OUR_COMMAND,
-    Ceilings,
-    Cell,
-    Context,
-    Measured,
-    Run,
-    Unmeasured,
-    group,
-)
+from tally_report.results import OUR_COMMAND, Context, Json, Measured, Run, Unmeasured, group, older
 from tally_report.results.folders import JOURNAL, PEERS
-from tally_report.results.ticks import with_tick
 from tally_report.text.terminal import without_controls
 
 SCHEMA_VERSION = 1
 MAX_DEPTH = 64
 
-Json = dict[str, Any]
 Checked = TypeVar("Checked")
-_Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
-_Positive = Annotated[float, Meta(gt=0, le=sys.float_info.max)]
+_Setting = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)] | str
 
 
 class _Version(Struct):
@@ -49,32 +35,29 @@ class _Body(Struct):
     unmeasured: list[Unmeasured]
 
 
-@dataclass(frozen=True)
-class Document:
-    run: Run
-    stored: Json  # With every key, for the commands that write results again.
-
-
-def read(path: Path, *, any_name: bool = False) -> Document:
+def read(path: Path, *, any_name: bool = False) -> Run:
     """Takes a results file or journal that is named after its problem, or with `any_name` any results."""
     data = read_bytes(path)
     stored = _parse_journal(data, path) if path.name.endswith(JOURNAL) and not any_name else parse(data, path)
     safe = escaped(stored, path)
     # The version comes first, since a newer format may fail any other check.
     if (version := check(safe, _Head, path).context.schema_version) > SCHEMA_VERSION:
-        raise InputError(
-            f"{path}: context.schema_version: {version} is newer than version {SCHEMA_VERSION}; "
-            "update tally-report"
-        )
+        newer = f"{version} is newer than version {SCHEMA_VERSION}"
+        raise InputError(f"{path}: context.schema_version: {newer}; update tally-report")
     body = check(safe, _Body, path)
-    final_path = path.with_name(path.name.replace(JOURNAL, ".json"))
     if not any_name:
-        _check_name(stored["context"], final_path, path)
+        _check_name(stored["context"], path)
     _check_unique(body, path)
-    of_peers = bool(stored["context"].get("peers")) or final_path.name.endswith(PEERS)
-    cells = tuple(_with_role(cell, of_peers) for cell in body.benchmarks + body.unmeasured)
-    run = Run(**msgspec.structs.asdict(body.context), path=final_path, cells=cells)
-    return Document(with_tick(run), stored)
+    of_peers = stored["context"].get("peers") or path.name.endswith(PEERS)
+    cells = tuple(
+        msgspec.structs.replace(
+            cell,
+            peer=cell.peer and cell.variant_name != OUR_COMMAND,  # It runs with the peers, but is ours.
+            language="python" if of_peers else cell.language,
+        )
+        for cell in body.benchmarks + body.unmeasured
+    )
+    return older.with_tick(Run(**msgspec.structs.asdict(body.context), path=path, cells=cells, stored=stored))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -95,7 +78,7 @@ def parse(data: bytes, path: Path) -> Any:
 def check(value: object, kind: type[Checked], path: Path, field: str = "") -> Checked:
     """Converts parsed JSON to `kind`. `field` is the value's place in the file."""
     try:
-        return msgspec.convert(value, kind, dec_hook=_convert_object)
+        return msgspec.convert(value, kind, dec_hook=_convert_settings)
     except msgspec.ValidationError as error:
         complaint, _, inner = str(error).removesuffix("`").partition(" - at `$")
         where = (field + inner).removeprefix(".") or "top level"
@@ -116,7 +99,7 @@ def results_text(context: Json, lists: Mapping[str, Sequence[object]], source: o
 
 def list_of(row: Json) -> str:
     """The list of a results file that the row belongs in."""
-    return "benchmarks" if row.get("status") in MEASURED_STATUSES else "unmeasured"
+    return "benchmarks" if row.get("status") in ("ok", "inaccurate") else "unmeasured"
 
 
 def _parse_journal(data: bytes, path: Path) -> Json:
@@ -127,15 +110,6 @@ def _parse_journal(data: bytes, path: Path) -> Json:
     check(lines, list[Json], path, "lines")
     rows = [line for line in lines[1:] if "round" not in line]  # A round is part of an unfinished cell.
     return {"benchmarks": [], "unmeasured": [], **lines[0], **group(rows, list_of)}
-
-
-def _with_role(cell: Cell, in_peers_file: bool) -> Cell:
-    """Our own command runs with the peers, but is not one of them."""
-    return msgspec.structs.replace(
-        cell,
-        peer=cell.peer and cell.variant_name != OUR_COMMAND,
-        language="python" if in_peers_file else cell.language,
-    )
 
 
 def escaped(value: object, path: Path, depth: int = 0) -> object:
@@ -149,24 +123,24 @@ def escaped(value: object, path: Path, depth: int = 0) -> object:
     return without_controls(value) if isinstance(value, str) else value
 
 
-def _convert_object(kind: type, value: object) -> object:
-    """Checks `Ceilings` and `StoredSettings` one member at a time, since msgspec would not name the key."""
+def _convert_settings(kind: type, value: object) -> object:
+    """Checks one member at a time, since msgspec would not name the key."""
     if not isinstance(value, dict):
         raise TypeError("Expected `object`")
     for name, member in value.items():
         try:
-            msgspec.convert(member, _Positive if kind is Ceilings else _Finite | str)
+            msgspec.convert(member, _Setting)
         except msgspec.ValidationError as error:
             raise ValueError(f"{name}: {error}") from error
     return kind(sorted(value.items()))
 
 
-def _check_name(context: Json, final_path: Path, path: Path) -> None:
-    is_peers_file = final_path.name.endswith(PEERS)
-    problem = final_path.name.removesuffix(PEERS) if is_peers_file else final_path.stem
+def _check_name(context: Json, path: Path) -> None:
+    name = path.name.replace(JOURNAL, ".json")
+    problem = name.removesuffix(PEERS) if name.endswith(PEERS) else Path(name).stem
     if context["problem"] != problem:
         raise InputError(f'{path}: context.problem: expected "{problem}", as the file is named')
-    if context.get("peers") and not is_peers_file:
+    if context.get("peers") and not name.endswith(PEERS):
         raise InputError(f"{path}: context.peers: a run of peers must be named {problem}{PEERS}")
 
 
@@ -176,17 +150,6 @@ def _check_unique(body: _Body, path: Path) -> None:
     for key, cells in (("benchmarks", body.benchmarks), ("unmeasured", body.unmeasured)):
         for index, cell in enumerate(cells):
             row = f"{key}[{index}]"
-            axes = (
-                cell.variant_name,
-                cell.backend,
-                cell.tuning,
-                cell.threads,
-                cell.input,
-                cell.size,
-                cell.feed,
-            )
-            for identity in (cell.name, axes):
+            for identity in (cell.name, (cell.place, cell.backend, cell.tuning, cell.threads)):
                 if (first := seen.setdefault(identity, row)) != row:
-                    raise InputError(
-                        f"{path}: {row}: {cell.name} is a duplicate of {first}; remove one of them"
-                    )
+                    raise InputError(f"{path}: {row}: {cell.name} is a duplicate of {first}; remove one")

@@ -2,17 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tally_report.results import (
-    Cell,
-    Measured,
-    Run,
-    Settings,
-    Unmeasured,
-    Variant,
-    feeds,
-    group,
-    has_throughput,
-)
+from tally_report.results import Cell, Measured, Run, Settings, Variant, feeds, group, has_throughput
 from tally_report.text import prose, units
 
 PROCESSORS = {"cpu": "CPU", "cuda": "GPU"}
@@ -92,7 +82,7 @@ def long_status(cell: Cell | None) -> str:
     """Why a cell is not ranked, with the reason that the run gave."""
     if cell is None:
         return "not run"
-    if not isinstance(cell, Unmeasured):
+    if isinstance(cell, Measured):
         return cell.status if has_throughput(cell) else f"{cell.status}: no throughput"
     if cell.projected_ns is None:
         return f"{cell.status}: {cell.reason}"

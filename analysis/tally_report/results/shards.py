@@ -1,6 +1,6 @@
 """Reads what shards have written, finished or not, and checks that they belong to one run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from tally_report.errors import InputError
-from tally_report.results import MEASURED_STATUSES, Amount, Count, Run, documents, folders, group
-from tally_report.results.documents import Json
+from tally_report.results import Amount, Count, Json, Measured, Run, documents, folders, group
 from tally_report.text.terminal import warn
 
 
@@ -39,7 +38,6 @@ class ShardContext(Struct):
 class Part:
     """One problem's cells from one shard."""
 
-    path: Path
     run: Run
     context: Json
     rows: list[Json]
@@ -50,10 +48,6 @@ class Part:
     @property
     def shard(self) -> str:
         return f"{self.index}/{self.count}"
-
-    @property
-    def finished(self) -> bool:
-        return not self.path.name.endswith(folders.JOURNAL)
 
 
 def read_parts(sources: Sequence[Path]) -> list[Part]:
@@ -75,16 +69,16 @@ def read_parts(sources: Sequence[Path]) -> list[Part]:
         _require_same(same, "sets of Python files", lambda part: f"python_hash {part.run.python_hash}")
     _require_same(parts, "plans", _describe_plan)
     _require_same(parts, "input files", lambda part: f"checksum {part.context.get('input_checksum')}")
-    _require_same_data(parts)
+    _require_same_data(part.run for part in parts)
     if len(drivers := {part.context["gpu"]["driver"] for part in parts if part.context["gpu"]}) > 1:
         warn(f"the shards ran on different drivers: {', '.join(sorted(drivers))}")
     return parts
 
 
 def _read_part(path: Path) -> Part:
-    document = documents.read(path)
-    context, rows = document.stored["context"], document.stored["benchmarks"] + document.stored["unmeasured"]
-    if document.run.shard is None:
+    run = documents.read(path)
+    context, rows = run.stored["context"], run.stored["benchmarks"] + run.stored["unmeasured"]
+    if run.shard is None:
         raise InputError(f"{path}: not a shard; only runs of `tally bench --shard I/N` can be merged")
     checked = documents.check(documents.escaped(context, path), ShardContext, path, "context")
     index, count = map(int, checked.shard.split("/"))
@@ -92,7 +86,7 @@ def _read_part(path: Path) -> Part:
     for row in rows:
         if plan.get(row["name"]) != index:
             raise InputError(f"{path}: {row['name']} is not in the plan of shard {checked.shard}")
-    return Part(path, document.run, context, rows, index, count, plan)
+    return Part(run, context, rows, index, count, plan)
 
 
 def _describe_hardware(part: Part) -> str:
@@ -111,7 +105,7 @@ def _describe_plan(part: Part) -> str:
 def _require_same(parts: Sequence[Part], what: str, describe: Callable[[Part], str]) -> None:
     if len(groups := group(parts, describe)) > 1:
         lines = "".join(
-            f"\n  {kind}: {' '.join(dict.fromkeys(str(part.path.parent) for part in same))}"
+            f"\n  {kind}: {' '.join(dict.fromkeys(str(part.run.path.parent) for part in same))}"
             for kind, same in groups.items()
         )
         raise InputError(
@@ -120,13 +114,12 @@ def _require_same(parts: Sequence[Part], what: str, describe: Callable[[Part], s
         )
 
 
-def _require_same_data(parts: Sequence[Part]) -> None:
+def _require_same_data(runs: Iterable[Run]) -> None:
     """Each node reads real data from its own disk, so the copies may differ."""
     seen: dict[tuple[str, str], tuple[str, Path]] = {}
-    for part in parts:
-        for row in part.rows:
-            if row["status"] in MEASURED_STATUSES:
-                key = part.run.problem, f"{row['dataset']} {row['params']} of {row['size']} bytes"
-                checksum, path = seen.setdefault(key, (row["input_checksum"], part.path))
-                if checksum != row["input_checksum"]:
-                    raise InputError(f"{path} and {part.path} ran on different data for {key[1]}")
+    for run in runs:
+        for cell in (cell for cell in run.cells if isinstance(cell, Measured)):
+            data = f"{cell.dataset} {dict(cell.params)} of {cell.size} bytes"
+            checksum, path = seen.setdefault((run.problem, data), (cell.input_checksum, run.path))
+            if checksum != cell.input_checksum:
+                raise InputError(f"{path} and {run.path} ran on different data for {data}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
-from tally_report.errors import InputError
+from tally_report.errors import InputError, os_errors
 from tally_report.results import Run
 from tally_report.text.terminal import warn
 
@@ -27,26 +27,24 @@ def python_hash(folder: Path) -> str:
     return hashlib.sha256(b"\0".join(sorted(map(Path.read_bytes, files)))).hexdigest()
 
 
-def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> None:
-    for run in runs:
-        if variants is not None and (warning := staleness(run, variants)):
-            warn(warning)
-
-
-def staleness(run: Run, variants: Path) -> str | None:
-    """A warning, or None if the run matches its sources. `variants` holds a folder for each problem."""
-    folder = variants / run.problem
-    try:
+def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> list[Run]:
+    """Returns the runs that it warned of. `variants` holds a folder for each problem."""
+    if variants is None:
+        return []
+    with os_errors(variants, "read the sources"):
         if not variants.is_dir():
-            raise InputError(
-                f"{variants}: no such folder; --sources names the folder that holds each problem"
-            )
-        if not folder.is_dir():
-            return f"{run.path}: cannot check context.source_hash: there is no {folder}"
-        if source_hash(folder) != run.source_hash:
-            return f"{run.path}: context.source_hash is stale: its sources have changed since this run"
-        if run.python_hash and python_hash(folder) != run.python_hash:
-            return f"{run.path}: context.python_hash is stale: this run had other Python files"
-    except OSError as error:
-        raise InputError(f"{error.filename}: cannot read the sources: {error.strerror}") from error
+            raise InputError(f"{variants}: no such folder; --sources names the folder of the problems")
+        stale = [(run, warning) for run in runs if (warning := _staleness(run, variants / run.problem))]
+    for run, warning in stale:
+        warn(f"{run.path}: {warning}")
+    return [run for run, _ in stale]
+
+
+def _staleness(run: Run, folder: Path) -> str | None:
+    if not folder.is_dir():
+        return f"cannot check context.source_hash: there is no {folder}"
+    if source_hash(folder) != run.source_hash:
+        return "context.source_hash is stale: its sources have changed since this run"
+    if run.python_hash and python_hash(folder) != run.python_hash:
+        return "context.python_hash is stale: this run had other Python files"
     return None

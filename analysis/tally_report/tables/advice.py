@@ -1,82 +1,65 @@
 """The folk advice with its verdicts, and every trial behind them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from tally_report.advice import judgement, rules
-from tally_report.advice.judgement import Judgement, Verdict
+from tally_report.advice.claims import EXPLANATION
+from tally_report.advice.judgement import Judgement, Verdict, case, ratio
 from tally_report.advice.trials import Trial
 from tally_report.analysis import speedup
-from tally_report.tables import table
-from tally_report.tables.table import Column, Entry, Table
+from tally_report.tables.table import Column, Entry, Table, make, numbers
 from tally_report.text import prose
-
-ERA = (
-    "The claims were made for GPUs of about 2007 to 2012, so a verdict says what holds on this machine, "
-    "not who was wrong."
-)
 
 
 def claims(judgements: Sequence[Judgement]) -> Table:
-    def row(each: Judgement) -> list[Entry | str]:
-        claim = each.claim
-        verdict = " ".join([f"{prose.capital(each.headline)}.", *each.details])
-        return [
-            table.number(each.number, str),
-            claim.text,
-            claim.evidence,
-            claim.compared + (f", at {each.sizes}" if each.sizes else ""),
-            each.measured or "none",
-            claim.rule.words,
-            Entry(verdict, state=each.verdict.replace(" ", "-"), lead=prose.capital(each.verdict)),
-        ]
+    def verdict(each: Judgement) -> Entry:
+        text = " ".join([f"{prose.capital(each.headline)}.", *each.details])
+        return Entry(text, state=each.verdict.replace(" ", "-"), lead=prose.capital(each.verdict))
 
-    return table.make(
-        "advice",
-        "Folk advice",
-        f"{ERA} A ratio is one of speeds, unless its cells say otherwise. {rules.EXPLANATION}",
-        [
-            Column("#", numeric=True, weight=0.38),
-            Column("Claim", weight=2.3),
-            Column("Standing then", weight=1.7),
-            Column("Cells", weight=2.2),
-            Column("Ratio"),
-            Column("Holds if", weight=0.95),
-            Column("Verdict", weight=2.3),
-        ],
-        map(row, judgements),
+    columns: list[Column[Judgement]] = [
+        numbers("#", 0.38, lambda each: each.number, str),
+        Column("Claim", 2.3, lambda each: each.claim.text),
+        Column("Standing then", 1.7, lambda each: each.claim.evidence),
+        Column("Cells", 2.2, lambda each: each.claim.compared + (f", at {each.sizes}" if each.sizes else "")),
+        Column("Ratio", 1, lambda each: each.measured or "none"),
+        Column("Holds if", 0.95, lambda each: each.claim.rule.words),
+        Column("Verdict", 2.3, verdict),
+    ]
+    note = (
+        "The claims were made for GPUs of about 2007 to 2012, so a verdict says what holds on this machine, "
+        f"not who was wrong. A ratio is one of speeds, unless its cells say otherwise. {EXPLANATION}"
     )
+    return make("advice", "Folk advice", note, columns, judgements)
+
+
+class _Row(NamedTuple):
+    judgement: Judgement
+    aside: str
+    trial: Trial
 
 
 def trials(judgements: Sequence[Judgement]) -> Table:
-    def row(each: Judgement, trial: Trial, aside: str = "") -> list[Entry | str]:
-        ratio, outcome = trial.ratio, each.outcome(trial)
-        ends = (ratio.value, ratio.low, ratio.high) if ratio else (None,) * 3
-        words = "aside" if aside and ratio else str(outcome)
-        if words == Verdict.NOT_MEASURED or trial.refutes:
-            words += f" ({trial.why_missing or 'too noisy'})"
-        return [
-            table.number(each.number, str),
-            aside or judgement.case(trial),
-            *(table.number(end, judgement.ratio) for end in ends),
-            Entry(words, state="" if aside else outcome.replace(" ", "-")),
-            "; ".join(cell.name for cell in trial.cells),
-        ]
+    def outcome(row: _Row) -> Entry:
+        found = row.judgement.outcome(row.trial)
+        words = "aside" if row.aside and row.trial.ratio else str(found)
+        if words == Verdict.NOT_MEASURED or row.trial.refutes:
+            words += f" ({row.trial.why_missing or 'too noisy'})"
+        return Entry(words, state="" if row.aside else found.replace(" ", "-"))
 
+    columns: list[Column[_Row]] = [
+        numbers("#", 0.55, lambda row: row.judgement.number, str),
+        Column("Case", 2, lambda row: row.aside or case(row.trial)),
+        numbers("Ratio", 1.55, lambda row: row.trial.ratio and row.trial.ratio.value, ratio),
+        numbers("Low", 1.55, lambda row: row.trial.ratio and row.trial.ratio.low, ratio),
+        numbers("High", 1.55, lambda row: row.trial.ratio and row.trial.ratio.high, ratio),
+        Column("Outcome", 1.4, outcome),
+        Column("Cells", 7, lambda row: "; ".join(cell.name for cell in row.trial.cells)),
+    ]
     rows = []
     for each in judgements:
-        rows += [row(each, trial) for trial in each.trials]
-        rows += [row(each, trial, each.claim.aside[0]) for trial in each.asides if each.claim.aside]
-    return table.make(
-        "trials",
-        "The trials behind the advice",
+        rows += [_Row(each, "", trial) for trial in each.trials] + [_Row(each, *one) for one in each.asides]
+    note = (
         "Low and high are the least and the most that the medians' 95% intervals allow. "
-        f"{speedup.WITHOUT_ROUNDS} An aside bears on its claim but does not decide it.",
-        [
-            Column("#", numeric=True, weight=0.55),
-            Column("Case", weight=2),
-            *(Column(heading, numeric=True, weight=1.55) for heading in ("Ratio", "Low", "High")),
-            Column("Outcome", weight=1.4),
-            Column("Cells", weight=7),
-        ],
-        rows,
+        f"{speedup.WITHOUT_ROUNDS} An aside bears on its claim but does not decide it."
     )
+    return make("trials", "The trials behind the advice", note, columns, rows)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from tally_report.tables.table import Entry, Table
 from tally_report.text import escapes
@@ -49,9 +50,7 @@ def as_latex(table: Table, *, floating: bool = False) -> str:
         f"p{{\\dimexpr{column.weight / total - 0.0001:.4f}\\linewidth-2\\tabcolsep}}"
         for column in columns
     )
-    caption = (
-        f"\\caption{{{escapes.latex(table.title)}. {escapes.latex(table.note)}}}\\label{{table:{label}}}"
-    )
+    caption = f"\\caption{{{escapes.latex(f'{table.title}. {table.note}')}}}\\label{{table:{label}}}"
     head = f"\\toprule\n{line(escapes.latex(column.heading) for column in columns)}\\midrule\n"
     body = "\\tablegap\n".join(line(entry(row[i]) for i in printed) for row in table.rows)
     start = "\\providecommand{\\tablefont}{\\footnotesize}\\providecommand{\\tablegap}{}\n"
@@ -67,4 +66,7 @@ def as_latex(table: Table, *, floating: bool = False) -> str:
     )
 
 
-FORMATS: dict[str, Callable[[Table], str]] = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+def files(tables: Iterable[Table], folder: Path) -> dict[Path, str]:
+    """Each table in each format."""
+    formats: dict[str, Callable[[Table], str]] = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+    return {folder / f"{table.name}.{end}": text(table) for table in tables for end, text in formats.items()}

@@ -1,9 +1,10 @@
-"""A table, independent of the format that it is written in."""
+"""A table, independent of the format that it is written in. A column says what it shows of an item."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Generic
 
-from tally_report.results import Cell, is_ranked, labels
+from tally_report.results import Cell, Item, is_ranked, labels
 from tally_report.text import units
 
 
@@ -23,10 +24,11 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Column:
+class Column(Generic[Item]):
     heading: str
+    weight: float  # its share of a printed page's width; at 0 it is not printed
+    entry: Callable[[Item], Entry | str]
     numeric: bool = False
-    weight: float = 1  # its share of a printed page's width; at 0 it is not printed
 
 
 @dataclass(frozen=True)
@@ -34,23 +36,25 @@ class Table:
     name: str  # the stem of its files
     title: str
     note: str
-    columns: tuple[Column, ...]
+    columns: Sequence[Column[Any]]
     rows: tuple[tuple[Entry, ...], ...]
 
 
-def make(
-    name: str, title: str, note: str, columns: Sequence[Column], rows: Iterable[Iterable[Entry | str]]
-) -> Table:
+def make(name: str, title: str, note: str, columns: Sequence[Column[Item]], items: Iterable[Item]) -> Table:
+    rows = ([column.entry(item) for column in columns] for item in items)
     entries = tuple(tuple(Entry(each) if isinstance(each, str) else each for each in row) for row in rows)
-    return Table(name, title, note, tuple(columns), entries)
+    return Table(name, title, note, columns, entries)
 
 
-def number(value: float | None, show: Callable[[float], str] = units.significant) -> Entry:
-    return Entry("") if value is None else Entry(show(value), value)
+def numbers(
+    heading: str, weight: float, value: Callable[[Item], Any], show: Callable[[Any], str] = units.significant
+) -> Column[Item]:
+    """A value of None leaves its place empty."""
+    return Column(heading, weight, lambda item: "" if (x := value(item)) is None else Entry(show(x), x), True)
 
 
-def size(count: int) -> Entry:
-    return Entry(units.size(count), count)
+def speeds(heading: str, weight: float, cell: Callable[[Item], Cell | None]) -> Column[Item]:
+    return Column(heading, weight, lambda item: speed(cell(item)), numeric=True)
 
 
 def speed(cell: Cell | None, *, strong: bool = False) -> Entry:

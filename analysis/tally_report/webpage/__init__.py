@@ -1,17 +1,19 @@
 """report.html: the answers, tables and figures of some results folders, in one file that needs no network."""
 
-import base64
+from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from tally_report.analysis import answers, caveats
 from tally_report.analysis.study import Study
+from tally_report.figures import FIGURES
 from tally_report.results import labels
-from tally_report.tables import Tables, summaries
+from tally_report.tables.table import Table
 from tally_report.text.terminal import printable
 
 CAPTIONS = {
@@ -31,34 +33,19 @@ CAPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Picture:
-    kind: str
-    problem: str | None  # None for a figure of the whole folder
-    svg: bytes | None
-    absence: str = ""  # why there is none
-
-    @property
-    def caption(self) -> str:
-        return CAPTIONS.get(self.kind, self.kind)
-
-    @property
-    def address(self) -> Markup:
-        """As an image, an SVG runs no script and shares no ids with the page."""
-        return Markup(f"data:image/svg+xml;base64,{base64.b64encode(self.svg or b'').decode()}")
+class Picture(NamedTuple):
+    svg: bytes
+    absence: str | None  # why there is none
 
 
 @dataclass(frozen=True)
 class Part:
     study: Study
-    tables: Tables
-    pictures: Sequence[Picture]
-
-    def pictures_of(self, problem: str | None) -> dict[str, Picture]:
-        return {picture.kind: picture for picture in self.pictures if picture.problem == problem}
+    tables: dict[str, Table]
+    pictures: dict[str, Picture] = field(default_factory=dict)  # by the stem of their files
 
 
-def render(parts: Sequence[Part]) -> str:
+def render(parts: Sequence[Part], side_by_side: Table | None) -> str:
     def read(name: str) -> str:
         return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
@@ -70,10 +57,13 @@ def render(parts: Sequence[Part]) -> str:
     )
     return environment.from_string(read("report.html.jinja")).render(
         parts=parts,
-        side_by_side=summaries.headline([part.study for part in parts]) if len(parts) > 1 else None,
+        side_by_side=side_by_side,
+        captions=CAPTIONS,
+        kinds=FIGURES,
+        base64=lambda data: Markup(b64encode(data).decode()),
         style=Markup(read("report.css")),
         script=Markup(read("report.js")),
-        answers=answers,
+        sentences=answers.sentences,
         caveats=caveats.sentences,
         title=labels.title,
     )

@@ -1,19 +1,62 @@
-"""Lists what a command wrote in a folder, so that the next run replaces or deletes only those files."""
+"""Writes files without losing any that the user made. Errors name the path."""
 
 import hashlib
 import json
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
-from tally_report.errors import InputError
-from tally_report.output import files
+from tally_report.errors import InputError, os_errors
 from tally_report.results import documents
 
-NAME = ".tally-report"
+# Lists what a command wrote in a folder, so that the next run replaces or deletes only those files.
+MANIFEST = ".tally-report"
+
+
+def prepare_folder(folder: Path) -> None:
+    with os_errors(folder, "write the output folder"):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def remove(path: Path) -> None:
+    with os_errors(path, "remove the outdated file"):
+        path.unlink(missing_ok=True)
+
+
+def replace(path: Path, text: str) -> None:
+    """Writes the file atomically."""
+    with os_errors(path, "write the file"):
+        if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+            path.write_text(text, encoding="utf-8", newline="")
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{target.name}.partial")
+        try:
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                _keep_permissions(target, partial)
+                file.write(text)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _keep_permissions(old: Path, new: Path) -> None:
+    """Call it before writing. If the old group cannot be kept, the new group gets no rights."""
+    if not old.exists():
+        return
+    shutil.copystat(old, new)  # which includes any access list
+    status = old.stat()
+    try:
+        os.chown(new, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+    except OSError:
+        new.chmod(status.st_mode & 0o707)
 
 
 @contextmanager
@@ -24,7 +67,7 @@ def writing(manifest: Path, planned: Iterable[Path], overwrite: bool) -> Iterato
     hash, so that a file which the user has changed since counts as the user's.
     """
     folder = manifest.parent
-    files.prepare_folder(folder)
+    prepare_folder(folder)
     names = {str(path.relative_to(folder)) for path in planned}
     ours = _unchanged(manifest)
     taken = [name for name in sorted(names - ours) if os.path.lexists(folder / name)]
@@ -36,16 +79,16 @@ def writing(manifest: Path, planned: Iterable[Path], overwrite: bool) -> Iterato
         )
     for name in sorted(ours - names):
         if folder.resolve() in (folder / name).resolve().parents:
-            files.remove(folder / name)
+            remove(folder / name)
             with suppress(OSError):  # A folder that holds anything else stays.
                 for parent in (folder / name).relative_to(folder).parents[:-1]:
                     (folder / parent).rmdir()
-    files.replace(manifest, json.dumps(sorted(names), indent=0) + "\n")
+    replace(manifest, json.dumps(sorted(names), indent=0) + "\n")
     try:
         yield
     finally:
         hashes = {name: _hash(folder / name) for name in sorted(names) if (folder / name).is_file()}
-        files.replace(manifest, json.dumps(hashes, indent=0) + "\n")
+        replace(manifest, json.dumps(hashes, indent=0) + "\n")
 
 
 def _hash(path: Path) -> str:

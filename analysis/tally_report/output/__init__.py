@@ -1,1 +1,0 @@
-"""Writes files without losing any that the user made."""
