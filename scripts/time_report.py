@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `tally-report build` on a results folder, and on copies of it that have many times the cells."""
+"""Times `tally-report build` on a results folder, and on copies of it that have ten times the cells."""
 
 import argparse
 import json
@@ -8,11 +8,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 Row = dict[str, Any]
-LISTS = ("benchmarks", "unmeasured")
+FACTOR = 10
 
 # The nth copy of a cell, for each axis along which a run can grow.
 AXES: dict[str, Callable[[Row, int], Row]] = {
@@ -28,12 +29,9 @@ def grow(source: Path, target: Path, copy: Callable[[Row, int], Row], factor: in
     cells = 0
     for path in sorted(source.glob("*.json")):
         document = json.loads(path.read_text())
-        for key in LISTS:
-            document[key] += [
-                copy(row, n) | {"name": f"{row['name']}/{n}"}
-                for n in range(1, factor)
-                for row in document[key]
-            ]
+        for key in ("benchmarks", "unmeasured"):
+            copies = product(range(1, factor), document[key])
+            document[key] += [copy(row, n) | {"name": f"{row['name']}/{n}"} for n, row in copies]
             cells += len(document[key])
         (target / path.name).write_text(json.dumps(document))
     return cells
@@ -51,11 +49,9 @@ def seconds_to_build(folder: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="such as results/h100")
-    parser.add_argument("--factor", type=int, default=10, help="how many times the cells (default 10)")
-    parser.add_argument("--axis", choices=AXES, action="append", help="what to have more of (default: each)")
     options = parser.parse_args()
     print("| results | cells | seconds |\n| --- | --: | --: |", flush=True)
-    for axis, factor in [("sizes", 1), *((axis, options.factor) for axis in options.axis or AXES)]:
+    for axis, factor in [("sizes", 1), *((axis, FACTOR) for axis in AXES)]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch) / "run"
             try:

@@ -1,6 +1,5 @@
 """After how many items a variant's faster calls win back the time that it took to build its table."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
@@ -77,10 +76,11 @@ class SweepPoint:
 
 def find(sweep: Sweep) -> list[SweepPoint]:
     """One for each swept value that has a baseline and a contender. Empty unless set-up builds a table."""
-    candidates = {
-        value: _candidates(cells) for value, cells in sorted(group(sweep.cells, sweep.value).items())
-    }
-    if not _builds_a_table(cell for cells in candidates.values() for cell in cells):
+    by_value = sorted(group(sweep.cells, sweep.value).items())
+    candidates = {value: _candidates(cells) for value, cells in by_value}
+    # Only possible baselines count, since the others also allocate scratch space that may grow.
+    plain = (cell for cells in candidates.values() for cell in cells if can_be_baseline(cell.variant))
+    if not any(map(_builds_a_table, group(plain, lambda cell: cell.variant).values())):
         return []
     return [point for value, cells in candidates.items() if (point := _sweep_point(value, cells))]
 
@@ -104,15 +104,8 @@ def _candidates(cells: list[Cell]) -> list[Measured]:
     return list(dict.fromkeys(largest(usable) + largest(one_thread)))
 
 
-def _builds_a_table(by_rising_value: Iterable[Measured]) -> bool:
-    """Looks only at possible baselines, since the others also allocate scratch space that may grow."""
-    plain = group(
-        (cell for cell in by_rising_value if can_be_baseline(cell.variant)), lambda cell: cell.variant
-    )
-    return any(
-        len(cells) > 1 and cells[-1].setup_ns >= max(TABLE_SETUP_NS, TABLE_GROWTH * cells[0].setup_ns)
-        for cells in plain.values()
-    )
+def _builds_a_table(by_rising_value: list[Measured]) -> bool:
+    return by_rising_value[-1].setup_ns >= max(TABLE_SETUP_NS, TABLE_GROWTH * by_rising_value[0].setup_ns)
 
 
 def _sweep_point(value: float, cells: list[Measured]) -> SweepPoint | None:

@@ -12,16 +12,7 @@ from tally_report.analysis import peers, speedup
 from tally_report.analysis.peers import PeerPair, PeerVerdict
 from tally_report.commands import flags
 from tally_report.errors import InputError
-from tally_report.results import (
-    Cell,
-    Measured,
-    Run,
-    Unmeasured,
-    feeds,
-    group,
-    is_ranked,
-    labels,
-)
+from tally_report.results import Cell, Json, Measured, Run, feeds, group, is_ranked, labels
 from tally_report.results.filters import Filter
 from tally_report.results.sources import warn_of_stale
 from tally_report.text import units
@@ -65,23 +56,17 @@ def _warn_of_unranked_peers(run: Run, chosen: Filter) -> None:
     absent = [c for c in run.cells if c.peer and not is_ranked(c) and chosen.accepts(run.problem, c)]
     cells = [cell for cell in absent if not cell.projected_ns]
     for (name, status), same in group(cells, lambda cell: (cell.variant.name, cell.status)).items():
-        reason = f": {labels.shorten(same[0].reason, 100)}" if isinstance(same[0], Unmeasured) else ""
+        reason = f": {labels.shorten(same[0].reason, 100)}" if same[0].reason else ""
         warn(f"{run.problem}: {name} is left out of {labels.counted(len(same), 'cell')}, as {status}{reason}")
 
 
-def _document(pair: PeerPair, margin: float) -> dict[str, object]:
-    def side(cell: Cell | None) -> dict[str, object] | None:
-        if cell is None:
-            return None
+def _document(pair: PeerPair, margin: float) -> Json:
+    def side(cell: Cell) -> Json:
         time_ns = cell.time_ns if isinstance(cell, Measured) else None
         return {"name": cell.name, "status": cell.status, "time_ns": time_ns}
 
-    return {
-        "standing": pair.verdict(margin),
-        "lead": pair.lead,
-        "champion": side(pair.champion),
-        "peer": side(pair.peer),
-    }
+    sides = {"champion": pair.champion and side(pair.champion), "peer": pair.peer and side(pair.peer)}
+    return {"standing": pair.verdict(margin), "lead": pair.lead, **sides}
 
 
 def _text(found: Sequence[PeerPair], margin: float, everything: bool) -> list[str]:
@@ -99,12 +84,9 @@ def _text(found: Sequence[PeerPair], margin: float, everything: bool) -> list[st
         rows.append([verdict, _time(champion), _time(peer), speed, names[0]])
 
     counts = Counter(pair.verdict(margin) for pair in found)
-    listed = ", ".join(
-        f"{counts[one]:,} {one}" for one in PeerVerdict if counts[one] or one is PeerVerdict.AHEAD
-    )
-    lines = [*table(rows, "<>>><"), ""]
+    listed = ", ".join(f"{counts[v]:,} {v}" for v in PeerVerdict if counts[v] or v is PeerVerdict.AHEAD)
     level = f"Level is within {100 * margin:g}%, or with intervals that overlap."
-    lines.append(f"{labels.counted(len(found), 'cell')}: {listed}. {level}")
+    lines = [*table(rows, "<>>><"), "", f"{labels.counted(len(found), 'cell')}: {listed}. {level}"]
     with_peer = {pair.problem for pair in found if pair.peer}
     if without_peer := sorted({pair.problem for pair in found} - with_peer):
         lines.append(printable(f"No peer was timed in any of these cells of: {', '.join(without_peer)}."))
@@ -112,6 +94,4 @@ def _text(found: Sequence[PeerPair], margin: float, everything: bool) -> list[st
 
 
 def _time(cell: Cell | None) -> str:
-    if cell is None:
-        return "-"
-    return units.duration(cell.time_ns) if is_ranked(cell) else cell.status
+    return units.duration(cell.time_ns) if is_ranked(cell) else cell.status if cell else "-"

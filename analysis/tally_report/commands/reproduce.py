@@ -13,7 +13,7 @@ from tally_report.errors import InputError
 from tally_report.reproduce import claims, headline
 from tally_report.reproduce.claims import RANKING, SHARE, Claim, Outcome
 from tally_report.reproduce.headline import Headline
-from tally_report.results import Run, Unmeasured, labels
+from tally_report.results import Run, labels
 from tally_report.results.sources import warn_of_stale
 from tally_report.text import units
 from tally_report.text.terminal import printable, table
@@ -37,12 +37,7 @@ def run(options: Namespace) -> int:
     warn_of_stale((each.run for each in wanted), options.sources)
     judged = [(each, claims.judge(each, runs.get(each.run.problem))) for each in wanted]
     found = [claim for _, own in judged for claim in own]
-    failed = [
-        f"{cell.name}: {cell.status}: {cell.reason}"
-        for run in runs.values()
-        for cell in run.cells
-        if isinstance(cell, Unmeasured) and cell.failed
-    ]
+    failed = [f"{c.name}: {c.status}: {c.reason}" for run in runs.values() for c in run.cells if c.failed]
     if options.json:
         print(json.dumps({"claims": list(map(asdict, found)), "failed": failed}, indent=2))
     else:

@@ -1,10 +1,8 @@
-"""The verdict on each cell, and how well the two sides agree overall."""
+"""The verdict on each cell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-
-import numpy as np
 
 from tally_report.analysis.speedup import Ratio
 from tally_report.compare.intervals import Estimator
@@ -14,7 +12,6 @@ from tally_report.results.filters import Filter
 
 # Halfway between no change and the 10% that must not be missed, so noise has as far to go either way.
 THRESHOLD = 0.05
-AGREEMENT = 0.02
 # A projection comes from short trial calls, and can be four times the time that the same binary then takes.
 SURELY_SLOWER = 10
 
@@ -48,17 +45,6 @@ class Finding:
     ratio: Ratio | None
 
 
-@dataclass(frozen=True)
-class Agreement:
-    """The differences between the medians, with no allowance for noise."""
-
-    cells: int
-    agreeing: int
-    median: float
-    percentile_95: float
-    largest: float
-
-
 def judge(
     pairs: Sequence[Pair], chosen: Filter, threshold: float = THRESHOLD, stated_noise: float | None = None
 ) -> list[Finding]:
@@ -69,25 +55,8 @@ def judge(
         if any(side and chosen.accepts(pair.problem, side.worst) for side in (pair.a, pair.b)):
             ratio = estimator.ratio(pair)
             findings.append(Finding(pair, _by_status(pair) or _by_time(ratio, threshold), ratio))
-    order = list(Verdict)
-    return sorted(
-        findings, key=lambda one: (order.index(one.verdict), -one.ratio.difference if one.ratio else 0)
-    )
-
-
-def agreement(findings: Sequence[Finding]) -> Agreement | None:
-    differences = [finding.ratio.difference for finding in findings if finding.ratio]
-    if not differences:
-        return None
-    # Rounded, since a ratio has been through a logarithm and back.
-    agreeing = sum(round(difference, 12) <= AGREEMENT for difference in differences)
-    return Agreement(len(differences), agreeing, *map(float, np.quantile(differences, [0.5, 0.95, 1])))
-
-
-def overlap(findings: Sequence[Finding]) -> tuple[int, int]:
-    """How many wall-clock cells have recorded intervals that overlap, and of how many."""
-    known = [found for finding in findings if (found := finding.pair.overlaps) is not None]
-    return sum(known), len(known)
+    findings.sort(key=lambda one: -one.ratio.difference if one.ratio else 0)
+    return sorted(findings, key=lambda one: list(Verdict).index(one.verdict))
 
 
 def _by_status(pair: Pair) -> Verdict | None:
@@ -99,7 +68,8 @@ def _by_status(pair: Pair) -> Verdict | None:
         return Verdict.STILL_FAILING if before in FAILED_STATUSES else Verdict.NEW_FAILURE
     if before is None:
         return Verdict.ONLY_IN_B
-    if _far_over_budget(pair):
+    least = pair.a and pair.a.time_ns and SURELY_SLOWER * pair.a.time_ns
+    if least and all((cell.projected_ns or 0) > least for cell in pair.b.cells):
         return Verdict.SLOWER
     if after == "skipped":
         return Verdict.STILL_SKIPPED if before == "skipped" else Verdict.NEWLY_SKIPPED
@@ -108,13 +78,6 @@ def _by_status(pair: Pair) -> Verdict | None:
     if before == "skipped":
         return Verdict.NEWLY_MEASURED
     return Verdict.NEW_FAILURE if pair.timed and (before, after) == ("ok", "inaccurate") else None
-
-
-def _far_over_budget(pair: Pair) -> bool:
-    if not (pair.a and pair.a.time_ns and pair.b):
-        return False
-    least = SURELY_SLOWER * pair.a.time_ns
-    return all((cell.projected_ns or 0) > least for cell in pair.b.cells)
 
 
 def _by_time(ratio: Ratio | None, threshold: float) -> Verdict:

@@ -22,7 +22,7 @@ class Estimator:
     """Estimates the noise from all the cells of a comparison."""
 
     def __init__(self, pairs: Sequence[Pair], stated_noise: float | None = None) -> None:
-        self._noise = Noise(pairs, stated_noise)
+        self._noise, self._stated = Noise(pairs), stated_noise
         self._variances: dict[Kind, list[float]] = {kind: [] for kind in KINDS}
         for pair in pairs:
             if pair.timed and _repeated(*pair.timed):
@@ -39,7 +39,7 @@ class Estimator:
 
     def _from_samples(self, pair: Pair, a: Side, b: Side) -> tuple[float, float]:
         """The samples' own interval and the allowance for noise, added as independent errors are."""
-        allowance = self._noise.allowance(pair, a, b)
+        allowance = self._noise.allowance(pair, a, b) if self._stated is None else math.log1p(self._stated)
         if any(len(cell.rounds) > 1 for cell in a.measured + b.measured):
             # A round's samples are not independent, so only the recorded intervals say how far off they are.
             (a_below, a_above), (b_below, b_above) = _recorded_reach(a), _recorded_reach(b)

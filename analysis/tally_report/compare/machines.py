@@ -1,9 +1,8 @@
 """Says how the machines of two runs differ."""
 
 from collections.abc import Sequence
-from itertools import product
 
-from tally_report.results import Measured, Run
+from tally_report.results import Json, Measured, Run
 from tally_report.text import units
 
 # The ratio past which two readings of a ceiling are far apart. Only the device's own memory is steady.
@@ -14,9 +13,7 @@ FAR_APART_ON_HOST = 1.25
 def differences(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[str]:
     found: list[str] = []
     gaps: dict[str, list[tuple[float, str]]] = {}
-    for a, b in product(runs_a, runs_b):
-        if a.problem != b.problem:
-            continue
+    for a, b in ((a, b) for a in runs_a for b in runs_b if a.problem == b.problem):
         traits_a, traits_b = _traits(a), _traits(b)
         found += [
             f"the machines differ in {name}: {trait} in A, {traits_b[name]} in B"
@@ -32,12 +29,8 @@ def differences(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _traits(run: Run) -> dict[str, object]:
-    traits: dict[str, object] = {
-        "CPU": run.cpu.model,
-        "threads": run.cpu.threads,
-        "GPU": run.gpu_model or "none",
-    }
+def _traits(run: Run) -> Json:
+    traits: Json = {"CPU": run.cpu.model, "threads": run.cpu.threads, "GPU": run.gpu_model or "none"}
     if gpu := run.gpu:
         traits |= {"driver": gpu.driver, "multiprocessors": gpu.multiprocessors}
         traits |= {"MIG": "on" if gpu.mig else "off", "the GPU's caps": "on" if gpu.capped else "off"}

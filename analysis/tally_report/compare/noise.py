@@ -6,15 +6,14 @@ code cannot have moved. Changes and allowances are logarithms of ratios of times
 """
 
 import math
-import statistics
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tally_report.compare.pairs import Pair, Side
-from tally_report.results import Cell, feeds, group
+from tally_report.results import Cell, feeds
 
 MIN_ALLOWANCE = 0.03  # what two processes may differ by on a quiet machine
 MIN_CONTROLS = 8
@@ -54,101 +53,68 @@ def kind_of(cell: Cell) -> Kind:
     return ONE_THREAD if cell.threads == 1 else THREADS
 
 
-@dataclass(frozen=True)
-class Control:
-    pair: Pair
-    kind: Kind
-    variant: tuple[str, str]  # with its problem
-    change: float
-    short_call: bool
-
-    @staticmethod
-    def of(pair: Pair, a: Side, b: Side) -> "Control":
-        kind = kind_of(pair.cell)
-        short_call = kind is GPU and a.log_time < math.log(SHORT_CALL_NS)
-        return Control(
-            pair, kind, (pair.problem, pair.cell.variant.name), b.log_time - a.log_time, short_call
-        )
-
-
 class Noise:
     """Uses all the cells of a comparison, so that a filter changes no verdict."""
 
-    def __init__(self, pairs: Sequence[Pair], stated: float | None = None) -> None:
-        """`pairs` are in the order in which they ran."""
-        self._stated = stated
-        self._controls = [Control.of(pair, *pair.timed) for pair in pairs if pair.timed]
-        self._indices = {id(control.pair): index for index, control in enumerate(self._controls)}
-        self._unexplained = _unexplained(self._controls)
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        """`pairs` are in the order in which they ran. Each array has an entry for each timed one."""
+        sides = {pair: pair.timed for pair in pairs if pair.timed}
+        self._indices = {pair: index for index, pair in enumerate(sides)}
+        self._changes = np.array([b.log_time - a.log_time for a, b in sides.values()])
+        self._on_host = np.array([kind_of(pair.cell) is not GPU for pair in sides], dtype=bool)
+        short = np.array([a.log_time < math.log(SHORT_CALL_NS) for a, _ in sides.values()], dtype=bool)
+        self._problems = _numbered(pair.problem for pair in sides)
+        self._variants = _numbered((pair.problem, pair.cell.variant.name) for pair in sides)
+        self._kinds = _numbered(zip((kind_of(p.cell) for p in sides), short & ~self._on_host, strict=True))
+        # The part of each change that is not shared by its variant or by its feed, as a true one would be.
+        self._unexplained = np.minimum(
+            self._distances(_numbered(zip(self._variants, self._on_host, strict=True))),
+            self._distances(_numbered((kind_of(pair.cell), pair.cell.feed) for pair in sides)),
+        )
         self._scatters: dict[Hashable, float] = {}
 
     def allowance(self, pair: Pair, a: Side, b: Side) -> float:
         """How far apart two single runs of the cell might be with nothing changed."""
-        if self._stated is not None:
-            return math.log1p(self._stated)
-        index = self._indices[id(pair)]
-        own = self._controls[index]
-        if (key := (own.kind, own.short_call, own.variant)) not in self._scatters:
-            self._scatters[key] = self._scatter(own)
-        seen = math.hypot(max(self._scatters[key], self._burst(index)), _drift(pair.cell, a, b))
-        ticks = [run.gpu.event_tick_ns for run in a.runs + b.runs if run.gpu and own.kind is GPU]
-        jitter = math.log1p(max([own.kind.jitter_ns, *ticks]) / math.exp(min(a.log_time, b.log_time)))
+        index, kind = self._indices[pair], kind_of(pair.cell)
+        if (key := (self._kinds[index], self._variants[index])) not in self._scatters:
+            self._scatters[key] = self._scatter(index, kind)
+        burst = 0 if kind is GPU else self._burst(index)
+        seen = math.hypot(max(self._scatters[key], burst), _drift(pair.cell, a, b))
+        ticks = [run.gpu.event_tick_ns for run in a.runs + b.runs if run.gpu and kind is GPU]
+        jitter = math.log1p(max([kind.jitter_ns, *ticks]) / math.exp(min(a.log_time, b.log_time)))
         return math.hypot(max(seen, math.log1p(MIN_ALLOWANCE)), jitter)
 
-    def _scatter(self, own: Control) -> float:
-        others = [
-            (index, other) for index, other in enumerate(self._controls) if other.variant != own.variant
-        ]
-        alike = [
-            index for index, other in others if (other.kind, other.short_call) == (own.kind, own.short_call)
-        ]
-        if len(alike) >= MIN_CONTROLS:
-            return self._scatter_of(alike, own.kind)
-        on_host = [index for index, other in others if other.kind is not GPU]
-        if own.kind is not GPU and len(on_host) >= MIN_CONTROLS:
-            return OTHER_KIND_FACTOR * self._scatter_of(on_host, own.kind)
-        return math.log1p(own.kind.assumed)
-
-    def _scatter_of(self, indices: Sequence[int], kind: Kind) -> float:
-        changes = np.array([self._controls[index].change for index in indices])
+    def _scatter(self, index: int, kind: Kind) -> float:
+        others = self._variants != self._variants[index]
+        controls, factor = others & (self._kinds == self._kinds[index]), 1
+        if controls.sum() < MIN_CONTROLS and kind is not GPU:
+            controls, factor = others & self._on_host, OTHER_KIND_FACTOR
+        if controls.sum() < MIN_CONTROLS:
+            return math.log1p(kind.assumed)
+        changes = self._changes[controls]
         usual = MEDIAN_FACTOR * float(np.median(abs(changes - np.median(changes))))
-        if kind is GPU:  # No other work shares the device, so its outliers are true changes.
-            return usual
-        unexplained = [self._unexplained[index] for index in indices]
-        return max(usual, TAIL_FACTOR * float(np.quantile(unexplained, TAIL_QUANTILE)))
+        # No other work shares the device, so its outliers are true changes.
+        tail = 0 if kind is GPU else float(np.quantile(self._unexplained[controls], TAIL_QUANTILE))
+        return factor * max(usual, TAIL_FACTOR * tail)
 
     def _burst(self, index: int) -> float:
         """Other work on the host comes in bursts, which also hit the cells that ran just before and after."""
-        own = self._controls[index]
-        if own.kind is GPU:
-            return 0
+        same_run = self._problems == self._problems[index]
+        controls = np.flatnonzero(same_run & self._on_host & (self._variants != self._variants[index]))
+        near = [*controls[controls < index][-NEIGHBOURS:], *controls[controls > index][:NEIGHBOURS]]
+        return BURST_FACTOR * float(max(self._unexplained[near], default=0))
 
-        def is_control(other: int) -> bool:
-            control = self._controls[other]
-            same_run = control.pair.problem == own.pair.problem
-            return same_run and control.kind is not GPU and control.variant != own.variant
-
-        directions = range(index - 1, -1, -1), range(index + 1, len(self._controls))
-        near = [
-            other for direction in directions for other in islice(filter(is_control, direction), NEIGHBOURS)
-        ]
-        return BURST_FACTOR * max((self._unexplained[other] for other in near), default=0)
+    def _distances(self, groups: NDArray[np.int_]) -> NDArray[np.float64]:
+        """Of each change from the median of its group, or from 0 in a group that is too small."""
+        members = [self._changes[groups == number] for number in np.unique(groups)]
+        medians = np.array([np.median(same) if len(same) >= MIN_GROUP else 0.0 for same in members])
+        return np.array(abs(self._changes - medians[groups]))
 
 
-def _unexplained(controls: Sequence[Control]) -> list[float]:
-    """The part of each change that is not shared by its variant or by its feed, as a true one would be."""
-
-    def distances(key: Callable[[Control], Hashable]) -> list[float]:
-        medians = {
-            name: statistics.median(control.change for control in same)
-            for name, same in group(controls, key).items()
-            if len(same) >= MIN_GROUP
-        }
-        return [abs(control.change - medians.get(key(control), 0)) for control in controls]
-
-    by_variant = distances(lambda control: (control.variant, control.kind is GPU))
-    by_feed = distances(lambda control: (control.kind, control.pair.cell.feed))
-    return list(map(min, by_variant, by_feed))
+def _numbered(keys: Iterable[Hashable]) -> NDArray[np.int_]:
+    """Equal keys get equal numbers, from 0."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=int)
 
 
 def _drift(cell: Cell, a: Side, b: Side) -> float:
@@ -160,9 +126,7 @@ def _drift(cell: Cell, a: Side, b: Side) -> float:
     runs = a.runs + b.runs
     if len({run.gpu_model if on_device else run.cpu.model for run in runs}) > 1:
         return 0
-    readings = [
-        ceilings for run in runs for ceilings in (run.ceilings, run.ceilings_before, run.ceilings_after)
-    ]
+    readings = [each for run in runs for each in (run.ceilings, run.ceilings_before, run.ceilings_after)]
 
     def span(name: str) -> float:
         rates = [math.log(ceilings[name]) for ceilings in readings if name in ceilings]

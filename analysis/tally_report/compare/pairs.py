@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,12 +10,12 @@ from pathlib import Path
 
 from tally_report import load
 from tally_report.errors import InputError
-from tally_report.results import FAILED_STATUSES, Cell, Measured, Run, folders
+from tally_report.results import FAILED_STATUSES, Cell, Measured, Run, folders, group
 
 WORST_FIRST = (*FAILED_STATUSES, "inaccurate", "ok", "skipped")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Side:
     """One cell in each of a side's runs that has it."""
 
@@ -45,7 +44,7 @@ class Side:
         return math.exp(self.log_time) if self.measured else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pair:
     problem: str
     cell: Cell  # As B has it, if it does.
@@ -94,13 +93,11 @@ def match(runs_a: Sequence[Run], runs_b: Sequence[Run]) -> list[Pair]:
     a, b = _by_name(runs_a), _by_name(runs_b)
     defaults = {_untuned(side): side for side in a.values() if side.worst.default_tuning}
     pairs = []
-    taken = set()
     for key, side in b.items():
         before = a.get(key) or (defaults.get(_untuned(side)) if side.worst.default_tuning else None)
-        taken.add(id(before))
         pairs.append(Pair(side.runs[0].problem, side.worst, before, side))
-    left = [side for side in a.values() if id(side) not in taken]
-    return pairs + [Pair(side.runs[0].problem, side.worst, side, None) for side in left]
+    taken = {pair.a for pair in pairs}
+    return pairs + [Pair(one.runs[0].problem, one.worst, one, None) for one in a.values() if one not in taken]
 
 
 def _read_side(path: Path) -> list[Run]:
@@ -134,13 +131,9 @@ def _holds_results(folder: Path) -> bool:
 
 
 def _by_name(runs: Sequence[Run]) -> dict[object, Side]:
-    found = defaultdict(list)
-    for run in runs:
-        for cell in run.cells:
-            found[run.problem, cell.name].append((run, cell))
+    found = group(((run, c) for run in runs for c in run.cells), lambda each: (each[0].problem, each[1].name))
     return {key: Side(*zip(*same, strict=True)) for key, same in found.items()}
 
 
 def _untuned(side: Side) -> object:
-    cell = side.worst
-    return side.runs[0].problem, cell.variant.name, cell.input, cell.size, cell.feed, cell.threads
+    return side.runs[0].problem, side.worst.place, side.worst.threads

@@ -3,16 +3,18 @@
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 
-from tally_report.compare.findings import AGREEMENT, REGRESSIONS, TIMED, Finding, Verdict, agreement, overlap
+import numpy as np
+
+from tally_report.compare.findings import REGRESSIONS, TIMED, Finding, Verdict
 from tally_report.compare.intervals import CONFIDENCE
 from tally_report.compare.noise import KINDS, kind_of
 from tally_report.compare.pairs import Side
-from tally_report.results import Unmeasured, labels
+from tally_report.results import Json, Unmeasured, labels
 from tally_report.text import units
 from tally_report.text.terminal import table
 
+AGREEMENT = 0.02
 SHOWN = 15  # How many cells are listed for a verdict that flags nothing.
 
 
@@ -21,17 +23,29 @@ def text(findings: Sequence[Finding], threshold: float, everything: bool) -> str
     return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
-def document(findings: Sequence[Finding], threshold: float, warnings: Sequence[str]) -> dict[str, object]:
-    counts = Counter(finding.verdict for finding in findings)
-    agreed, (overlapping, on_wall) = agreement(findings), overlap(findings)
+def _totals(findings: Sequence[Finding]) -> Json:
+    """Agreement is that of the medians, with no allowance for noise."""
+    counts, agreement = Counter(finding.verdict for finding in findings), None
+    if differences := [finding.ratio.difference for finding in findings if finding.ratio]:
+        # Rounded, since a ratio has been through a logarithm and back.
+        agreeing, cells = sum(round(each, 12) <= AGREEMENT for each in differences), len(differences)
+        agreement = {"within": AGREEMENT, "share": agreeing / cells, "cells": cells, "agreeing": agreeing}
+        for key, share in (("median", 0.5), ("percentile_95", 0.95), ("largest", 1)):
+            agreement[key] = float(np.quantile(differences, share))
+    overlaps = [found for finding in findings if (found := finding.pair.overlaps) is not None]
+    return {
+        "counts": {verdict: counts[verdict] for verdict in Verdict},
+        "agreement": agreement,
+        "wall_clock": {"cells": len(overlaps), "overlapping": sum(overlaps)},
+    }
+
+
+def document(findings: Sequence[Finding], threshold: float, warnings: Sequence[str]) -> Json:
     return {
         "threshold": threshold,
         "confidence": CONFIDENCE,
         "warnings": warnings,
-        "counts": {verdict: counts[verdict] for verdict in Verdict},
-        "agreement": agreed
-        and {"within": AGREEMENT, "share": agreed.agreeing / agreed.cells} | asdict(agreed),
-        "wall_clock": {"cells": on_wall, "overlapping": overlapping},
+        **_totals(findings),
         "cells": [
             {
                 "name": finding.pair.cell.name,
@@ -39,25 +53,18 @@ def document(findings: Sequence[Finding], threshold: float, warnings: Sequence[s
                 "verdict": finding.verdict,
                 "ratio": finding.ratio and finding.ratio.value,
                 "interval": finding.ratio and [finding.ratio.low, finding.ratio.high],
-                "a": _side_document(finding.pair.a),
-                "b": _side_document(finding.pair.b),
+                "a": finding.pair.a and _side_document(finding.pair.a),
+                "b": finding.pair.b and _side_document(finding.pair.b),
             }
             for finding in findings
         ],
     }
 
 
-def _side_document(side: Side | None) -> dict[str, object] | None:
-    if side is None:
-        return None
+def _side_document(side: Side) -> Json:
     cell = side.worst
-    return {
-        "name": cell.name,
-        "status": cell.status,
-        "reason": cell.reason if isinstance(cell, Unmeasured) else None,
-        "time_ns": side.time_ns,
-        "runs": len(side.cells),
-    }
+    outcome: Json = {"name": cell.name, "status": cell.status, "reason": cell.reason or None}
+    return outcome | {"time_ns": side.time_ns, "runs": len(side.cells)}
 
 
 def _cells(findings: Sequence[Finding], everything: bool) -> list[str]:
@@ -75,9 +82,7 @@ def _cells(findings: Sequence[Finding], everything: bool) -> list[str]:
 
 def _row(finding: Finding) -> list[str]:
     pair, ratio = finding.pair, finding.ratio
-    notes = []
-    if isinstance(pair.cell, Unmeasured):
-        notes.append(labels.shorten(pair.cell.reason, 100))
+    notes = [labels.shorten(pair.cell.reason, 100)] if pair.cell.reason else []
     if pair.a and pair.a.worst.tuning != pair.cell.tuning:
         notes.append(f"tuning in A: {labels.settings(pair.a.worst.tuning) or 'none'}")
     for name, side in (("A", pair.a), ("B", pair.b)):
@@ -115,23 +120,17 @@ def _kinds(findings: Sequence[Finding], threshold: float) -> list[str]:
 
 
 def _summary(findings: Sequence[Finding], threshold: float) -> list[str]:
-    counts = Counter(finding.verdict for finding in findings)
-    listed = ", ".join(f"{counts[one]:,} {one}" for one in Verdict if counts[one] or one in TIMED)
-    lines = [
-        f"{labels.counted(len(findings), 'cell')}: {listed}. A change matters from {100 * threshold:g}%."
-    ]
-    if agreed := agreement(findings):
-        lines.append(
-            f"Medians agree within {AGREEMENT:.0%} in {agreed.agreeing:,} of {agreed.cells:,} "
-            f"({agreed.agreeing / agreed.cells:.1%}). Their difference: median {agreed.median:.1%}, "
-            f"95th percentile {agreed.percentile_95:.1%}, largest {agreed.largest:.1%}."
-        )
-    overlapping, on_wall = overlap(findings)
-    if on_wall:
-        lines.append(
-            f"The 95% intervals overlap in {overlapping:,} of {labels.counted(on_wall, 'wall-clock cell')} "
-            f"({overlapping / on_wall:.1%})."
-        )
+    counts, agreement, wall_clock = _totals(findings).values()
+    listed = ", ".join(f"{count:,} {one}" for one, count in counts.items() if count or one in TIMED)
+    matters = f"A change matters from {100 * threshold:g}%."
+    lines = [f"{labels.counted(len(findings), 'cell')}: {listed}. {matters}"]
+    if agreement:
+        share = "Medians agree within {within:.0%} in {agreeing:,} of {cells:,} ({share:.1%})."
+        spread = "median {median:.1%}, 95th percentile {percentile_95:.1%}, largest {largest:.1%}"
+        lines.append(f"{share} Their difference: {spread}.".format(**agreement))
+    if total := wall_clock["cells"]:
+        count, cells = wall_clock["overlapping"], labels.counted(total, "wall-clock cell")
+        lines.append(f"The 95% intervals overlap in {count:,} of {cells} ({count / total:.1%}).")
     if counts[Verdict.UNCLEAR]:
         lines.append("An unclear cell may have changed. To tell, repeat both runs; see docs/comparing.md.")
     return lines

@@ -54,7 +54,7 @@ def draw(
 
     footing = [NOTE, *(note for series in rows for note in _gaps(series, drawn, x, len(rows) > 1)), *notes]
     footing += footnotes.absences(cell for cell in cells if cell.variant not in drawn)
-    footing += footnotes.other_feeds(selection) + footnotes.early_ends(cells)
+    footing += footnotes.early_ends(cells)
     legend_columns = 2 // len(columns)
     key_height = 0.34 if any("\n" in str(key.get_label()) for key in keys.values()) else 0.2
     legend_height = key_height * math.ceil(max(map(len, columns.values())) / legend_columns) + 0.1

@@ -96,7 +96,9 @@ def _notes(run: Run, rows: list[Cell]) -> list[str]:
             "input can pass its ceiling."
         )
     if any(cell.projected_ns for cell in rows):
-        notes.append("A thin cross, with ≈ in the table, is the projected time of a cell over its budget.")
+        notes.append(
+            "A thin cross, with ≈ in the table, is the projected time of a cell over the time budget."
+        )
     return notes + footnotes.startup(run)
 
 

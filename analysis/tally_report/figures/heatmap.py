@@ -42,7 +42,9 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     data = labels.data([cell for cell in shown if not choices[cell.input]] or shown)
     data += ", unless a column says otherwise" if any(choices.values()) else ""
 
-    notes = [f"Median {rate.unit}. Only ok cells are coloured; an inaccurate one has its rate in brackets."]
+    notes = [
+        f"Median {rate.unit}. Only ok cells are coloured; an inaccurate cell gives its rate in brackets."
+    ]
     if short := sorted({cell.dataset for cell in shown} - {cell.dataset for cell in panels[max(panels)]}):
         names = ", ".join(labels.shorten(name, 60) for name in short)
         notes.append(f"Not run at {units.size(max(panels))}: {names}.")

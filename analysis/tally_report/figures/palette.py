@@ -3,8 +3,8 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product, starmap
+from typing import NamedTuple
 
 from tally_report.results import Run
 
@@ -23,8 +23,7 @@ MARKERS = (
 PREFERRED = 12  # Later colours and markers are used only in a problem with more variants.
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     colour: str
     marker: str
 
@@ -37,41 +36,29 @@ def assign(runs: Iterable[Run]) -> Palette:
     same_problem: dict[str, set[str]] = defaultdict(set)
     same_panel: dict[str, set[str]] = defaultdict(set)
     for run in runs:
-        variants = run.variants
-        for one in variants:
-            same_problem[one.name] |= {other.name for other in variants}
-            same_panel[one.name] |= {
-                o.name for o in variants if o.backend == one.backend or (o.champion and one.champion)
-            }
+        for one, other in product(run.variants, repeat=2):
+            same_problem[one.name].add(other.name)
+            if other.backend == one.backend or (other.champion and one.champion):
+                same_panel[one.name].add(other.name)
 
     palette: Palette = {}
     # Names with the most neighbours choose first, while there is still a style that all of them leave free.
     for name in sorted(same_problem, key=lambda name: (-len(same_problem[name]), name)):
-        taken, near = (
-            [palette[n] for n in each[name] if n in palette] for each in (same_problem, same_panel)
-        )
+        taken = [palette[other] for other in same_problem[name] & palette.keys()]
+        near = [palette[other] for other in same_panel[name] & palette.keys()]
         palette[name] = _least_used(name, taken, near)
     return palette
 
 
 def _least_used(name: str, taken: list[Style], near: list[Style]) -> Style:
     seed = zlib.crc32(name.encode(errors="backslashreplace"))
-    marker_uses = Counter(style.marker for style in taken)
-    colour_uses = Counter(style.colour for style in taken)
-    used, markers_near, colours_near = set(taken), {n.marker for n in near}, {n.colour for n in near}
-    return min(
-        (
-            Style(colour, marker)
-            for colour, marker in product(_rotated(COLOURS, seed), _rotated(MARKERS, seed >> 16))
-        ),
-        key=lambda style: (
-            style in used,
-            style.marker in markers_near,
-            marker_uses[style.marker],
-            style.colour in colours_near,
-            colour_uses[style.colour],
-        ),
-    )
+    uses, uses_near = Counter(chain(taken, *taken)), Counter(chain(*near))  # of styles, colours and markers
+
+    def cost(style: Style) -> tuple[int, ...]:
+        colour, marker = style
+        return style in uses, marker in uses_near, uses[marker], colour in uses_near, uses[colour]
+
+    return min(starmap(Style, product(_rotated(COLOURS, seed), _rotated(MARKERS, seed >> 16))), key=cost)
 
 
 def _rotated(items: tuple[str, ...], steps: int) -> tuple[str, ...]:

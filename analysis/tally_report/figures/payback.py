@@ -32,7 +32,6 @@ ENTRY: dict[str, Any] = {"va": "center_baseline", "size": 8, "in_layout": False}
 BASELINE: dict[str, Any] = {"color": "#d8d8d8", "linewidth": 6, "zorder": 1.5}
 SLOWER_LINE: dict[str, Any] = {"linestyle": (0, (4, 1, 1, 1)), "linewidth": 1.6}
 STEPS = 120  # points along a line, since logarithmic axes bend it
-LABEL_SPACING = 0.125  # the share of the axis that a crossing's label needs
 
 
 def draw(selection: Selection, palette: Palette) -> Figure:
@@ -51,9 +50,8 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     for row, point in enumerate(points):
         axes = figure.add_subplot(grid[row, 0])
         marks.log_axis(axes.xaxis, span, f"{items.capitalize()} (log scale)", units.rough_count, most=7)
-        axes.set_title(f"{sweep.param}={units.trimmed(point.value)}", pad=17)
+        axes.set_title(f"{sweep.param}={units.trimmed(point.value)}")
         _plot(axes, point, span, palette)
-        _crossings(axes, point, palette)
         beside = figure.add_subplot(grid[row, 1], xlim=(0, 1), ylim=(rows[row] - 0.5, -0.5))
         _table(beside, point, run, largest, palette)
     return figure
@@ -67,7 +65,7 @@ def _notes(run: Run, sweep: Sweep, points: list[SweepPoint], items: str) -> list
         f"largest measured size, {units.size(largest)}. They leave out a call's fixed cost, so they flatter "
         "threads and the GPU on a small input.",
         f"The baseline (grey band) is the quickest to set up of the C++ CPU peers and {payback.SERIAL}. "
-        "A marker, with its count above the plot, is where a line crosses the baseline's. Besides these and "
+        "A marker is where a line crosses the baseline's, at the count in the table. Besides these and "
         "the champions, only the fastest variants are shown.",
     ]
     if any(cell.backend == "cuda" for cell in cells):
@@ -111,30 +109,8 @@ def _plot(axes: Axes, point: SweepPoint, span: tuple[float, float], palette: Pal
     axes.plot(counts, times[point.baseline], **BASELINE)
     for cell, line in times.items():
         axes.plot(counts, line, label=_name(cell), **_stroke(cell, point, palette))
-
-
-def _crossings(axes: Axes, point: SweepPoint, palette: Palette) -> None:
-    """Crossings crowd along the baseline, so their labels are above the plot, on leader lines."""
-    found = [(items, cell) for cell in point.contenders if (items := point.payback(cell).items)]
-    found.sort(key=lambda crossing: crossing[0])
-    low, high = axes.get_xlim()
-    places = _spread([math.log(items / low) / math.log(high / low) for items, _ in found])
-    for (items, cell), place in zip(found, places, strict=True):
-        xy = (items, Cost.of(cell).total_ns(items))
-        axes.plot(*xy, **marks.point(cell, palette, 0.75))
-        leader = {"arrowstyle": "-", "color": palette[cell.variant.name].colour, "linewidth": 0.6}
-        axes.annotate("", xy, (place, 1), "data", "axes fraction", arrowprops=leader, in_layout=False)
-        label = units.rough_count(items)
-        axes.text(place, 1.005, label, transform=axes.transAxes, ha="center", va="bottom", size=7.5)
-
-
-def _spread(places: list[float]) -> list[float]:
-    """Moves rising places apart until their labels fit between 0 and 1."""
-    gap = min(LABEL_SPACING, 1 / max(len(places), 1))
-    spread: list[float] = []
-    for place in places:
-        spread.append(max(place, spread[-1] + gap if spread else gap / 2))
-    return [min(place, 1 - gap * (len(spread) - i - 0.5)) for i, place in enumerate(spread)]
+        if items := point.payback(cell).items:
+            axes.plot(items, Cost.of(cell).total_ns(items), **marks.point(cell, palette, 0.75))
 
 
 def _name(cell: Measured) -> str:

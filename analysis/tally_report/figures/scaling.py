@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from tally_report import sweeps
 from tally_report.analysis import speedup
 from tally_report.errors import NothingToDrawError
-from tally_report.figures import curves
+from tally_report.figures import curves, footnotes
 from tally_report.figures.curves import Series, Variable
 from tally_report.figures.palette import Palette
 from tally_report.results import Cell, Variant, group, has_throughput, is_ranked, labels
@@ -24,6 +24,7 @@ def draw_size(selection: Selection, palette: Palette) -> Figure:
     if len({cell.size for cell in cells if has_throughput(cell)}) < 2:
         raise NothingToDrawError("it needs a throughput at two sizes or more on one dataset")
     notes = ["Size 0 has no throughput and is left out."] if len(cells) < len(selection.cells) else []
+    notes += footnotes.other_feeds(selection)
     return curves.draw(selection, palette, curves.SIZE, [group(cells, lambda cell: cell.variant)], notes)
 
 
@@ -43,6 +44,7 @@ def draw_param(selection: Selection, palette: Palette) -> Figure:
         for cell in firsts
         if any(other.variant == cell.variant and other.threads > cell.threads for other in firsts)
     ]
+    notes += footnotes.other_feeds(selection)
     return curves.draw(selection, palette, Variable(sweep.param, sweep.value, is_param=True), rows, notes)
 
 

@@ -1,19 +1,16 @@
 """What a published run says of its champions, and whether another run says the same."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import product
+from itertools import product, starmap
 
 from tally_report.analysis import speedup
 from tally_report.reproduce.headline import Headline
-from tally_report.results import BACKENDS, Cell, Measured, Run, Unmeasured, feeds, group, is_ranked, labels
+from tally_report.results import Cell, Measured, Run, Unmeasured, feeds, group, is_ranked, labels
 from tally_report.selection import comparable
 
 VERBS = {1: "leads", -1: "trails", 0: "is level with", None: "ties with"}
 KEPT_SHARE = 0.9  # A share of the ceiling holds if it is at least this fraction of the published one.
-
-Entry = tuple[str, str]  # a variant's name and a feed
 
 
 class Outcome(StrEnum):
@@ -41,44 +38,35 @@ RANKING, SHARE = "ranking", "share"
 
 
 def judge(headline: Headline, run: Run | None) -> list[Claim]:
+    """Each champion against its ceiling and its rivals; then the transfers against the CPU and each other."""
     rerun = _Rerun(headline, run)
-    champions = [entry for entry, cells in rerun.published.items() if cells[0].champion]
-    champions.sort(key=lambda entry: (-BACKENDS.index(rerun.backend(entry)), feeds.KNOWN.index(entry[1])))
-    claims = [rerun.share(entry) for entry in champions]
-    claims += [rerun.ranking(*pair) for pair in _pairs(rerun, champions)]
-    return [claim for claim in claims if claim]
-
-
-def _pairs(rerun: "_Rerun", champions: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
-    """Each champion against its back end's rivals; then the transfers against the CPU and each other."""
-    for champion in champions:
-        for rival, cells in rerun.published.items():
-            alike = (rerun.backend(rival), rival[1]) == (rerun.backend(champion), champion[1])
-            if alike and not cells[0].champion:
-                yield champion, rival
-    hosts = [entry for entry in champions if rerun.backend(entry) == "cpu"]
-    transfers = [entry for entry in champions if entry[1] in feeds.TRANSFERS]
-    yield from product(transfers, hosts)
-    yield from zip(transfers[1:], transfers, strict=False)
+    largest = [cells[0] for cells in rerun.published.values()]
+    champions = [cell for cell in largest if cell.champion]
+    champions.sort(key=lambda cell: (cell.backend == "cpu", feeds.KNOWN.index(cell.feed)))
+    pairs = [
+        (champion, rival)
+        for champion, rival in product(champions, largest)
+        if (rival.backend, rival.feed) == (champion.backend, champion.feed) and not rival.champion
+    ]
+    transfers = [cell for cell in champions if cell.feed in feeds.TRANSFERS]
+    pairs += product(transfers, (cell for cell in champions if cell.backend == "cpu"))
+    pairs += zip(transfers[1:], transfers, strict=False)
+    return list(filter(None, [*map(rerun.share, champions), *starmap(rerun.ranking, pairs)]))
 
 
 class _Rerun:
-    """The cells of a published headline, and those of the run that repeats it."""
+    """The cells of a published headline and of its repeat. A cell stands for its variant and feed."""
 
     def __init__(self, headline: Headline, run: Run | None) -> None:
         self.headline, self.run = headline, run
         self.published = group(sorted(headline.cells, key=lambda cell: (-cell.size, cell.time_ns)), _entry)
         cells = comparable(cell for cell in (run.cells if run else ()) if cell.input == headline.input)
-        self.here = {(_entry(cell), cell.size): cell for cell in cells}
+        self.here = {cell.place: cell for cell in cells}
 
-    def backend(self, entry: Entry) -> str:
-        return self.published[entry][0].variant.backend
-
-    def share(self, entry: Entry) -> Claim | None:
-        name = feeds.ceiling_name(entry[1], self.backend(entry))
-        if name not in self.headline.run.ceilings:
+    def share(self, champion: Cell) -> Claim | None:
+        if (name := champion.ceiling_name) not in self.headline.run.ceilings:
             return None
-        (there,), here, reason = self._common_cells(entry)
+        (there,), here, reason = self._common_cells(champion)
         published = there.bytes_per_second / self.headline.run.ceilings[name]
         words = f"{_name(there)} against {labels.words(name)}"
         claim = Claim(self.headline.run.problem, SHARE, words, there.size, published, reason=reason)
@@ -91,7 +79,7 @@ class _Rerun:
         outcome = Outcome.HOLDS if share >= least else Outcome.UNCLEAR if best >= least else Outcome.DIFFERS
         return replace(claim, here=share, outcome=outcome)
 
-    def ranking(self, first: Entry, second: Entry) -> Claim | None:
+    def ranking(self, first: Cell, second: Cell) -> Claim | None:
         there, here, reason = self._common_cells(first, second)
         if not there:
             return None
@@ -106,7 +94,7 @@ class _Rerun:
         outcome = Outcome.HOLDS if holds else Outcome.UNCLEAR if found is None else Outcome.DIFFERS
         return replace(claim, here=here[1].time_ns / here[0].time_ns, outcome=outcome)
 
-    def _common_cells(self, *entries: Entry) -> tuple[list[Measured], list[Measured], str | None]:
+    def _common_cells(self, *entries: Cell) -> tuple[list[Measured], list[Measured], str | None]:
         """Both runs' cells at the largest size that has them all, and why no larger size does.
 
         Where there is none, the published cells at their largest size.
@@ -114,11 +102,11 @@ class _Rerun:
         largest: list[Measured] = []
         reason = None
         for size in reversed(self.headline.sizes):
-            there = [cell for entry in entries for cell in self.published[entry] if cell.size == size]
+            there = [cell for one in entries for cell in self.published[_entry(one)] if cell.size == size]
             if len(there) < len(entries):
                 continue
             largest = largest or there
-            here = [self.here.get((entry, size)) for entry in entries]
+            here = [self.here.get(cell.place) for cell in there]
             reasons = list(filter(None, map(_why_unusable, there, here)))
             if not reasons:
                 return there, list(filter(is_ranked, here)), reason
@@ -126,7 +114,7 @@ class _Rerun:
         return largest, [], reason
 
 
-def _entry(cell: Cell) -> Entry:
+def _entry(cell: Cell) -> tuple[str, str]:
     return cell.variant.name, cell.feed
 
 

@@ -11,7 +11,6 @@ from tally_report.errors import InputError
 from tally_report.results import Cell, Input, Measured, Run, feeds, is_ranked
 from tally_report.selection import comparable, select_feeds
 
-TRANSFERS = (feeds.COPY, feeds.PINNED_RING)
 # Divisors of the headline's size. The smaller sizes are used where it needs too much memory or time.
 DIVISORS = (64, 4, 1)
 # In seconds: `budget` for a cell's first six samples, and `refine` for further ones.
@@ -66,8 +65,5 @@ def matrix(headline: Headline) -> dict[str, object]:
 
 
 def _wanted(cell: Cell) -> bool:
-    return (
-        cell.champion
-        if cell.feed in TRANSFERS
-        else cell.feed == feeds.RESIDENT and not cell.variant.python_peer
-    )
+    resident = cell.feed == feeds.RESIDENT and not cell.variant.python_peer
+    return resident or (cell.champion and cell.feed in (feeds.COPY, feeds.PINNED_RING))
