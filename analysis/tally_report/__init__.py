@@ -3,7 +3,7 @@
 Each line imports only from those above it:
 
     errors, text/                   exceptions; numbers and names as text
-    results/, output/               the results format, and writing files
+    results/, output                the results format, and writing files
     load, selection, sweeps,        the Python interface that docs/figures.md shows
       breakeven, payback, verdicts
     analysis/                       what a results folder says about each problem

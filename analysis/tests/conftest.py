@@ -1,8 +1,19 @@
+import gc
+
 import pytest
 import synthetic
 
 from tally_report.cli import main
 from tally_report.load import load_run
+
+
+@pytest.fixture(scope="module", autouse=True)
+def rare_collections():
+    """A figure has so many objects that collecting garbage often would take much of the tests' time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

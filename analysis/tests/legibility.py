@@ -1,7 +1,6 @@
 """Helpers that inspect the text and the markers of a figure."""
 
-from itertools import combinations
-
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
@@ -37,7 +36,15 @@ def rules(axes, coordinate):
 def assert_legible(figure, machine="Synthetic Processor"):
     assert any(machine in text for text in texts(figure))
     renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw_without_rendering()  # which places the legends
-    boxes = [(text.get_text(), text.get_window_extent(renderer)) for text in visible_texts(figure)]
-    assert [text for text, box in boxes if figure.bbox.count_contains(box.corners()) < 4] == []
-    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.padded(-1).overlaps(other)] == []
+    for axes in figure.axes:  # This places the labels and legends, for less than drawing the figure takes.
+        if axes.axison:
+            axes.xaxis.get_tightbbox(renderer)
+            axes.yaxis.get_tightbbox(renderer)
+        if axes.get_legend():
+            axes.get_legend().draw(renderer)
+    shown = visible_texts(figure)
+    words = np.array([text.get_text() for text in shown])
+    starts, ends = np.array([text.get_window_extent(renderer).get_points() for text in shown]).swapaxes(0, 1)
+    assert list(words[((starts <= 0) | (ends >= figure.bbox.max)).any(axis=1)]) == []
+    starts_before_end = (starts[:, None] + 1 <= ends).all(axis=2)  # with a pixel's grace
+    assert words[np.argwhere(np.triu(starts_before_end & starts_before_end.T, 1))].tolist() == []

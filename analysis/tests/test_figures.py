@@ -33,7 +33,7 @@ DRAWN = {
     "text_without_data": "(ranking) size (heatmap) (threads) (breakeven)",
     "portfolios": "ranking size param heatmap (threads) error feeds breakeven payback",
     "portfolios_without_gpu": "(ranking) (size) (param) (heatmap) (threads) (error) payback",
-    "portfolios_with_peers": "ranking (size) (param) heatmap (threads) error feeds (breakeven) (payback)",
+    "portfolios_with_peers": "(ranking) (size) (param) (heatmap) (threads) error feeds (breakeven) (payback)",
     "troubled_tables": "ranking param (error) feeds (breakeven) payback",
     "frequencies": "(ranking) size param (heatmap) (feeds) (breakeven)",
 }
@@ -72,6 +72,15 @@ def test_python_peers_join_the_resident_figures_and_commands_the_feeds(kind, dra
     assert ("torch_bincount (GPU Python peer)" in shown) == (kind in ("size", "heatmap"))
     assert ("Run only on other inputs: " in shown) == (kind == "ranking")
     assert ("wc (" in shown) == ("wc (CPU, whole command" in shown) == (kind == "feeds")
+
+
+@pytest.mark.parametrize("place", [(0.995, 0.5), (0.02, 0.975)], ids=["clipped", "on the title"])
+def test_misplaced_text_would_be_noticed(place, load):
+    run = load(synthetic.one_cell())
+    figure = figures.draw("ranking", run, palette.assign([run]))
+    figure.text(*place, "misplaced", va="top")
+    with pytest.raises(AssertionError):
+        assert_legible(figure)
 
 
 def test_python_peers_get_no_empty_rows(load):

@@ -7,7 +7,7 @@ import synthetic
 
 SIGNATURES = {"png": b"\x89PNG", "svg": b"<?xml", "pdf": b"%PDF"}
 # Every format of a small run. PNG and PDF are slow, so the other kinds of figure are drawn only as SVG.
-COMMANDS = ["build small --out {}"] + [
+COMMANDS = ["build small --out {}", "paper small --out {}/paper"] + [
     f"plot {kind} {run} --out {{}}/{kind}.svg"
     for run, kinds in (("troubled", "size heatmap error"), ("troubled_feeds", "feeds breakeven crossover"))
     for kind in kinds.split()

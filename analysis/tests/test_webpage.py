@@ -45,12 +45,10 @@ def page_file(tmp_path_factory, quick_builds):
     return (folder / "out/report.html").rename(folder / "report.html")
 
 
-@pytest.fixture
-def page(request, browser, page_file):
-    """Loading it is slow, so each test checks several things."""
-    context = browser.new_context(
-        viewport={"width": getattr(request, "param", PHONE), "height": 740}, offline=True
-    )
+@pytest.fixture(scope="module")
+def page(browser, page_file):
+    """Loading it is slow, so the tests share it."""
+    context = browser.new_context(offline=True)
     page, faults = context.new_page(), []
     page.on("pageerror", faults.append)
     page.on("console", lambda message: faults.append(message.text))
@@ -68,8 +66,10 @@ def column(table, number):
     return table.locator(f"tbody td:nth-child({number})").all_text_contents()
 
 
-@pytest.mark.parametrize("page", [PHONE, DESKTOP], indirect=True)
-def test_it_opens_with_the_answers_and_fits_the_screen(page):
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_it_opens_with_the_answers_and_fits_the_screen(width, page):
+    page.set_viewport_size({"width": width, "height": 740})
+    page.evaluate("scrollTo(0, 0)")
     first, second = page.locator("#answers article").all()
     box = first.bounding_box()
     assert box["y"] + box["height"] < page.viewport_size["height"]

@@ -77,7 +77,7 @@ def test_every_finding_is_used_and_no_other(published):
     assert used == set(sentences(published))
 
 
-def test_the_findings_follow_the_results(tmp_path):
+def test_the_findings_follow_the_results(published, tmp_path):
     def slow_gpu_champion(document):
         for row in document["benchmarks"]:
             if row["champion"] and row["backend"] == "cuda":
@@ -86,7 +86,7 @@ def test_the_findings_follow_the_results(tmp_path):
                 row["bytes_per_second"] /= 1000
 
     files = ["word_frequency", "word_frequency.peers"]
-    before = sentences(*study.load([changed(tmp_path / "before", lambda _: None, files)]))
+    before = sentences(replace(published, runs=(published.run("word_frequency"),)))
     after = sentences(*study.load([changed(tmp_path / "after", slow_gpu_champion, files)]))
     assert "the GPU is faster in word frequency" in before["trip"] and "ahead in none" in before["peers"]
     assert "the CPU is faster in word frequency" in after["trip"] and "ahead in none" not in after["peers"]
@@ -115,14 +115,13 @@ def test_a_run_without_a_gpu_says_so_and_odd_names_stay_text(tmp_path):
 
 
 def test_an_empty_run_gives_a_paper_that_is_the_same_each_time(tmp_path):
-    """analysis/tests checks that the figures are the same each time too."""
-    results = changed(
-        tmp_path / "run", lambda file: file.update(benchmarks=[], unmeasured=[]), ["word_count"]
-    )
-    assert "These results have no cell." in words(typeset(results, tmp_path / "first"))
-    typeset(results, tmp_path / "second one")
-    first, second = (tmp_path / name / "tallybench.pdf" for name in ("first", "second one"))
-    assert first.read_bytes() == second.read_bytes()
+    """analysis/tests checks that what TeX includes is the same each time too."""
+    results = changed(tmp_path / "run", lambda run: run.update(benchmarks=[], unmeasured=[]), ["word_count"])
+    first, second = tmp_path / "first one", tmp_path / "second"
+    assert "These results have no cell." in words(typeset(results, first))
+    shutil.copytree(first, second, ignore=shutil.ignore_patterns("tallybench.pdf"))
+    subprocess.run(["pdflatex", "-interaction=batchmode", "tallybench"], cwd=second, check=True)
+    assert (first / "tallybench.pdf").read_bytes() == (second / "tallybench.pdf").read_bytes()
 
 
 def without_repeats(table):

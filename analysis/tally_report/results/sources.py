@@ -33,7 +33,9 @@ def warn_of_stale(runs: Iterable[Run], variants: Path | None) -> list[Run]:
         return []
     with os_errors(variants, "read the sources"):
         if not variants.is_dir():
-            raise InputError(f"{variants}: no such folder; --sources names the folder of the problems")
+            raise InputError(
+                f"{variants}: no such folder; --sources names the folder that holds each problem"
+            )
         stale = [(run, warning) for run in runs if (warning := _staleness(run, variants / run.problem))]
     for run, warning in stale:
         warn(f"{run.path}: {warning}")
