@@ -30,6 +30,7 @@ def test_synthetic_results_follow_the_schema_and_load_whole(scenario, load):
         (["context", "schema_version"], 2, "context.schema_version: 2 is newer"),
         (["context", "schema_version"], True, "context.schema_version: Expected `int`, got `bool`"),
         (["context", "problem"], "other", 'context.problem: expected "binning"'),
+        (["context", "problem"], "../binning", "context.problem: Expected `str` matching"),
         (["context", "gpu", "model"], MISSING, "context.gpu: Object missing required field `model`"),
         (["context", "ceilings"], [], "context.ceilings: Expected `object`"),
         (["context", "ceilings", "host_read"], 0, "context.ceilings[...]: Expected `float` > 0"),

@@ -8,7 +8,7 @@ from tally_report import output, tables, webpage
 from tally_report.analysis import study
 from tally_report.commands import flags
 from tally_report.figures import palette, saving
-from tally_report.results import documents
+from tally_report.results import Run, documents
 from tally_report.tables import formats, summaries
 from tally_report.text.terminal import printable, say
 
@@ -43,7 +43,8 @@ def run(options: Namespace) -> int:
             for job, absence in saving.run_jobs(own, styles):
                 stem = job.paths[0].with_suffix("")
                 svg = b"" if absence else documents.read_bytes(Path(f"{stem}.svg"))
-                part.pictures[stem.name] = webpage.Picture(svg, absence)
+                problem = job.subject.problem if isinstance(job.subject, Run) else None
+                part.pictures[problem, job.kind] = webpage.Picture(svg, absence)
                 if absence and not options.quiet:
                     print(printable(f"note: {stem} is not drawn: {absence}"), file=sys.stderr)
                 elif not options.quiet:

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import chain, product, starmap
+from itertools import product, starmap
 from typing import NamedTuple
 
 from tally_report.results import Run
@@ -52,11 +52,12 @@ def assign(runs: Iterable[Run]) -> Palette:
 
 def _least_used(name: str, taken: list[Style], near: list[Style]) -> Style:
     seed = zlib.crc32(name.encode(errors="backslashreplace"))
-    uses, uses_near = Counter(chain(taken, *taken)), Counter(chain(*near))  # of styles, colours and markers
+    colours, markers = Counter(style.colour for style in taken), Counter(style.marker for style in taken)
+    used, colours_near, markers_near = set(taken), {n.colour for n in near}, {n.marker for n in near}
 
     def cost(style: Style) -> tuple[int, ...]:
         colour, marker = style
-        return style in uses, marker in uses_near, uses[marker], colour in uses_near, uses[colour]
+        return style in used, marker in markers_near, markers[marker], colour in colours_near, colours[colour]
 
     return min(starmap(Style, product(_rotated(COLOURS, seed), _rotated(MARKERS, seed >> 16))), key=cost)
 

@@ -189,7 +189,7 @@ class Gpu(Struct, frozen=True):
 
 
 class Context(Struct, frozen=True, kw_only=True):
-    problem: str
+    problem: Annotated[str, Meta(pattern="^[^/]*$")]  # It becomes part of the names of files.
     item_name: str = "items"
     default_dataset: str
     default_params: StoredSettings

@@ -42,7 +42,7 @@ class Picture(NamedTuple):
 class Part:
     study: Study
     tables: dict[str, Table]
-    pictures: dict[str, Picture] = field(default_factory=dict)  # by the stem of their files
+    pictures: dict[tuple[str | None, str], Picture] = field(default_factory=dict)  # by problem and kind
 
 
 def render(parts: Sequence[Part], side_by_side: Table | None) -> str:
