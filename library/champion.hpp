@@ -15,7 +15,7 @@ class Champion {
   using Input = typename Contract::Input;
   using Output = typename Contract::Output;
 
-  explicit Champion(const Engine& engine) : engine_(engine) {}
+  explicit Champion(Engine& engine) : engine_(engine) {}
   Champion(const Champion&) = delete;
   Champion& operator=(const Champion&) = delete;
   ~Champion() { discard(); }
@@ -46,7 +46,7 @@ class Champion {
   }
 
  private:
-  const Engine& engine_;
+  Engine& engine_;
   // Made once and assigned to, since making one allocates.
   AnySetup setup_ = AnySetup::of(Setup{});
   AnyInput input_ = AnyInput::of(Input{});

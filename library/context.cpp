@@ -24,7 +24,7 @@ namespace {
 
 template <class Work>
 tallybench_status run(tallybench_context* context, Stream stream, const Work& work) {
-  return guarded([&] { required("context", context).engine.run(stream, [&] { work(context->engine); }); });
+  return guarded([&] { required("context", context).engine->run(stream, [&] { work(*context->engine); }); });
 }
 
 }  // namespace
@@ -33,14 +33,15 @@ tallybench_status tallybench_context_create_cpu(int threads, tallybench_context*
   return guarded([&] {
     required("context", context) = nullptr;
     require_range("threads", threads, 0, TALLYBENCH_MOST_THREADS);
-    *context = new tallybench_context(Backend::cpu, threads == 0 ? omp_get_max_threads() : threads);
+    *context =
+        new tallybench_context{std::make_shared<Engine>(threads == 0 ? omp_get_max_threads() : threads)};
   });
 }
 
 tallybench_status tallybench_context_create_cuda(tallybench_context** context) {
   return guarded([&] {
     required("context", context) = nullptr;
-    *context = new tallybench_context(Backend::cuda, 1);
+    *context = new tallybench_context{open_gpu()};
   });
 }
 
@@ -57,7 +58,7 @@ tallybench_status tallybench_linear_binning(tallybench_context* context, const f
     champion.output().rejected = engine.output<u64>("rejected", rejected, 1);
     if (!champion.ready() || champion.setup().bins != bin_count || champion.capacity() < count) {
       // On the CPU a longer input gets more threads, and each of them a table of all the bins.
-      const u64 capacity = engine.backend() == Backend::cpu ? std::bit_ceil(count) : any_length;
+      const u64 capacity = engine.space() == Space::host ? std::bit_ceil(count) : any_length;
       champion.construct({static_cast<u32>(bin_count)}, capacity);
     }
     champion({input}, stream);
@@ -92,7 +93,7 @@ tallybench_status tallybench_word_frequency(tallybench_context* context, const v
                                             tallybench_word* words, size_t word_room, char* letters,
                                             size_t letter_room, tallybench_list_size* size,
                                             tallybench_stream stream) {
-  return run(context, stream, [&](const Engine& engine) {
+  return run(context, stream, [&](Engine& engine) {
     required("size", size) = {};
     const Bytes input = engine.array<const u8>("text", text, bytes);
     engine.array<tallybench_word>("words", words, word_room);
@@ -100,7 +101,7 @@ tallybench_status tallybench_word_frequency(tallybench_context* context, const v
     auto& champion = context->word_frequency;
     word_frequency::Output& list = champion.output();
     if (!champion.ready()) {
-      Resources resources = plain_resources(engine.space());
+      Resources resources = engine.resources(engine.space());
       list = word_frequency::Contract::make_output({}, any_length, resources);
       champion.construct({});
     }
@@ -114,8 +115,8 @@ tallybench_status tallybench_word_frequency(tallybench_context* context, const v
       throw Failure(TALLYBENCH_TOO_SMALL, "the list needs room for " + std::to_string(size->words) +
                                               " words and " + std::to_string(size->letters) + " letters");
     }
-    engine.copy(words, list.entries, stream);
-    engine.copy(letters, list.letters, stream);
+    engine.queue_copy(words, list.entries.bytes(), stream);
+    engine.queue_copy(letters, list.letters.bytes(), stream);
   });
 }
 

@@ -12,13 +12,11 @@
 #include "variants/word_frequency/contract.hpp"
 
 struct tallybench_context {
-  tallybench_context(tally::Backend backend, int threads) : engine(backend, threads) {}
-
-  tally::library::Engine engine;
-  std::vector<tally::u8> needle;  // which the search's setup points to
-  tally::library::Champion<tally::linear_binning::Contract> linear_binning{engine};
-  tally::library::Champion<tally::byte_histogram::Contract> byte_histogram{engine};
-  tally::library::Champion<tally::word_count::Contract> word_count{engine};
-  tally::library::Champion<tally::word_frequency::Contract> word_frequency{engine};
-  tally::library::Champion<tally::find_first::Contract> find_first{engine};
+  std::shared_ptr<tally::library::Engine> engine;
+  std::vector<tally::u8> needle = {};  // which the search's setup points to
+  tally::library::Champion<tally::linear_binning::Contract> linear_binning{*engine};
+  tally::library::Champion<tally::byte_histogram::Contract> byte_histogram{*engine};
+  tally::library::Champion<tally::word_count::Contract> word_count{*engine};
+  tally::library::Champion<tally::word_frequency::Contract> word_frequency{*engine};
+  tally::library::Champion<tally::find_first::Contract> find_first{*engine};
 };

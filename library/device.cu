@@ -1,9 +1,11 @@
+// The engine for the GPU that is current when a handle is made.
+
 #include "harness/api/cuda/check.cuh"
 #include "harness/machine/architecture.hpp"
-#include "library/device.hpp"
+#include "library/engine.hpp"
 #include "library/status.hpp"
 
-namespace tally::library::device {
+namespace tally::library {
 namespace {
 
 // It loads only if the champions' kernels do.
@@ -38,18 +40,27 @@ void require_usable() {
       status == cudaErrorUnsupportedPtxVersion) {
     const int architecture =
         attribute(cudaDevAttrComputeCapabilityMajor) * 10 + attribute(cudaDevAttrComputeCapabilityMinor);
-    unusable("the library has no code for this one; " + tally::device::remedy_for(architecture));
+    unusable("the library has no code for this one; " + device::remedy_for(architecture));
   }
   if (status == cudaErrorDevicesUnavailable) unusable(cudaGetErrorString(status));
   check_cuda(status, "loading the kernels");
 }
 
-class EventQueue final : public Queue {
+class GpuEngine final : public Engine {
  public:
-  EventQueue() { TALLY_CUDA(cudaEventCreateWithFlags(&ended_, cudaEventDisableTiming)); }
-  EventQueue(const EventQueue&) = delete;
-  EventQueue& operator=(const EventQueue&) = delete;
-  ~EventQueue() override { warn_cuda(cudaEventDestroy(ended_), "destroying an event"); }
+  GpuEngine() : Engine(1, Space::device) {
+    const cudaChannelFormatDesc widest = cudaCreateChannelDesc<float4>();
+    std::size_t texels = 0;
+    TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, index_));
+    limits_ = {static_cast<u32>(attribute(cudaDevAttrMultiProcessorCount)),
+               static_cast<u64>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
+               texels,
+               static_cast<u64>(attribute(cudaDevAttrTextureAlignment)),
+               static_cast<u64>(attribute(cudaDevAttrMemoryClockRate)),
+               static_cast<u64>(attribute(cudaDevAttrGlobalMemoryBusWidth))};
+    TALLY_CUDA(cudaEventCreateWithFlags(&ended_, cudaEventDisableTiming));
+  }
+  ~GpuEngine() override { warn_cuda(cudaEventDestroy(ended_), "destroying an event"); }
 
   void require_current() const override {
     if (const int now = current(); now != index_) {
@@ -58,10 +69,43 @@ class EventQueue final : public Queue {
     }
   }
 
-  bool holds(const void* first, u64 bytes) const override {
-    return holds_byte(first) && holds_byte(static_cast<const std::byte*>(first) + bytes - 1);
+  void queue_copy(void* to, Span<const std::byte> from, Stream stream) const override {
+    if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream));
+  }
+  void wait_for_uploads() const override { TALLY_CUDA(cudaStreamSynchronize(nullptr)); }
+  void wait() const noexcept override { warn_cuda(cudaEventSynchronize(ended_), "work on the device"); }
+
+  Span<std::byte> allocate(Space space, u64 bytes) override {
+    if (space == Space::host || bytes == 0) return Engine::allocate(space, bytes);
+    if (bytes > longest_array) throw std::bad_alloc();
+    void* block = nullptr;
+    const cudaError_t status =
+        space == Space::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      // An integrated GPU's memory is the host's, of which CUDA's figure leaves out the page cache.
+      if (space == Space::pinned || attribute(cudaDevAttrIntegrated) != 0) throw std::bad_alloc();
+      std::size_t available = 0;
+      std::size_t total = 0;
+      TALLY_CUDA(cudaMemGetInfo(&available, &total));
+      throw OutOfMemory("device", bytes, available);
+    }
+    check_cuda(status, "allocating memory");
+    return {static_cast<std::byte*>(block), bytes};
   }
 
+  void release(Space space, Span<std::byte> block) noexcept override {
+    if (space == Space::host || block.empty()) return Engine::release(space, block);
+    warn_cuda(space == Space::device ? cudaFree(block.data()) : cudaFreeHost(block.data()), "freeing memory");
+  }
+
+  void copy(Space space, std::byte* to, Span<const std::byte> from) override {
+    if (space == Space::host || from.empty()) return Engine::copy(space, to, from);
+    TALLY_CUDA(cudaDeviceSynchronize());
+    queue_copy(to, from, nullptr);
+    wait_for_uploads();
+  }
+
+ private:
   // It waits even on the stream of the last call: equal handles, such as cudaStreamPerThread, can be
   // different streams.
   void begin(Stream stream) override {
@@ -73,9 +117,11 @@ class EventQueue final : public Queue {
   }
 
   void end(Stream stream) override { TALLY_CUDA(cudaEventRecord(ended_, stream)); }
-  void wait() noexcept override { warn_cuda(cudaEventSynchronize(ended_), "work on the device"); }
 
- private:
+  bool holds(const void* first, u64 bytes) const override {
+    return holds_byte(first) && holds_byte(static_cast<const std::byte*>(first) + bytes - 1);
+  }
+
   bool holds_byte(const void* address) const {
     cudaPointerAttributes found{};
     const cudaError_t status = cudaPointerGetAttributes(&found, address);
@@ -91,53 +137,9 @@ class EventQueue final : public Queue {
 
 }  // namespace
 
-std::unique_ptr<Queue> open() {
+std::shared_ptr<Engine> open_gpu() {
   require_usable();
-  return std::make_unique<EventQueue>();
+  return std::make_shared<GpuEngine>();
 }
 
-DeviceLimits limits() {
-  const cudaChannelFormatDesc widest = cudaCreateChannelDesc<float4>();
-  std::size_t texels = 0;
-  TALLY_CUDA(cudaDeviceGetTexture1DLinearMaxWidth(&texels, &widest, current()));
-  return {static_cast<u32>(attribute(cudaDevAttrMultiProcessorCount)),
-          static_cast<u64>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
-          texels,
-          static_cast<u64>(attribute(cudaDevAttrTextureAlignment)),
-          static_cast<u64>(attribute(cudaDevAttrMemoryClockRate)),
-          static_cast<u64>(attribute(cudaDevAttrGlobalMemoryBusWidth))};
-}
-
-std::byte* allocate(Space space, u64 bytes) {
-  void* block = nullptr;
-  const cudaError_t status =
-      space == Space::device ? cudaMalloc(&block, bytes) : cudaMallocHost(&block, bytes);
-  if (status == cudaErrorMemoryAllocation) {
-    // An integrated GPU's memory is the host's, of which CUDA's figure leaves out the page cache.
-    if (space == Space::pinned || attribute(cudaDevAttrIntegrated) != 0) throw std::bad_alloc();
-    std::size_t available = 0;
-    std::size_t total = 0;
-    TALLY_CUDA(cudaMemGetInfo(&available, &total));
-    throw OutOfMemory("device", bytes, available);
-  }
-  check_cuda(status, "allocating memory");
-  return static_cast<std::byte*>(block);
-}
-
-void release(Space space, std::byte* block) noexcept {
-  warn_cuda(space == Space::device ? cudaFree(block) : cudaFreeHost(block), "freeing memory");
-}
-
-void copy(void* to, const void* from, u64 bytes, Stream stream) {
-  TALLY_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
-}
-
-void copy_now(void* to, const void* from, u64 bytes) {
-  TALLY_CUDA(cudaDeviceSynchronize());
-  copy(to, from, bytes, nullptr);
-  wait_for_uploads();
-}
-
-void wait_for_uploads() { TALLY_CUDA(cudaStreamSynchronize(nullptr)); }
-
-}  // namespace tally::library::device
+}  // namespace tally::library

@@ -1,4 +1,5 @@
-// Where a context or a table computes, and the lock and stream order that serialise its calls.
+// Where a context or a table computes: plain memory, with no guards and no poison, and the lock and stream
+// order that serialise its calls. This class is the CPU, and device.cu derives the GPU from it.
 #pragma once
 
 #include <mutex>
@@ -6,22 +7,18 @@
 
 #include "harness/api/variant.hpp"
 #include "library/arguments.hpp"
-#include "library/device.hpp"
-#include "library/plain_allocator.hpp"
 
 namespace tally::library {
 
-class Engine {
+class Engine : public Allocator, public std::enable_shared_from_this<Engine> {
  public:
-  // For CUDA it opens the current device.
-  Engine(Backend backend, int threads);
+  explicit Engine(int threads, Space space = Space::host) : threads_(threads), space_(space) {}
 
-  Backend backend() const { return backend_; }
-  Space space() const { return queue_ ? Space::device : Space::host; }
   int threads() const { return threads_; }
-
-  // Throws InputError if another device is current.
-  void require_current() const;
+  Space space() const { return space_; }
+  Resources resources(Space space, Tuning tuning = {}) {
+    return Resources(space, threads_, std::move(tuning), shared_from_this());
+  }
 
   // Calls `work()` when no other thread is in a call.
   template <class Work>
@@ -31,7 +28,8 @@ class Engine {
     work();
   }
 
-  // The same, and what it queues on `stream` follows the work of all earlier calls.
+  // The same, and what it queues on `stream` follows the work of all earlier calls, whatever their streams. A
+  // champion has only one set of scratch arrays.
   template <class Work>
   void run(Stream stream, const Work& work) {
     locked([&] {
@@ -50,7 +48,9 @@ class Engine {
   template <class T>
   Span<T> array(const char* name, Address<T> data, u64 count) const {
     const Span<T> checked = checked_array<T>(name, data, count);
-    require_on_device(name, checked.data(), checked.size_bytes());
+    // A kernel that touched such an array would ruin the caller's whole CUDA context.
+    if (count != 0 && !holds(checked.data(), checked.size_bytes()))
+      throw InputError(std::string(name) + " is not in the memory of the current device");
     return checked;
   }
   // The same as a champion's output, of which a champion assumes only that it is aligned to its element.
@@ -60,22 +60,39 @@ class Engine {
     return Buffer<T>(Memory(space(), {reinterpret_cast<std::byte*>(checked.data()), checked.size_bytes()}));
   }
 
-  void copy(void* to, const Memory& from, Stream stream) const;
-
   // The champion of a problem, with its standard tuning, and ready for any stream.
-  std::unique_ptr<Instance> construct(std::string_view problem, const AnySetup& setup, u64 capacity) const;
+  std::unique_ptr<Instance> construct(std::string_view problem, const AnySetup& setup, u64 capacity);
+
+  // Throws InputError if another device is current.
+  virtual void require_current() const {}
+  virtual void queue_copy(void* to, Span<const std::byte> from, Stream stream) const;
+  // A plain cudaMemcpy can return before its bytes arrive, and a non-blocking stream would not wait for them.
+  virtual void wait_for_uploads() const {}
   // Returns once no queued work can touch a champion's memory.
-  void wait() const noexcept;
+  virtual void wait() const noexcept {}
+
+  Span<std::byte> allocate(Space space, u64 bytes) override;
+  void release(Space space, Span<std::byte> block) noexcept override;
+  void copy(Space space, std::byte* to, Span<const std::byte> from) override;
+  const DeviceLimits& device_limits() const override { return limits_; }
+
+ protected:
+  DeviceLimits limits_;
 
  private:
-  void begin(Stream stream);
-  void end(Stream stream);
-  void require_on_device(const char* name, const void* first, u64 bytes) const;
+  // A call's work goes between these two. Neither waits on the host.
+  virtual void begin(Stream stream) {
+    if (stream != nullptr) throw InputError("stream must be null on the CPU");
+  }
+  virtual void end(Stream) {}
+  virtual bool holds(const void* /*first*/, u64 /*bytes*/) const { return true; }
 
-  Backend backend_;
   int threads_;
-  std::unique_ptr<device::Queue> queue_;  // null on the CPU
+  Space space_;
   std::mutex mutex_;
 };
+
+// For the caller's current device. Throws a Failure with the cause if there is no usable GPU.
+std::shared_ptr<Engine> open_gpu();
 
 }  // namespace tally::library

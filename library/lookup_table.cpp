@@ -2,9 +2,7 @@
 
 #include <bit>
 
-#include "library/device.hpp"
 #include "library/include/tallybench/lookup.cuh"
-#include "library/plain_allocator.hpp"
 #include "variants/portfolio_value/detail/perfect_table.hpp"
 
 namespace tally::library {
@@ -14,25 +12,24 @@ using portfolio_value::Setup;
 
 static_assert(std::endian::native == std::endian::little, "lookup.cuh pads names by shifting");
 
-Memory moved_to(Space space, Memory host, Resources& resources) {
-  if (space == Space::host) return host;
-  Memory there = resources.buffer<std::byte>(host.bytes().size(), space);
-  device::copy(there.bytes().data(), host.bytes().data(), host.bytes().size(), nullptr);
-  device::wait_for_uploads();
+Memory moved_to(Engine& engine, Memory host) {
+  if (engine.space() == Space::host) return host;
+  Memory there = engine.resources(engine.space()).buffer<std::byte>(host.bytes().size());
+  engine.queue_copy(there.bytes().data(), host.bytes(), nullptr);
+  engine.wait_for_uploads();
   return there;
 }
 
 template <u32 Words>
-LookupTable build(const Setup& setup, Space space) {
+LookupTable build(const Setup& setup, Engine& engine) {
   using Built = portfolio_value::PerfectSlot<Words>;
   using Read = tallybench::detail::Slot<Words * sizeof(u64)>;
   static_assert(sizeof(Built) == sizeof(Read) && offsetof(Built, name) == offsetof(Read, name));
 
-  Resources resources = plain_resources(Space::host);
+  Resources resources = engine.resources(Space::host);
   auto arrays = portfolio_value::build_perfect_table<Words>(setup, resources);
-  LookupTable table{moved_to(space, std::move(arrays.pilots), resources),
-                    moved_to(space, std::move(arrays.slots), resources),
-                    {}};
+  LookupTable table{
+      moved_to(engine, std::move(arrays.pilots)), moved_to(engine, std::move(arrays.slots)), {}};
   table.view = {.pilots = reinterpret_cast<const portfolio_value::Pilot*>(table.pilots.bytes().data()),
                 .slots = table.slots.bytes().data(),
                 .seed = arrays.hash.seed,
@@ -45,10 +42,10 @@ LookupTable build(const Setup& setup, Space space) {
 
 }  // namespace
 
-LookupTable build_lookup_table(const Setup& setup, Space space) {
-  if (setup.name_words == 1) return build<1>(setup, space);
-  if (setup.name_words == 2) return build<2>(setup, space);
-  return build<4>(setup, space);
+LookupTable build_lookup_table(const Setup& setup, Engine& engine) {
+  if (setup.name_words == 1) return build<1>(setup, engine);
+  if (setup.name_words == 2) return build<2>(setup, engine);
+  return build<4>(setup, engine);
 }
 
 }  // namespace tally::library

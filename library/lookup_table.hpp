@@ -1,6 +1,7 @@
 // The arrays behind a table's view. A champion's own are private to it, so these are built again.
 #pragma once
 
+#include "library/engine.hpp"
 #include "library/include/tallybench/tallybench.h"
 #include "variants/portfolio_value/contract.hpp"
 
@@ -13,6 +14,6 @@ struct LookupTable {
 };
 
 // Ready for any stream when it returns.
-LookupTable build_lookup_table(const portfolio_value::Setup& setup, Space space);
+LookupTable build_lookup_table(const portfolio_value::Setup& setup, Engine& engine);
 
 }  // namespace tally::library
