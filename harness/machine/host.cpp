@@ -48,21 +48,14 @@ void apply_group_limits(GroupLimits& limits, const fs::path& group) {
     limits.threads = std::min(limits.threads.value_or(threads), threads);
   }
 
-  struct Files {
-    const char* limit;
-    const char* usage;
-    const char* prefix;
-  };
-  for (const Files files : {Files{"memory.max", "memory.current", ""},
-                            Files{"memory.limit_in_bytes", "memory.usage_in_bytes", "total_"}}) {
-    const std::vector<u64> limit = numbers(group / files.limit);
-    const std::vector<u64> usage = numbers(group / files.usage);
+  for (const bool version_1 : {false, true}) {
+    const std::vector<u64> limit = numbers(group / (version_1 ? "memory.limit_in_bytes" : "memory.max"));
+    const std::vector<u64> usage = numbers(group / (version_1 ? "memory.usage_in_bytes" : "memory.current"));
     if (limit.empty() || usage.empty()) continue;
     // The page cache counts as usage, but an allocation evicts it.
     u64 room = limit[0];
-    for (const char* cache : {"inactive_file ", "active_file "}) {
-      room += number_field(group / "memory.stat", std::string(files.prefix) + cache);
-    }
+    for (const std::string cache : {"inactive_file ", "active_file "})
+      room += number_field(group / "memory.stat", version_1 ? "total_" + cache : cache);
     const u64 free_bytes = room - std::min(room, usage[0]);
     limits.free_bytes = std::min(limits.free_bytes.value_or(free_bytes), free_bytes);
   }

@@ -28,7 +28,7 @@ class InputBlock {
   bool was_written() const { return written_; }  // by anything but write()
 
  private:
-  friend struct SigsegvHandler;
+  static bool let_through(const std::byte* address);
 
   Space space_;
   bool protects_pages_;

@@ -22,8 +22,9 @@ class Mapping {
   void check() const;
 
  private:
-  friend struct SigbusHandler;
+  static bool replace_with_zeros(const std::byte* address);
 
+  static inline std::atomic<Mapping*> newest = nullptr;
   const InputFile& file_;
   u64 first_;
   u64 start_;  // the file offset of the first page
