@@ -6,6 +6,7 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/machine/device.hpp"
+#include "harness/python/interpreter.hpp"
 
 namespace tally::python {
 namespace {
@@ -31,10 +32,9 @@ json to_json(const FieldList& fields) {
 
 class PythonInstance final : public Instance {
  public:
-  PythonInstance(Bridge bridge, const std::string& file, const Variant& variant, const AnySetup& setup,
-                 u64 capacity, Resources& resources)
-      : bridge_(bridge),
-        problem_(find_problem(variant.problem)),
+  PythonInstance(const std::string& file, const Variant& variant, const AnySetup& setup, u64 capacity,
+                 Resources& resources)
+      : problem_(find_problem(variant.problem)),
         resources_(resources),
         on_gpu_(variant.backend == Backend::cuda) {
     json tuning = json::object();
@@ -118,7 +118,7 @@ class PythonInstance final : public Instance {
     }
   }
 
-  Bridge bridge_;
+  Bridge bridge_ = start();
   const Problem& problem_;
   Resources resources_;
   bool on_gpu_;
@@ -130,10 +130,9 @@ class PythonInstance final : public Instance {
 
 }  // namespace
 
-std::unique_ptr<Instance> construct(const Interpreter& interpreter, const std::string& file,
-                                    const Variant& variant, const AnySetup& setup, u64 capacity,
-                                    Resources& resources) {
-  return std::make_unique<PythonInstance>(start(interpreter), file, variant, setup, capacity, resources);
+std::unique_ptr<Instance> construct(const std::string& file, const Variant& variant, const AnySetup& setup,
+                                    u64 capacity, Resources& resources) {
+  return std::make_unique<PythonInstance>(file, variant, setup, capacity, resources);
 }
 
 }  // namespace tally::python

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/api/problem.hpp"
-#include "harness/python/interpreter.hpp"
 
 namespace tally::python {
 
@@ -15,8 +14,7 @@ struct Raised : std::runtime_error {
 };
 
 // Imports the file, if this process has not, and constructs its class. Throws Unavailable or Raised.
-std::unique_ptr<Instance> construct(const Interpreter& interpreter, const std::string& file,
-                                    const Variant& variant, const AnySetup& setup, u64 capacity,
-                                    Resources& resources);
+std::unique_ptr<Instance> construct(const std::string& file, const Variant& variant, const AnySetup& setup,
+                                    u64 capacity, Resources& resources);
 
 }  // namespace tally::python

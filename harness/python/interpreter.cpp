@@ -18,6 +18,8 @@
 namespace tally::python {
 namespace {
 
+nlohmann::json described;
+
 std::filesystem::path modules() { return share_folder() / "python"; }
 
 std::string output_of(std::vector<std::string> command) {
@@ -52,14 +54,15 @@ Type* symbol(void* library, const char* name) {
   return reinterpret_cast<Type*>(found);
 }
 
-Bridge embed(const Interpreter& interpreter) {
+Bridge embed() {
+  const std::string executable = described.at("executable");
   // Global, since extension modules expect to find Python's functions in the program.
-  void* const library = dlopen(interpreter.library.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* const library = dlopen(described.at("library").get<std::string>().c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) throw Unavailable(printable(dlerror()));
   *symbol<int>(library, "Py_UTF8Mode") = 1;
   // From this name Python finds its standard library and its virtual environment.
-  symbol<void(wchar_t*)>(library, "Py_SetProgramName")(symbol<wchar_t*(const char*, void*)>(
-      library, "Py_DecodeLocale")(interpreter.executable.c_str(), nullptr));
+  symbol<void(wchar_t*)>(library, "Py_SetProgramName")(
+      symbol<wchar_t*(const char*, void*)>(library, "Py_DecodeLocale")(executable.c_str(), nullptr));
   symbol<void(int)>(library, "Py_InitializeEx")(0);
   Bridge bridge = nullptr;
   const std::string folder = modules();
@@ -80,15 +83,15 @@ nlohmann::json describe(const std::vector<std::filesystem::path>& files) {
   std::vector<std::string> command = {chosen != nullptr && *chosen != '\0' ? chosen : "python3",
                                       modules() / "tally_variant" / "describe.py"};
   command.insert(command.end(), files.begin(), files.end());
-  nlohmann::json described = nlohmann::json::parse(output_of(command), nullptr, false);
+  described = nlohmann::json::parse(output_of(command), nullptr, false);
   if (described.is_object()) return described;
   throw Unavailable("needs Python 3.11 or later, and " +
                     excerpt(std::filesystem::path(command[0]).filename().string()) +
                     " does not run as that; TALLY_PYTHON names another");
 }
 
-Bridge start(const Interpreter& interpreter) {
-  static const Bridge bridge = embed(interpreter);
+Bridge start() {
+  static const Bridge bridge = embed();
   return bridge;
 }
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/api/registry.hpp"
 #include "harness/api/share_folder.hpp"
 #include "harness/python/instance.hpp"
+#include "harness/python/interpreter.hpp"
 
 namespace tally::python {
 namespace {
@@ -14,15 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-std::map<std::string, std::string>& hashes() {
-  static std::map<std::string, std::string> by_problem;
-  return by_problem;
-}
-
-std::vector<const Variant*>& loaded() {
-  static std::vector<const Variant*> variants;
-  return variants;
-}
+std::map<std::string, std::string> hashes;  // by problem
+std::vector<const Variant*> loaded;
 
 // A link keeps its own name, which is the variant's.
 fs::path resolved(const fs::path& file) {
@@ -79,15 +74,14 @@ const Variant* find_variant(const Problem& problem, const std::string& name) {
   return found == all.end() ? nullptr : *found;
 }
 
-const Variant* add(Variant variant, const fs::path& file, const Interpreter& interpreter) {
+const Variant* add(Variant variant, const fs::path& file) {
   const Problem& problem = find_problem(variant.problem);
   const std::string name = printable(file.stem().string());
   if (find_variant(problem, name) != nullptr || is_keyword(name))
     throw InputError(fmt::format("the name {} is taken in {}; rename the file", excerpt(name), problem.name));
   variant.python = true;
-  variant.construct = [&problem, name, file, interpreter](const AnySetup& setup, u64 capacity,
-                                                          Resources& resources) {
-    return construct(interpreter, file, *find_variant(problem, name), setup, capacity, resources);
+  variant.construct = [&problem, name, file](const AnySetup& setup, u64 capacity, Resources& resources) {
+    return construct(file, *find_variant(problem, name), setup, capacity, resources);
   };
   add_variant(std::move(variant), file.string());
   return find_variant(problem, name);
@@ -97,17 +91,17 @@ const Variant* add(Variant variant, const fs::path& file, const Interpreter& int
 
 std::vector<const Variant*> load_variants(const std::vector<std::string>& files) {
   std::map<fs::path, std::string> all = files_in_folders();
-  std::map<fs::path, const Variant*> given;
+  std::set<fs::path> given;
   for (const std::string& file : files) {
     if (!fs::is_regular_file(fs::canonical(file))) throw InputError(printable(file) + " is not a file");
     all.emplace(resolved(file), "");
-    given[resolved(file)] = nullptr;
+    given.insert(resolved(file));
   }
   if (all.empty()) return {};
 
   std::vector<fs::path> paths;
   paths.reserve(all.size());
-  for (const auto& entry : all) paths.push_back(entry.first);
+  for (const auto& [path, problem] : all) paths.push_back(path);
   json described;
   try {
     described = describe(paths);
@@ -117,29 +111,27 @@ std::vector<const Variant*> load_variants(const std::vector<std::string>& files)
     for (const auto& [path, problem] : all) {
       Variant variant{{.summary = "Not loaded: it needs Python", .role = Role::peer}, problem};
       variant.missing = error.what();
-      add(variant, path, {});
+      add(variant, path);
     }
     return {};
   }
 
-  hashes() = described.at("hashes");
+  hashes = described.at("hashes");
   for (std::size_t i = 0; i < paths.size(); ++i) {
     try {
       const json& said = described.at("variants").at(i);
       if (said.is_string()) throw InputError(printable(said.get<std::string>()));
-      const Variant* const added =
-          add(variant_from(said), paths[i], {described.at("executable"), described.at("library")});
-      if (given.contains(paths[i])) given[paths[i]] = added;
+      const Variant* const added = add(variant_from(said), paths[i]);
+      if (given.contains(paths[i])) loaded.push_back(added);
     } catch (const InputError& error) {
       throw InputError(printable(paths[i].string()) + ": " + error.what());
     }
   }
-  for (const auto& entry : given) loaded().push_back(entry.second);
-  return loaded();
+  return loaded;
 }
 
-bool was_loaded(const Variant& variant) { return std::ranges::count(loaded(), &variant) != 0; }
+bool was_loaded(const Variant& variant) { return std::ranges::count(loaded, &variant) != 0; }
 
-std::string hash_of_sources(const std::string& problem) { return hashes()[problem]; }
+std::string hash_of_sources(const std::string& problem) { return hashes[problem]; }
 
 }  // namespace tally::python

@@ -20,13 +20,8 @@ def torch_on_gpu() -> Any:
 
 
 @functools.cache
-def torch_stream(device: int, stream: int) -> Any:
-    return sys.modules["torch"].cuda.ExternalStream(stream, device)
-
-
-@functools.cache
-def cupy_stream(device: int, stream: int) -> Any:
-    return sys.modules["cupy"].cuda.ExternalStream(stream, device)
+def external_stream(library: str, device: int, stream: int) -> Any:
+    return sys.modules[library].cuda.ExternalStream(stream, device)
 
 
 def use_stream(device: int, stream: int) -> None:
@@ -34,9 +29,9 @@ def use_stream(device: int, stream: int) -> None:
     if "triton" in sys.modules:
         importlib.import_module("torch")  # Triton would import it at its first launch, which is too late
     if torch := torch_on_gpu():
-        torch.cuda.set_stream(torch_stream(device, stream))
+        torch.cuda.set_stream(external_stream("torch", device, stream))
     if "cupy" in sys.modules:
-        cupy_stream(device, stream).use()
+        external_stream("cupy", device, stream).use()
 
 
 def pool_bytes() -> int:
