@@ -1,5 +1,3 @@
-#include "harness/run/bench.hpp"
-
 #include <fmt/format.h>
 
 #include <iostream>
@@ -7,7 +5,6 @@
 #include "harness/cli/commands.hpp"
 #include "harness/machine/stopwatch.hpp"
 #include "harness/matrix/shard.hpp"
-#include "harness/matrix/values.hpp"
 #include "harness/record/context.hpp"
 #include "harness/solve/solve.hpp"
 
@@ -16,27 +13,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void read_input(const std::string& path, const BenchFlags& flags, Selection& selection,
-                BenchSettings& settings) {
-  const std::vector<const Problem*> problems = select_problems(flags.problems);
+void read_input(const std::string& path, BenchFlags& flags) {
+  Selection& selection = flags.selection;
+  const std::vector<const Problem*> problems = select_problems(selection.problems);
   if (problems.size() != 1) throw InputError("--input needs one --problem");
   const Problem& problem = *problems.front();
-  const Params params = file_params(problem, flags.params, flags.options);
+  const Params params = file_params(problem, selection.flags.params, flags.options);
   const Stopwatch watch;
   const AnyData opened = problem.read(path, params);
   selection.input_streams = opened.reader != nullptr;
-  if (!opened.reader) settings.table_ns = watch.ns();
-  const AnyData& data = settings.input.emplace(loaded(problem, opened));
+  if (!opened.reader) flags.table_ns = watch.ns();
+  const AnyData& data = flags.input.emplace(loaded(problem, opened));
   const std::string name = path == "-" ? "stdin" : printable(fs::path(path).filename().string());
   selection.input = InputSpec{"file:" + name, shown_params(problem, params), problem.bytes(data.input)};
 }
 
 // Keeps only the shard's cells, and returns the context keys that describe the whole plan.
-Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
+Json take_shard(Cells& cells, const std::string& shard) {
   const auto [index, count] = parse_shard(shard, cells.size());
   const std::vector<int> owners = split_into_shards(cells, count);
-  std::vector<std::string> names;
-  std::vector<Cell> mine;
+  Words names;
+  Cells mine;
   std::string identity;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Cell& cell = cells[i];
@@ -53,45 +50,17 @@ Json take_shard(std::vector<Cell>& cells, const std::string& shard) {
 }  // namespace
 
 int bench(BenchFlags flags) {
-  load_python_variants(flags, {"champion"});
-  Selection selection{flags.matrix,
-                      flags.problems,
-                      {flags.variants,
-                       {},
-                       flags.datasets,
-                       parse_sweeps("--param", flags.params),
-                       flags.sizes,
-                       flags.feeds,
-                       flags.threads,
-                       parse_sweeps("--tuning", flags.tuning),
-                       flags.budget,
-                       std::nullopt},
-                      std::nullopt};
-  selection.backend = flags.backend;
-  BenchSettings settings;
-  if (flags.input) read_input(*flags.input, flags, selection, settings);
+  load_python_variants(flags.load, flags.selection, {"champion"});
+  if (flags.file) read_input(*flags.file, flags);
   for (const auto& [name, text] : flags.options) {
-    if (!flags.input && text) {
+    if (!flags.file && text)
       throw InputError("--" + name + " is for a file given with --input; datasets take --param NAME=VALUE");
-    }
   }
-  Plan plan = make_plan(selection);
-  if (!flags.shard.empty()) settings.shard = take_shard(plan.cells, flags.shard);
-  if (flags.dry_run) {
-    for (const Cell& cell : plan.cells) std::cout << cell.name() << '\n';
-    return done;
-  }
-
-  settings.out = flags.out;
-  settings.if_present = flags.resume      ? IfPresent::resume
-                        : flags.overwrite ? IfPresent::overwrite
-                                          : IfPresent::refuse;
-  settings.gpu = flags.gpu;
-  settings.timeout_seconds = flags.timeout;
-  settings.command = flags.command;
-  settings.brief = flags.brief;
-  settings.rounds = flags.rounds;
-  return run_bench(plan, settings) ? done : variant_failed;
+  Plan plan = make_plan(flags.selection);
+  if (!flags.part.empty()) flags.shard = take_shard(plan.cells, flags.part);
+  if (!flags.dry_run) return run_bench(plan, flags) ? done : variant_failed;
+  for (const Cell& cell : plan.cells) std::cout << cell.name() << '\n';
+  return done;
 }
 
 }  // namespace tally::cli

@@ -1,4 +1,4 @@
-#include "harness/cli/command_line.hpp"
+// Parses the command line, and runs the subcommand.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,6 +10,7 @@
 #include <iostream>
 
 #include "harness/api/registry.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/feeds/feed.hpp"
 #include "harness/machine/host.hpp"
 #include "harness/measure/statistics.hpp"
@@ -25,13 +26,18 @@ CLI::Option* add_list(CLI::App& app, const std::string& flag, Words& words, cons
   return app.add_option(flag, words, help)->type_name(type)->allow_extra_args(false);
 }
 
-CLI::Validator seconds() {
-  return {[](const std::string& text) -> std::string {
-            double value = 0;
-            const bool good = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
-            return good ? "" : "takes a positive number of seconds, not " + excerpt(text);
-          },
-          ""};
+// The same for settings of the form NAME=VALUE.
+void add_sweeps(CLI::App& app, const std::string& flag, Sweeps& sweeps, const std::string& help) {
+  const auto store = [flag, &sweeps](const Words& settings) { sweeps = parse_sweeps(flag, settings); };
+  app.add_option_function<Words>(flag, store, help)->type_name("K=V")->allow_extra_args(false);
+}
+
+void add_seconds(CLI::App& app, const std::string& flag, auto& seconds, const std::string& help) {
+  app.add_option(flag, seconds, help)->type_name("SECONDS")->check([](const std::string& text) {
+    double value = 0;
+    const bool good = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
+    return good ? "" : "takes a positive number of seconds, not " + excerpt(text);
+  });
 }
 
 void add_device(CLI::App& app, std::optional<int>& index) {
@@ -44,40 +50,30 @@ void add_load(CLI::App& app, Words& files) {
   add_list(app, "--load", files, "FILE", "A Python variant of your own");
 }
 
-void add_run_flags(CLI::App& app, RunFlags& flags) {
-  add_list(app, "--problem", flags.problems, "P", "Only this problem");
-  add_list(app, "--variant", flags.variants, "GLOB",
+// The flags that `verify` and `bench` share.
+void add_run_flags(CLI::App& app, auto& flags) {
+  add_list(app, "--problem", flags.selection.problems, "P", "Only this problem");
+  add_list(app, "--variant", flags.selection.flags.variants, "GLOB",
            "Only these variants; also champion, peer or python, and !GLOB for all but these");
   add_load(app, flags.load);
-  add_list(app, "--tuning", flags.tuning, "K=V",
-           "A tunable, such as block=256; only variants that have it run");
-  add_device(app, flags.gpu.index);
-  app.add_flag("--require-gpu", flags.gpu.required, "Stop with the cause if there is no usable GPU");
-  app.add_option("--timeout", flags.timeout, "A call that takes longer has hung (default 30)")
-      ->type_name("SECONDS")
-      ->check(seconds());
-}
-
-// The heading in --help, which names all the problems that have the option.
-std::string group_of(const std::string& option) {
-  std::string names;
-  for (const Problem* problem : all_problems()) {
-    if (std::ranges::count(problem->options, option, &OptionSpec::name) != 0)
-      names += (names.empty() ? "" : ", ") + problem->name;
-  }
-  return "Reading a file for " + names;
+  add_sweeps(app, "--tuning", flags.selection.flags.tuning,
+             "A tunable, such as block=256; only variants that have it run");
+  add_device(app, flags.device);
+  app.add_flag("--require-gpu", flags.require_gpu, "Stop with the cause if there is no usable GPU");
+  add_seconds(app, "--timeout", flags.timeout_seconds, "A call that takes longer has hung (default 30)");
 }
 
 void add_problem_options(CLI::App& app, ProblemOptions& options) {
   for (const Problem* problem : all_problems()) {
     for (const OptionSpec& spec : problem->options) {
-      if (options.contains(spec.name)) continue;
+      const std::string flag = "--" + spec.name;
+      const bool shared = options.contains(spec.name);
       std::optional<std::string>& value = options[spec.name];
-      CLI::Option* const option =
-          spec.words == 0 ? app.add_flag_callback(
-                                "--" + spec.name, [&value] { value = ""; }, spec.help)
-                          : app.add_option("--" + spec.name, value, spec.help)->type_name(spec.value_name);
-      option->group(group_of(spec.name));
+      if (!shared && spec.words == 0) app.add_flag_callback(flag, [&value] { value = ""; }, spec.help);
+      if (!shared && spec.words != 0) app.add_option(flag, value, spec.help)->type_name(spec.value_name);
+      // The heading in --help names all the problems that have the option.
+      CLI::Option& option = *app.get_option(flag);
+      option.group((shared ? option.get_group() + ", " : "Reading a file for ") + problem->name);
     }
   }
 }
@@ -124,35 +120,37 @@ void add_verify(CLI::App& app, VerifyFlags& flags) {
 }
 
 void add_bench(CLI::App& app, BenchFlags& flags) {
-  app.add_option("--matrix", flags.matrix,
+  Axes& axes = flags.selection.flags;
+  app.add_option("--matrix", flags.selection.matrix,
                  "quick (the default unless a flag sets an axis), full, or a JSON file")
       ->type_name("NAME|FILE");
   add_run_flags(app, flags);
-  app.add_option("--backend", flags.backend, "Only the variants for this back end")
-      ->type_name("cpu|cuda")
+  add_list(app, "--backend", axes.backends, "cpu|cuda", "Only the variants for this back end")
       ->check(CLI::IsMember({"cpu", "cuda"}).description(""));
-  auto* const dataset = add_list(app, "--dataset", flags.datasets, "D", "The dataset, or '*' for all");
-  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset, such as bins=257");
-  auto* const size = add_list(app, "--size", flags.sizes, "BYTES", "The input's size, such as 16MiB or 40MB");
-  add_list(app, "--feed", flags.feeds, "F",
+  auto* const dataset = add_list(app, "--dataset", axes.datasets, "D", "The dataset, or '*' for all");
+  add_sweeps(app, "--param", axes.params, "A parameter of the dataset, such as bins=257");
+  auto* const size = add_list(app, "--size", axes.sizes, "BYTES", "The input's size, such as 16MiB or 40MB");
+  add_list(app, "--feed", axes.feeds, "F",
            fmt::format("How the input arrives: {}", fmt::join(names_of(all_feeds()), ", ")));
-  add_list(app, "--threads", flags.threads, "N|all", "Threads for the CPU variants that use them");
-  app.add_option("--budget", flags.budget, "The most time for a cell's samples")
-      ->type_name("SECONDS")
-      ->check(seconds());
+  add_list(app, "--threads", axes.threads, "N|all", "Threads for the CPU variants that use them");
+  add_seconds(app, "--budget", axes.budget, "The most time for a cell's samples");
   app.add_option("--rounds", flags.rounds, "Passes over which wall-clock cells are sampled (default 3)")
       ->type_name("N")
       ->check(CLI::Range(1, most_rounds).description(""));
-  app.add_option("--input", flags.input, "Time your own file; - is standard input")
+  app.add_option("--input", flags.file, "Time your own file; - is standard input")
       ->type_name("FILE")
       ->excludes(dataset, size);
   auto* const out =
       app.add_option("--out", flags.out, "The results folder (default: a new one in results/local)")
           ->type_name("DIR");
-  auto* const resume =
-      app.add_flag("--resume", flags.resume, "Keep the cells that are there, and run the rest")->needs(out);
-  app.add_flag("--overwrite", flags.overwrite, "Replace the run that is there")->excludes(resume);
-  app.add_option("--shard", flags.shard, "Run part I of N, counted from 1")->type_name("I/N");
+  auto* const resume = app.add_flag_callback(
+      "--resume", [&flags] { flags.if_present = IfPresent::resume; },
+      "Keep the cells that are there, and run the rest");
+  app.add_flag_callback(
+         "--overwrite", [&flags] { flags.if_present = IfPresent::overwrite; },
+         "Replace the run that is there")
+      ->excludes(resume->needs(out));
+  app.add_option("--shard", flags.part, "Run part I of N, counted from 1")->type_name("I/N");
   app.add_flag("--brief", flags.brief, "Print only progress, failures and short rankings");
   app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
   add_problem_options(app, flags.options);
@@ -161,7 +159,7 @@ void add_bench(CLI::App& app, BenchFlags& flags) {
 void add_generate(CLI::App& app, GenerateFlags& flags) {
   app.add_option("problem", flags.problem, "The problem")->required();
   app.add_option("--dataset", flags.dataset, "The dataset")->type_name("D")->required();
-  add_list(app, "--param", flags.params, "K=V", "A parameter of the dataset");
+  add_sweeps(app, "--param", flags.params, "A parameter of the dataset");
   app.add_option("--size", flags.size, "The input's size, such as 16MiB")->type_name("BYTES")->required();
   app.add_option("--out", flags.out, "The file to write or replace; - is standard output")
       ->type_name("FILE")

@@ -2,70 +2,55 @@
 // Only command_line.cpp includes the option parser, which is slow to compile.
 #pragma once
 
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "harness/api/problem.hpp"
-#include "harness/run/gpu_probe.hpp"
+#include "harness/run/bench.hpp"
 
 namespace tally::cli {
 
 enum ExitCode : std::uint8_t { done = 0, variant_failed = 1, bad_input = 2 };
 
-using Words = std::vector<std::string>;
 // The values of the flags that problems declare, by name.
 using ProblemOptions = std::map<std::string, std::optional<std::string>>;
 
 // The problem's default params, overridden by `--param` settings.
-Params dataset_params(const Problem& problem, const Words& settings);
+Params dataset_params(const Problem& problem, const Sweeps& settings);
 // The same for a user's file: with the problem's own flags, and without params that only datasets have.
-Params file_params(const Problem& problem, const Words& settings, const ProblemOptions& options);
+Params file_params(const Problem& problem, const Sweeps& settings, const ProblemOptions& options);
 // A file's params as a results file records them: escaped, shortened, and with paths reduced to file names.
 Params shown_params(const Problem& problem, Params params);
 
 int list(bool json, const Words& load);
 
-// The flags that `verify` and `bench` share.
-struct RunFlags {
-  Words problems, variants, tuning, load;
-  GpuRequest gpu;
-  double timeout = 30;
-};
-
 // Registers the Python variants. Those of --load are then selected, with the `others`, unless --variant
 // chooses among them.
-void load_python_variants(RunFlags& flags, const Words& others);
+void load_python_variants(const Words& files, Selection& selection, const Words& others);
 
-struct VerifyFlags : RunFlags {
-  Words cases;
+struct VerifyFlags : WorkerSettings {
+  Selection selection;
+  Words load, cases;
   bool large = false;
 };
 int verify(VerifyFlags flags);
 
-struct BenchFlags : RunFlags {
-  std::string matrix;
-  std::string backend;
-  Words datasets, params, sizes, feeds, threads;
-  std::optional<double> budget;
-  int rounds = 3;
-  std::optional<std::string> input;
+struct BenchFlags : BenchSettings {
+  Selection selection;
+  Words load;
+  std::optional<std::string> file;  // of --input
   ProblemOptions options;
-  std::optional<std::string> out;
-  std::string shard;
-  bool resume = false;
-  bool overwrite = false;
+  std::string part;  // of --shard
   bool dry_run = false;
-  bool brief = false;
-  Words command;
 };
 int bench(BenchFlags flags);
 
 struct GenerateFlags {
   std::string problem;
   std::string dataset;
-  Words params;
+  Sweeps params;
   std::string size;
   std::string out;
 };
@@ -81,5 +66,20 @@ struct SolveFlags {
   Format format = Format::table;
 };
 int solve(const SolveFlags& flags);
+
+// Parses the command line of `tally`, runs the subcommand, and returns its exit code.
+int run(const Words& command);
+
+// For a program whose only subcommand is `solve`. Returns nothing after printing help or the version to
+// `out`.
+std::optional<SolveFlags> parse_solve(const Words& command, const std::string& name,
+                                      const std::string& summary, std::ostream& out);
+
+struct Failure {
+  std::string message;
+  ExitCode code;
+};
+// The message and exit code for the exception that is being handled.
+Failure current_failure();
 
 }  // namespace tally::cli

@@ -3,7 +3,6 @@
 #include "harness/api/registry.hpp"
 #include "harness/api/replace_file.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/matrix/values.hpp"
 
 namespace tally::cli {
 

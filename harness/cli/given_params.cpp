@@ -5,7 +5,6 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/matrix/values.hpp"
 #include "harness/record/context.hpp"
 
 namespace tally::cli {
@@ -16,24 +15,23 @@ void set_once(Params& params, const std::string& name, const ParamValue& value) 
     throw InputError(name + " is given twice, and takes one value here");
 }
 
-Params parse_settings(const Problem& problem, const Words& settings) {
+Params parse_settings(const Problem& problem, const Sweeps& settings) {
   Params params;
-  for (const std::string& setting : settings) {
-    const auto [name, value] = parse_setting("--param", setting);
-    set_once(params, name, parse_param(problem, name, value));
+  for (const auto& [name, values] : settings) {
+    for (const std::string& value : values) set_once(params, name, parse_param(problem, name, value));
   }
   return params;
 }
 
 }  // namespace
 
-Params dataset_params(const Problem& problem, const Words& settings) {
+Params dataset_params(const Problem& problem, const Sweeps& settings) {
   Params params = parse_settings(problem, settings);
   params.merge(standard_params(problem));
   return params;
 }
 
-Params file_params(const Problem& problem, const Words& settings, const ProblemOptions& options) {
+Params file_params(const Problem& problem, const Sweeps& settings, const ProblemOptions& options) {
   Params params = parse_settings(problem, settings);
   Params standard = standard_params(problem);
   for (const ParamSpec& spec : problem.params) {

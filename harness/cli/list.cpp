@@ -6,32 +6,26 @@
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/python/load.hpp"
+#include "harness/record/rows.hpp"
 
 namespace tally::cli {
 namespace {
 
-Json describe(const Variant& variant) {
+Json entry_of(const Variant& variant) {
   Json tunables = Json::object();
   for (const Tunable& tunable : variant.tunables) {
     tunables[tunable.name] = {{"default", tunable.standard}, {"values", tunable.values}};
   }
-  return {{"problem", variant.problem},
-          {"variant", variant.name},
-          {"backend", name_of(variant.backend)},
-          {"champion", variant.role == Role::champion},
-          {"peer", variant.role == Role::peer},
-          {"summary", variant.summary},
-          {"sums", name_of(variant.sums)},
-          {"reproducible", variant.reproducible},
-          {"threaded", variant.threaded},
-          {"uses_host", variant.uses_host},
-          {"own_transfers", variant.own_transfers},
-          {"refuses", variant.refuses},
-          {"tunables", tunables},
-          {"language", variant.python ? "python" : "c++"},
-          {"library", variant.library},
-          {"missing", variant.missing},
-          {"built", variant.construct != nullptr && variant.missing.empty()}};
+  Json entry = describe(variant);
+  entry.update({{"reproducible", variant.reproducible},
+                {"uses_host", variant.uses_host},
+                {"own_transfers", variant.own_transfers},
+                {"refuses", variant.refuses},
+                {"tunables", tunables},
+                {"library", variant.library},
+                {"missing", variant.missing},
+                {"built", variant.construct != nullptr && variant.missing.empty()}});
+  return entry;
 }
 
 void print(const Problem& problem) {
@@ -70,7 +64,7 @@ int list(bool json, const Words& load) {
   Json all = Json::array();
   for (const Problem* problem : all_problems()) {
     if (!json) print(*problem);
-    for (const Variant* variant : variants_of(*problem)) all.push_back(describe(*variant));
+    for (const Variant* variant : variants_of(*problem)) all.push_back(entry_of(*variant));
   }
   if (json) std::cout << all.dump(2) << '\n';
   return done;

@@ -3,9 +3,8 @@
 #include <cstdlib>
 
 #include "harness/api/errors.hpp"
-#include "harness/cli/command_line.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/machine/device.hpp"
-#include "harness/matrix/values.hpp"
 
 // Highway's shared library calls this when it loads, for a benchmark tool that is not used here. The original
 // takes 4 ms, which is half the time of a short command.

@@ -5,7 +5,6 @@
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/machine/device.hpp"
-#include "harness/matrix/values.hpp"
 #include "harness/python/load.hpp"
 
 namespace tally::cli {

@@ -1,16 +1,12 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <iostream>
 #include <limits>
-#include <set>
 
 #include "harness/api/registry.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/matrix/plan.hpp"
-#include "harness/matrix/values.hpp"
 #include "harness/record/repeat.hpp"
 #include "harness/record/rows.hpp"
 #include "harness/run/verification.hpp"
@@ -18,119 +14,65 @@
 namespace tally::cli {
 namespace {
 
-// A value of --case: GLOB, or GLOB:N for the Nth input alone.
-struct CasePattern {
-  std::string glob;
-  std::optional<std::size_t> input;
-
-  explicit CasePattern(const std::string& word) : glob(word) {
-    const std::size_t colon = word.rfind(':');
-    if (colon == std::string::npos || word.find(']', colon) != std::string::npos)
-      return;  // as in [[:alpha:]]
-    glob = word.substr(0, colon);
-    input =
+// Adds the cases for a value of --case: GLOB, or GLOB:N for the Nth input alone.
+void choose_cases(const std::string& word, const std::vector<const Problem*>& problems, bool large,
+                  std::map<const AnyCase*, std::optional<std::size_t>>& chosen) {
+  std::string glob = word;
+  std::optional<std::size_t> only;
+  // A colon may also be part of a glob, as in [[:alpha:]].
+  if (const std::size_t colon = word.find_last_of(":]"); colon != std::string::npos && word[colon] == ':') {
+    glob.resize(colon);
+    only =
         parse_integer("the N of --case GLOB:N", word.substr(colon + 1), 1, std::numeric_limits<int>::max()) -
         1;
   }
-
-  bool matches(const AnyCase& spec) const { return fnmatch(glob.c_str(), spec.name.c_str(), 0) == 0; }
-};
-
-void check_case_patterns(const std::vector<const Problem*>& problems, const VerifyFlags& flags) {
-  for (const std::string& word : flags.cases) {
-    const CasePattern pattern(word);
-    Words known;
-    bool matched = false;
-    for (const Problem* problem : problems) {
-      for (const AnyCase& spec : problem->cases) {
-        known.push_back(spec.name + (spec.large && !flags.large ? " (with --large)" : ""));
-        matched = matched || (pattern.matches(spec) && (flags.large || !spec.large));
-      }
+  Words known;
+  bool matched = false;
+  for (const Problem* problem : problems) {
+    for (const AnyCase& spec : problem->cases) {
+      const bool barred = spec.large && !large;
+      known.push_back(spec.name + (barred ? " (with --large)" : ""));
+      if (barred || fnmatch(glob.c_str(), spec.name.c_str(), 0) != 0) continue;
+      matched = true;
+      if (chosen.emplace(&spec, only).first->second != only)
+        throw InputError("--case names " + spec.name + " in two ways; take one input, or all");
     }
-    if (!matched) throw InputError(unknown_name("case", pattern.glob, known));
+  }
+  if (!matched) throw InputError(unknown_name("case", glob, known));
+}
+
+void print(const Verdict& verdict, bool tuned) {
+  const Variant& variant = *verdict.config.variant;
+  Json row = describe(variant);
+  row.update({{"tuning", verdict.config.tuning}, {"default_tuning", !tuned}});
+  std::cout << fmt::format("{:<36} ", variant.problem + "/" + label_of(row));
+  if (!verdict.failure.is_null()) {
+    row.update(verdict.failure);
+    std::cout << why_unmeasured(row) << '\n'
+              << traceback_of(row) << "    repeat: " << repeat_command(row) << '\n';
+  } else if (verdict.passed == 0) {
+    std::cout << why_unmeasured(verdict.instead_of_timing()) << '\n';
+  } else {
+    std::cout << fmt::format("ok: {} {}\n", verdict.passed, verdict.passed == 1 ? "case" : "cases");
+    for (const auto& [name, why] : verdict.left_out)
+      std::cout << fmt::format("    left out {}: {}\n", name, why);
   }
 }
-
-std::pair<std::vector<const AnyCase*>, SingleInputs> select_cases(const Problem& problem,
-                                                                  const VerifyFlags& flags) {
-  std::vector<const AnyCase*> cases;
-  SingleInputs single;
-  for (const AnyCase& spec : problem.cases) {
-    if (spec.large && !flags.large) continue;
-    std::set<std::optional<std::size_t>> wanted;
-    for (const std::string& word : flags.cases.empty() ? Words{"*"} : flags.cases) {
-      if (const CasePattern pattern(word); pattern.matches(spec)) wanted.insert(pattern.input);
-    }
-    if (wanted.empty()) continue;
-    if (wanted.size() > 1)
-      throw InputError("--case names " + spec.name + " in two ways; take one input, or all");
-    cases.push_back(&spec);
-    if (const auto input = *wanted.begin()) single[&spec] = *input;
-  }
-  return {cases, single};
-}
-
-// --tuning means the same as for `bench`, so its plan is reused. That has one cell per variant and tuning.
-std::vector<Cell> tuned_cells(const VerifyFlags& flags) {
-  if (flags.tuning.empty()) return {};
-  Selection selection{};
-  selection.problems = flags.problems;
-  selection.flags.variants = flags.variants;
-  selection.flags.tuning = parse_sweeps("--tuning", flags.tuning);
-  return make_plan(selection).cells;
-}
-
-std::vector<VariantConfig> select_configs(const Problem& problem, const VerifyFlags& flags,
-                                          const std::vector<Cell>& tuned) {
-  std::vector<VariantConfig> configs;
-  for (const Cell& cell : tuned) {
-    if (cell.problem == &problem) configs.push_back(cell.config);
-  }
-  if (!tuned.empty()) return configs;
-  for (const Variant* variant : select_variants(problem, flags.variants))
-    configs.push_back({variant, standard_tuning(*variant)});
-  return configs;
-}
-
-std::string describe(const Verdict& verdict) {
-  if (const Json& outcome = verdict.failure.is_null() ? verdict.instead_of_timing() : verdict.failure;
-      !outcome.is_null()) {
-    return outcome.at("status").get<std::string>() + ": " + outcome.at("reason").get<std::string>();
-  }
-  std::string words = fmt::format("ok: {} {}", verdict.passed, verdict.passed == 1 ? "case" : "cases");
-  for (const auto& [name, why] : verdict.left_out) words += fmt::format("\n    left out {}: {}", name, why);
-  return words;
-}
-
-void print(const Problem& problem, const std::string& variant, const Tuning& tuning, const Verdict& verdict) {
-  std::string label = problem.name + "/" + variant;
-  for (const auto& [name, value] : tuning) label += fmt::format(" {}={}", name, value);
-  std::cout << fmt::format("{:<36} {}\n", printable(label), describe(verdict));
-  if (verdict.failure.is_null()) return;
-  std::cout << traceback_of(verdict.failure) << "    repeat: "
-            << printable(
-                   verify_command(problem.name, variant, tuning, verdict.failed_case, verdict.failed_large))
-            << '\n';
-}
-
-// Each variant that was tried, with why it could not run, or "".
-using Tried = std::vector<std::pair<const Variant*, std::string>>;
 
 // A name requires every variant of that name to have run, and a glob at least one. A keyword requires none.
-void require_ran(const std::string& pattern, const Tried& tried) {
+void require_ran(const std::string& pattern, const std::vector<Verdict>& verdicts) {
   if (is_keyword(pattern) || pattern.starts_with('!')) return;
   std::string why = "--case or --tuning leaves it out";
   bool any_ran = false;
-  for (const auto& [variant, reason] : tried) {
+  for (const Verdict& verdict : verdicts) {
+    const Variant* const variant = verdict.config.variant;
     if (std::ranges::count(select_variants(find_problem(variant->problem), {pattern}), variant) == 0)
       continue;
-    if (reason.empty()) {
-      any_ran = true;
-    } else if (variant->name == pattern) {
-      throw Unavailable(fmt::format("{}/{} was not verified: {}", variant->problem, pattern, reason));
-    } else {
-      why = reason;
-    }
+    any_ran = any_ran || verdict.passed != 0;
+    if (verdict.passed != 0) continue;
+    why = verdict.instead_of_timing().at("reason");
+    if (variant->name == pattern)
+      throw Unavailable(fmt::format("{}/{} was not verified: {}", variant->problem, pattern, why));
   }
   if (!any_ran) throw Unavailable(fmt::format("--variant {} verified nothing: {}", excerpt(pattern), why));
 }
@@ -138,35 +80,39 @@ void require_ran(const std::string& pattern, const Tried& tried) {
 }  // namespace
 
 int verify(VerifyFlags flags) {
-  load_python_variants(flags, {});
-  const std::vector<const Problem*> problems = select_problems(flags.problems);
-  check_variant_patterns(problems, flags.variants);
-  check_case_patterns(problems, flags);
-  const std::vector<Cell> tuned = tuned_cells(flags);
-  const Gpu gpu = probe_gpu(flags.gpu);
+  load_python_variants(flags.load, flags.selection, {});
+  const Axes& axes = flags.selection.flags;
+  const std::vector<const Problem*> problems = select_problems(flags.selection.problems);
+  check_variant_patterns(problems, axes.variants);
+  std::map<const AnyCase*, std::optional<std::size_t>> chosen;
+  for (const std::string& word : flags.cases) choose_cases(word, problems, flags.large, chosen);
+  // --tuning means the same as for `bench`, whose plan checks it and leaves out the problems that lack it.
+  const bool tuned = !axes.tuning.empty();
+  const Cells cells = tuned ? make_plan(flags.selection).cells : Cells{};
+  const Json gpu = probe_gpu(flags);
 
   int passed = 0;
   int failed = 0;
   int skipped = 0;
-  Tried tried;
+  std::vector<Verdict> verdicts;
   for (const Problem* problem : problems) {
-    const auto [cases, single] = select_cases(*problem, flags);
-    if (cases.empty()) continue;
-    const std::vector<VariantConfig> configs = select_configs(*problem, flags, tuned);
-    const std::vector<Verdict> verdicts =
-        verify_variants(*problem, configs, cases, gpu, flags.timeout, single);
-    for (std::size_t i = 0; i < configs.size(); ++i) {
-      ++(!verdicts[i].failure.is_null() ? failed : verdicts[i].passed != 0 ? passed : skipped);
-      const Json outcome = verdicts[i].instead_of_timing();
-      tried.emplace_back(configs[i].variant,
-                         outcome.is_null() ? "" : outcome.at("reason").get<std::string>());
-      print(*problem, configs[i].variant->name, tuned.empty() ? Tuning{} : configs[i].tuning, verdicts[i]);
+    std::vector<ChosenCase> cases;
+    for (const AnyCase& spec : problem->cases) {
+      if (flags.cases.empty() ? flags.large || !spec.large : chosen.contains(&spec))
+        cases.push_back({&spec, chosen[&spec]});
+    }
+    if (cases.empty() || (tuned && std::ranges::count(cells, problem, &Cell::problem) == 0)) continue;
+    for (const Verdict& verdict :
+         verify_variants(*problem, configs_of(*problem, axes), cases, gpu, flags.timeout_seconds)) {
+      ++(!verdict.failure.is_null() ? failed : verdict.passed != 0 ? passed : skipped);
+      print(verdict, tuned);
+      verdicts.push_back(verdict);
     }
   }
   std::cout << fmt::format("{} passed, {} failed, {} skipped\n", passed, failed, skipped);
   if (failed != 0) return variant_failed;
   std::cout << std::flush;  // before the error
-  for (const std::string& pattern : flags.variants) require_ran(pattern, tried);
+  for (const std::string& pattern : axes.variants) require_ran(pattern, verdicts);
   return done;
 }
 

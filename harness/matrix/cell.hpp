@@ -1,11 +1,11 @@
 // A cell is one measurement: a variant, an input and a feed.
 #pragma once
 
-#include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "harness/matrix/group_by.hpp"
+#include "harness/matrix/json.hpp"
 #include "harness/measure/budget.hpp"
 
 namespace tally {
@@ -28,12 +28,11 @@ struct Cell {
 
   // Unique in a run: linear_binning/block_tree[block=512]/uniform[bins=4001]/4096/resident/threads:1
   std::string name() const;
+  auto input_key() const { return std::pair(problem, input); }
 };
 
-using Cells = std::span<const Cell>;
+using Cells = std::vector<Cell>;
 
-// Splits `cells` between every two neighbours that are not `alike`.
-std::vector<Cells> group_adjacent(Cells cells, const std::function<bool(const Cell&, const Cell&)>& alike);
-std::vector<Cells> group_by_input(Cells cells);
+Json to_json(const Params& params);
 
 }  // namespace tally

@@ -8,7 +8,6 @@
 
 #include "harness/api/parallel.hpp"
 #include "harness/api/registry.hpp"
-#include "harness/matrix/values.hpp"
 
 namespace tally {
 namespace {
@@ -19,7 +18,7 @@ Words or_default(const Words& words, const std::string& standard) {
 
 // The Cartesian product of the swept values. Names that are not swept keep their `standard` value.
 template <class Map, class Parse>
-std::vector<Map> combinations(const Map& standard, const std::map<std::string, Words>& sweeps, Parse parse) {
+std::vector<Map> combinations(const Map& standard, const Sweeps& sweeps, Parse parse) {
   std::vector<Map> all = {standard};
   for (const auto& [name, words] : sweeps) {
     std::vector<Map> longer;
@@ -78,9 +77,9 @@ std::vector<Tuning> tunings_of(const Variant& variant, const Axes& axes) {
   });
 }
 
+}  // namespace
+
 std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes) {
-  check_variant_patterns({&problem}, axes.variants);
-  check_tunable_names(problem, axes);
   for (const std::string& name : axes.backends) {
     if (name != "cpu" && name != "cuda") throw InputError(unknown_name("back end", name, {"cpu", "cuda"}));
   }
@@ -88,8 +87,7 @@ std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes) 
   for (const std::string& word : or_default(axes.threads, "all")) {
     const int threads = parse_threads(word);
     for (const Variant* variant : select_variants(problem, axes.variants)) {
-      if (!axes.backends.empty() && std::ranges::count(axes.backends, name_of(variant->backend)) == 0)
-        continue;
+      if (!axes.takes(variant->backend)) continue;
       for (const Tuning& tuning : tunings_of(*variant, axes))
         configs.push_back({variant, tuning,
                            variant->own_threads ? available_threads()
@@ -100,12 +98,16 @@ std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes) 
   return configs;
 }
 
-std::vector<Cell> cells_of(const Problem& problem, const Axes& axes, const std::optional<InputSpec>& file) {
+Cells expand(const Group& group, const std::optional<InputSpec>& file) try {
+  const Problem& problem = *group.problem;
+  const Axes& axes = group.axes;
+  check_variant_patterns({&problem}, axes.variants);
+  check_tunable_names(problem, axes);
   Budget budget;
   budget.seconds = axes.budget.value_or(budget.seconds);
   budget.refine_seconds = axes.refine.value_or(axes.budget.value_or(budget.refine_seconds));
   const std::vector<VariantConfig> configs = configs_of(problem, axes);
-  std::vector<Cell> cells;
+  Cells cells;
   for (const InputSpec& input : file ? std::vector{*file} : input_specs_of(problem, axes)) {
     if (axes.feeds.empty()) {
       for (const VariantConfig& config : configs)
@@ -119,9 +121,13 @@ std::vector<Cell> cells_of(const Problem& problem, const Axes& axes, const std::
     }
   }
   return cells;
+} catch (const InputError& error) {
+  throw InputError(group.place + (group.place.empty() ? "" : ": ") + error.what());
 }
 
-}  // namespace
+bool Axes::takes(Backend backend) const {
+  return backends.empty() || std::ranges::count(backends, name_of(backend)) != 0;
+}
 
 void Axes::override_with(const Axes& other) {
   for (const auto axis : {&Axes::datasets, &Axes::sizes, &Axes::feeds, &Axes::threads}) {
@@ -131,15 +137,6 @@ void Axes::override_with(const Axes& other) {
   for (const auto& [name, words] : other.tuning) tuning[name] = words;
   if (other.budget) budget = other.budget;
   if (other.budget || other.refine) refine = other.refine;
-}
-
-std::vector<Cell> expand(const Group& group, const std::optional<InputSpec>& input) {
-  try {
-    return cells_of(*group.problem, group.axes, input);
-  } catch (const InputError& error) {
-    if (group.place.empty()) throw;
-    throw InputError(group.place + ": " + error.what());
-  }
 }
 
 }  // namespace tally

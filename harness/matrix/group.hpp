@@ -1,30 +1,29 @@
 // A group in a matrix has a list of values for each axis. Every combination of them is a cell.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/matrix/cell.hpp"
+#include "harness/matrix/values.hpp"
 
 namespace tally {
 
-using Words = std::vector<std::string>;
-
 // The values as written in a file or in flags. An empty list means the default that is noted beside it.
 struct Axes {
-  Words variants;                       // all but the Python peers
-  Words backends;                       // both
-  Words datasets;                       // the problem's first; "*" is all
-  std::map<std::string, Words> params;  // the standard values
-  Words sizes;                          // 16 MiB
-  Words feeds;                          // resident
-  Words threads;                        // all
-  std::map<std::string, Words> tuning;  // the standard values; only variants with these tunables run
+  Words variants;  // all but the Python peers
+  Words backends;  // both
+  Words datasets;  // the problem's first; "*" is all
+  Sweeps params;   // the standard values
+  Words sizes;     // 16 MiB
+  Words feeds;     // resident
+  Words threads;   // all
+  Sweeps tuning;   // the standard values; only variants with these tunables run
   std::optional<double> budget;
   std::optional<double> refine;
 
+  bool takes(Backend backend) const;
   // Replaces every axis that `other` sets, except the variants and the back ends.
   void override_with(const Axes& other);
 };
@@ -35,7 +34,13 @@ struct Group {
   Axes axes;
 };
 
-// A user's file, given as `input`, replaces the datasets, params and sizes. Throws InputError.
-std::vector<Cell> expand(const Group& group, const std::optional<InputSpec>& input = {});
+// These throw InputError.
+
+// `name` is the path of a JSON file, or a built-in matrix such as quick. docs/matrices.md has the format.
+std::vector<Group> read_matrix(const std::string& name);
+// The variants that the axes select, at each of their tunings and numbers of threads.
+std::vector<VariantConfig> configs_of(const Problem& problem, const Axes& axes);
+// A user's file, given as `file`, replaces the datasets, params and sizes.
+Cells expand(const Group& group, const std::optional<InputSpec>& file = {});
 
 }  // namespace tally

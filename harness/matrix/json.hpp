@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 namespace tally {
 
@@ -17,6 +18,9 @@ Json parse_json(std::istream& in);
 inline std::string to_text(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
+
+// NAME=VALUE for each key of an object, such as a tuning or params.
+std::vector<std::string> settings_of(const Json& object);
 
 // On one line. Bytes that are not UTF-8 are replaced.
 inline std::string to_line(const Json& value) {

@@ -1,4 +1,4 @@
-#include "harness/matrix/matrix_file.hpp"
+// Matrices as JSON files.
 
 #include <algorithm>
 #include <cerrno>
@@ -9,7 +9,7 @@
 
 #include "harness/api/registry.hpp"
 #include "harness/api/share_folder.hpp"
-#include "harness/matrix/json.hpp"
+#include "harness/matrix/group.hpp"
 
 namespace tally {
 namespace {
@@ -37,9 +37,9 @@ Words words_of(const Json& value, const std::string& key) {
   return words;
 }
 
-std::map<std::string, Words> sweeps_of(const Json& value, const std::string& key) {
+Sweeps sweeps_of(const Json& value, const std::string& key) {
   if (!value.is_object()) throw InputError(excerpt(key) + " takes an object from names to values");
-  std::map<std::string, Words> sweeps;
+  Sweeps sweeps;
   for (const auto& item : value.items()) sweeps[item.key()] = words_of(item.value(), item.key());
   return sweeps;
 }

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "harness/api/registry.hpp"
-#include "harness/matrix/matrix_file.hpp"
 
 namespace tally {
 namespace {
@@ -38,38 +37,15 @@ std::vector<const Problem*> problems_that_accept_flags(const Selection& selectio
 // The other ways in which a user's data can arrive, which the advice compares. Rivals get a short budget,
 // since their time matters only if they win.
 std::vector<Group> other_feeds(const Problem& problem, bool streams) {
-  constexpr double rival_seconds = 1;
-  constexpr double rival_refine_seconds = 0.1;
   Axes champions;
   champions.variants = {"champion"};
   champions.feeds = {"copy", "pinned_ring"};
   if (streams) champions.feeds.insert(champions.feeds.end(), {"file_mmap", "file_parallel"});
   Axes rivals;
   rivals.feeds = champions.feeds;
-  rivals.budget = rival_seconds;
-  rivals.refine = rival_refine_seconds;
+  rivals.budget = 1;
+  rivals.refine = 0.1;
   return {{"", &problem, champions}, {"", &problem, rivals}};
-}
-
-// Keeps the first of equal cells, and makes those that share an input adjacent.
-std::vector<Cell> deduplicated_by_input(const std::vector<Cell>& cells) {
-  std::set<std::string> names;
-  std::vector<std::vector<Cell>> by_input;
-  for (const Cell& cell : cells) {
-    if (!names.insert(cell.name()).second) continue;
-    const auto same = std::ranges::find_if(by_input, [&](const std::vector<Cell>& others) {
-      return others.front().problem == cell.problem && others.front().input == cell.input;
-    });
-    (same == by_input.end() ? by_input.emplace_back() : *same).push_back(cell);
-  }
-  std::vector<Cell> ordered;
-  for (const Problem* problem : all_problems()) {
-    for (const auto& together : by_input) {
-      if (together.front().problem == problem)
-        ordered.insert(ordered.end(), together.begin(), together.end());
-    }
-  }
-  return ordered;
 }
 
 }  // namespace
@@ -100,7 +76,8 @@ Plan make_plan(const Selection& selection) {
     groups = read_matrix(matrix);
   }
 
-  std::vector<Cell> cells;
+  Cells cells;
+  std::set<std::string> names;
   for (Group& group : groups) {
     expand(group);  // reports errors in the file, even in an axis that a flag replaces
     if (std::ranges::count(problems, group.problem) == 0) continue;
@@ -112,13 +89,12 @@ Plan make_plan(const Selection& selection) {
     } else if (group.axes.variants.empty()) {
       group.axes.variants = {"*"};
     }
-    std::vector<const Variant*> wanted = select_variants(*group.problem, patterns);
-    std::erase_if(wanted, [&](const Variant* variant) {
-      return !selection.backend.empty() && selection.backend != name_of(variant->backend);
-    });
-    std::ranges::copy_if(expand(group, selection.input), std::back_inserter(cells), [&](const Cell& cell) {
-      return std::ranges::count(wanted, cell.config.variant) != 0;
-    });
+    const std::vector<const Variant*> wanted = select_variants(*group.problem, patterns);
+    for (const Cell& cell : expand(group, selection.input)) {
+      const Variant* const variant = cell.config.variant;
+      if (!flags.takes(variant->backend) || std::ranges::count(wanted, variant) == 0) continue;
+      if (names.insert(cell.name()).second) cells.push_back(cell);  // the first of equal cells
+    }
   }
   if (cells.empty()) {
     throw InputError(
@@ -126,9 +102,12 @@ Plan make_plan(const Selection& selection) {
         "the variants takes this feed or tuning (copy and pinned_ring are for GPU variants, own for those "
         "that make their own transfers, and files for inputs of one column)");
   }
-  const bool custom = changed || !flags.variants.empty() || !selection.backend.empty() || flags.budget;
-  return {custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()),
-          deduplicated_by_input(cells)};
+  const bool custom = changed || !flags.variants.empty() || !flags.backends.empty() || flags.budget;
+  Plan plan{custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()), {}};
+  std::ranges::stable_sort(cells, {}, [](const Cell& cell) { return std::string_view(cell.problem->name); });
+  for (const Cells& together : group_by(cells, &Cell::input_key))
+    plan.cells.insert(plan.cells.end(), together.begin(), together.end());
+  return plan;
 }
 
 }  // namespace tally

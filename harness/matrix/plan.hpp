@@ -11,16 +11,15 @@ namespace tally {
 
 struct Selection {
   std::string matrix;  // if empty: quick, or one group made from the flags if they set any axis
-  Words problems;      // filters the matrix, as flags.variants does; other flags replace its axes
+  Words problems;      // filters the matrix, as the flags' variants and back ends do; the others replace axes
   Axes flags;
   std::optional<InputSpec> input;  // a user's file
   bool input_streams = false;      // whether the file feeds can read that file
-  std::string backend = {};        // filters the matrix too, unless empty
 };
 
 struct Plan {
-  std::string matrix;       // the name to record: the matrix's, or "custom" once flags change it
-  std::vector<Cell> cells;  // without duplicates; ordered by problem, with the cells of each input adjacent
+  std::string matrix;  // the name to record: the matrix's, or "custom" once flags change it
+  Cells cells;         // without duplicates; ordered by problem, with the cells of each input adjacent
 };
 
 // Throws InputError.

@@ -8,16 +8,11 @@
 
 namespace tally {
 
-struct Shard {
-  int index = 1;
-  int count = 1;
-};
-
-// "I/N", with no more shards than cells. Throws InputError.
-Shard parse_shard(const std::string& text, std::size_t cells);
+// I and N of "I/N", with no more shards than cells. Throws InputError.
+std::pair<int, int> parse_shard(const std::string& text, std::size_t cells);
 
 // Returns each cell's shard, from 1 to `count`. The inputs are dealt out round-robin, so each is generated
 // only once. With fewer inputs than shards the cells are dealt out instead, so that no shard is empty.
-std::vector<int> split_into_shards(const std::vector<Cell>& cells, int count);
+std::vector<int> split_into_shards(const Cells& cells, int count);
 
 }  // namespace tally

@@ -102,9 +102,8 @@ std::pair<std::string, std::string> parse_setting(const std::string& flag, const
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-std::map<std::string, std::vector<std::string>> parse_sweeps(const std::string& flag,
-                                                             const std::vector<std::string>& settings) {
-  std::map<std::string, std::vector<std::string>> sweeps;
+Sweeps parse_sweeps(const std::string& flag, const Words& settings) {
+  Sweeps sweeps;
   for (const std::string& setting : settings) {
     const auto [name, value] = parse_setting(flag, setting);
     sweeps[name].push_back(value);

@@ -7,6 +7,9 @@
 
 namespace tally {
 
+using Words = std::vector<std::string>;
+using Sweeps = std::map<std::string, Words>;  // the values that are given for each param or tunable
+
 // "4096", "16MiB", "40 MB", "1.5G". K, M, G and T alone are powers of 1024.
 u64 parse_size(const std::string& text);
 u64 parse_size(const Problem& problem, const std::string& text);  // a multiple of its size_step
@@ -23,8 +26,7 @@ Params params_of(const Problem& problem, const std::string& dataset, Params para
 const AnyDataset& find_dataset(const Problem& problem, const std::string& name);
 
 // Settings of the form NAME=VALUE, with the values of a repeated name together.
-std::map<std::string, std::vector<std::string>> parse_sweeps(const std::string& flag,
-                                                             const std::vector<std::string>& settings);
+Sweeps parse_sweeps(const std::string& flag, const Words& settings);
 std::pair<std::string, std::string> parse_setting(const std::string& flag, const std::string& text);
 
 }  // namespace tally

@@ -10,7 +10,7 @@
 
 #include "harness/api/parallel.hpp"
 #include "harness/api/registry.hpp"
-#include "harness/cli/command_line.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/machine/descriptor.hpp"
 #include "harness/machine/device.hpp"
 #include "harness/matrix/values.hpp"
@@ -43,10 +43,10 @@ void require_shared_file(const std::string& path) {
 }
 
 Candidates choose_for_rank(const World& world, const Problem& problem, const cli::SolveFlags& flags) {
-  const int threads = flags.threads ? parse_threads(*flags.threads)
-                                    : std::max(1, available_threads() / world.sharing_cores());
+  const int threads =
+      flags.threads ? parse_threads(*flags.threads) : std::max(1, available_threads() / world.sharing_cores);
   const int gpus = device::count();
-  device::choose(flags.device.value_or(gpus == 0 ? 0 : world.rank_on_node() % gpus));
+  device::choose(flags.device.value_or(gpus == 0 ? 0 : world.rank_on_node % gpus));
   if (flags.device) device::describe();  // a device that was named must exist
   return choose_variants(problem, flags.variant, gpus != 0, threads);
 }
@@ -60,67 +60,52 @@ AnyData read_shared(const Problem& problem, const cli::SolveFlags& flags, const 
   return problem.read_several(flags.files, params);
 }
 
-class Job {
- public:
-  Job(const World& world, const cli::SolveFlags& flags)
-      : world_(world),
-        format_(flags.format),
-        problem_(find_problem(flags.problem)),
-        params_(cli::file_params(problem_, {}, flags.options)),
-        candidates_(choose_for_rank(world, problem_, flags)),
-        data_(read_shared(problem_, flags, params_)),
-        partition_(problem_, data_, world.size()) {}
-
-  u64 items() const { return partition_.items(); }
+// What every rank works out alike, before any of them starts to solve.
+struct Job {
+  const World& world;
+  cli::SolveFlags flags;
+  const Problem& problem = find_problem(flags.problem);
+  Params params = cli::file_params(problem, {}, flags.options);
+  Candidates candidates = choose_for_rank(world, problem, flags);
+  AnyData data = read_shared(problem, flags, params);
+  Partition partition{problem, data, world.size};
 
   void run() const {
-    const std::size_t rank = world_.rank();
-    if (rank >= partition_.pieces().size()) return;
-    const Solution mine = solve(problem_, partition_.data_of(partition_.pieces()[rank]), candidates_);
-    if (rank == 0) return merge_and_print(mine);
-    World::send(0, {mine.how});
-    World::send(0, problem_.pack(data_.setup, mine.result));
-  }
-
- private:
-  void merge_and_print(const Solution& mine) const {
-    const AnyResult whole = empty_result(problem_, data_);
+    if (world.rank >= std::ssize(partition.pieces())) return;
+    const Solution mine = solve(problem, partition.data_of(partition.pieces()[world.rank]), candidates);
+    if (world.rank != 0) {
+      World::send(0, {mine.how});
+      return World::send(0, problem.pack(data.setup, mine.result));
+    }
+    const AnyResult whole = empty_result(problem, data);
     bool done = false;
-    for (int rank = 0; const Piece& piece : partition_.pieces()) {
+    for (int rank = 0; const Piece& piece : partition.pieces()) {
       const std::string how = rank == 0 ? mine.how : World::receive(rank).front();
-      const AnyResult part = rank == 0 ? mine.result : problem_.unpack(data_.setup, World::receive(rank));
-      done = done || problem_.merge(whole, part, piece.base, piece.cut);
+      const AnyResult part = rank == 0 ? mine.result : problem.unpack(data.setup, World::receive(rank));
+      done = done || problem.merge(whole, part, piece.base, piece.cut);
       note(fmt::format("rank {}: {} {} to {} solved by {}", rank++,
-                       problem_.item_bytes() == 1 ? "bytes" : problem_.item_name, piece.base,
+                       problem.item_bytes() == 1 ? "bytes" : problem.item_name, piece.base,
                        piece.base + piece.cut.take, how));
     }
-    print_solution(std::cout, problem_, data_, whole, params_, format_);
+    print_solution(std::cout, problem, data, whole, params, flags.format);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
   }
-
-  const World& world_;
-  Format format_;
-  const Problem& problem_;
-  Params params_;
-  Candidates candidates_;
-  AnyData data_;
-  Partition partition_;
 };
 
 void report(const World& world, const std::string& message) {
-  note(fmt::format("tally-mpi: rank {}: {}", world.rank(), message));
+  note(fmt::format("tally-mpi: rank {}: {}", world.rank, message));
 }
 
-int run(const World& world, const cli::Words& command) {
+int run(const World& world, const Words& command) {
   std::optional<Job> job;
   cli::Failure failure{"", cli::done};
   try {
     std::ostringstream discarded;
-    const auto muted = world.rank() == 0 ? nullptr : std::make_unique<MutedStderr>();
+    const auto muted = world.rank == 0 ? nullptr : std::make_unique<MutedStderr>();
     const auto flags = cli::parse_solve(command, "tally-mpi",
                                         "Answers a problem with a piece of the file for each MPI rank.",
-                                        world.rank() == 0 ? std::cout : discarded);
-    if (flags) job.emplace(world, *flags);
+                                        world.rank == 0 ? std::cout : discarded);
+    if (flags) job.emplace(Job{world, *flags});
   } catch (const std::exception&) {
     failure = cli::current_failure();
   }
@@ -128,11 +113,11 @@ int run(const World& world, const cli::Words& command) {
   // An error in the flags or the file usually hits every rank, so only the first of them reports it.
   const std::vector<u64> codes = world.gather(failure.code);
   const auto failed = std::ranges::find_if(codes, [](u64 code) { return code != cli::done; });
-  if (failed - codes.begin() == world.rank()) report(world, failure.message);
-  const std::vector<u64> lengths = world.gather(job ? job->items() : 0);
+  if (failed - codes.begin() == world.rank) report(world, failure.message);
+  const std::vector<u64> lengths = world.gather(job ? job->partition.items() : 0);
   if (failed != codes.end()) return static_cast<int>(*failed);
   const auto other = std::ranges::find_if(lengths, [&](u64 length) { return length != lengths.front(); });
-  if (other - lengths.begin() == world.rank()) {
+  if (other - lengths.begin() == world.rank) {
     report(world,
            fmt::format("its input has {} items, and rank 0's has {}; every node must see the same file",
                        *other, lengths.front()));

@@ -43,19 +43,19 @@ int message_at(const std::string& part, u64 offset) {
 World::World() {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
   MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
-  MPI_Comm_rank(node, &rank_on_node_);
-  sharing_cores_ = count_sharing_cores(node);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &rank_on_node);
+  sharing_cores = count_sharing_cores(node);
   MPI_Comm_free(&node);
 }
 
 World::~World() { MPI_Finalize(); }
 
 std::vector<u64> World::gather(u64 value) const {
-  std::vector<u64> all(size_);
+  std::vector<u64> all(size);
   MPI_Allgather(&value, 1, MPI_UINT64_T, all.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
   return all;
 }

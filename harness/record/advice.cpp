@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "harness/api/errors.hpp"
+#include "harness/record/rows.hpp"
 
 namespace tally {
 namespace {
@@ -36,15 +37,12 @@ const Json* fastest(const std::vector<Json>& rows, Place place, bool gpu) {
   return best;
 }
 
-std::string describe(const Json& row) {
-  std::string words = row.at("variant");
-  if (!row.at("default_tuning")) {
-    for (const auto& item : row.at("tuning").items()) words += " " + item.key() + "=" + item.value().dump();
-  }
+std::string in_words(const Json& row) {
+  std::string words = label_of(row);
   const int threads = row.at("threads");
   words += on_gpu(row) ? " on the GPU" : fmt::format(" on {} CPU thread{}", threads, threads == 1 ? "" : "s");
-  if (row.at("feed") != "resident") words += ", feed " + row.at("feed").get<std::string>();
-  return printable(words) + ", in " + format_duration(ns_of(row));
+  if (row.at("feed") != "resident") words += ", feed " + printable(to_text(row.at("feed")));
+  return words + ", in " + format_duration(ns_of(row));
 }
 
 std::string advice_for(Place place, const Json& context, const std::vector<Json>& rows) {
@@ -54,18 +52,18 @@ std::string advice_for(Place place, const Json& context, const std::vector<Json>
     return place == Place::device && context.at("gpu").is_null()
                ? "not measured, since there is no usable GPU"
                : "not measured";
-  if (cpu == nullptr || gpu == nullptr) return describe(cpu == nullptr ? *gpu : *cpu);
+  if (cpu == nullptr || gpu == nullptr) return in_words(cpu == nullptr ? *gpu : *cpu);
   if (overlap(*cpu, *gpu))
-    return fmt::format("a tie, since the intervals overlap: {}, or {}", describe(*cpu), describe(*gpu));
+    return fmt::format("a tie, since the intervals overlap: {}, or {}", in_words(*cpu), in_words(*gpu));
   if (ns_of(*cpu) <= ns_of(*gpu))
-    return fmt::format("{}. The GPU is not worth the trip: its best takes {}", describe(*cpu),
+    return fmt::format("{}. The GPU is not worth the trip: its best takes {}", in_words(*cpu),
                        format_duration(ns_of(*gpu)));
   const double start_ns = 1e9 * context.at("cuda_startup_seconds").get<double>();
   if (ns_of(*gpu) + start_ns < ns_of(*cpu))
-    return fmt::format("{}. That wins even after the {} that CUDA takes to start", describe(*gpu),
+    return fmt::format("{}. That wins even after the {} that CUDA takes to start", in_words(*gpu),
                        format_duration(start_ns));
-  return fmt::format("{}. But CUDA takes {} to start, so for one call use {}", describe(*gpu),
-                     format_duration(start_ns), describe(*cpu));
+  return fmt::format("{}. But CUDA takes {} to start, so for one call use {}", in_words(*gpu),
+                     format_duration(start_ns), in_words(*cpu));
 }
 
 }  // namespace

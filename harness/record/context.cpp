@@ -11,12 +11,12 @@
 #include "harness/machine/host.hpp"
 #include "harness/machine/mapping.hpp"
 #include "harness/machine/nvml.hpp"
+#include "harness/matrix/cell.hpp"
 #include "harness/matrix/values.hpp"
 #include "harness/measure/batch.hpp"
 #include "harness/measure/host_reads.hpp"
 #include "harness/python/load.hpp"
 #include "harness/record/build_info.hpp"
-#include "harness/record/rows.hpp"
 
 namespace tally {
 namespace {
@@ -88,10 +88,6 @@ Json describe_gpu() {
             {"cub", gpu.cub}}}};
 }
 
-Json describe_no_gpu(const std::string& reason) {
-  return {{"cuda_startup_seconds", nullptr}, {"gpu", nullptr}, {"no_gpu_reason", reason}};
-}
-
 Json make_context(const Problem& problem, const std::string& matrix, const std::vector<std::string>& command,
                   const Json& gpu) {
   const BuildInfo& build = build_info();
@@ -121,14 +117,11 @@ Json make_context(const Problem& problem, const std::string& matrix, const std::
   return context;
 }
 
-void check_format_version(const Json& context) {
-  const Json& found = context.at("schema_version");
-  if (found == format_version) return;
-  throw InputError(fmt::format("its format version ({}) is not {}, which this program writes",
-                               truncated(to_line(found)), format_version));
-}
-
-std::string why_not_resumable(const Json& before, const Json& now) {
+void check_resumable(const Json& before, const Json& now) {
+  if (const Json& found = before.at("schema_version"); found != format_version) {
+    throw InputError(fmt::format("its format version ({}) is not {}, which this program writes",
+                                 truncated(to_line(found)), format_version));
+  }
   const std::vector<std::pair<const char*, const char*>> must_match = {
       {"/binary_hash", "binary"},
       {"/python_hash", "version of a Python variant, or another --load"},
@@ -140,17 +133,17 @@ std::string why_not_resumable(const Json& before, const Json& now) {
       {"/gpu/shared_bytes", "amount of shared memory"},
       {"/gpu/memory_bytes", "amount of device memory"},
       {"/shard", "shard"},
+      {"/plan/hash", "plan, with other cells or budgets"},
       {"/rounds", "number of rounds"},
       {"/input_checksum", "input file, or needle or table for it"}};
   for (const auto& [path, what] : must_match) {
     const auto value = [pointer = Json::json_pointer(path)](const Json& context) {
       return context.contains(pointer) ? to_line(context.at(pointer)) : "none";
     };
-    if (value(before) != value(now)) {
-      return fmt::format("it was made with another {} ({}, now {})", what, value(before), value(now));
-    }
+    if (value(before) != value(now))
+      throw InputError(
+          fmt::format("it was made with another {} ({}, now {})", what, value(before), value(now)));
   }
-  return "";
 }
 
 }  // namespace tally

@@ -11,19 +11,14 @@ namespace tally {
 
 // The context's keys for the GPU. This opens the device, so it must run in a worker.
 Json describe_gpu();
-Json describe_no_gpu(const std::string& reason);
 
-// Everything except the ceilings. `command` is the command line, and `gpu` comes from one of the functions
-// above.
+// Everything except the ceilings. `command` is the command line, and `gpu` has the keys for the GPU.
 Json make_context(const Problem& problem, const std::string& matrix, const std::vector<std::string>& command,
                   const Json& gpu);
 
-// Throws InputError unless the format version is the one that this program writes. Check it before any other
-// key.
-void check_format_version(const Json& context);
-
-// Why cells measured under `now` must not join a run begun under `before`, or "" if they may.
-std::string why_not_resumable(const Json& before, const Json& now);
+// Throws InputError with the reason if cells measured under `now` must not join a run begun under `before`.
+// Call it before reading anything else of that run, whose format may be newer.
+void check_resumable(const Json& before, const Json& now);
 
 std::string hex(u64 checksum);
 std::string hash_of(std::string_view text);

@@ -16,36 +16,22 @@ namespace tally {
 namespace {
 
 using Rows = std::vector<const Json*>;
-using Table = std::pair<std::string, Rows>;  // a title, and its rows from the fastest correct one down
 
-// Groups rows by key, in order of first appearance.
-template <class Key>
-std::vector<std::pair<std::string, Rows>> grouped(const Rows& rows, Key key_of) {
-  std::vector<std::pair<std::string, Rows>> groups;
-  for (const Json* row : rows) {
-    const std::string key = key_of(*row);
-    const auto found = std::ranges::find(groups, key, &std::pair<std::string, Rows>::first);
-    (found == groups.end() ? groups.emplace_back(key, Rows{}) : *found).second.push_back(row);
+Rows where(const std::vector<Json>& rows, const std::function<bool(const Json&)>& wanted) {
+  Rows found;
+  for (const Json& row : rows) {
+    if (wanted(row)) found.push_back(&row);
   }
-  return groups;
+  return found;
 }
 
 std::string text(const Json& value) { return printable(to_text(value)); }
 
-std::string settings(const Json& object) {
-  std::string words;
-  for (const auto& item : object.items()) words += " " + printable(item.key()) + "=" + text(item.value());
-  return words;
-}
-
 // Rows with the same title are ranked against each other.
-std::string title_of(const Json& row) {
-  return fmt::format("{}{}, {}, {}", text(row.at("dataset")), settings(row.at("params")),
-                     format_bytes(row.at("size")), text(row.at("feed")));
-}
-
-std::string label_of(const Json& row) {
-  return text(row.at("variant")) + (row.at("default_tuning") ? "" : settings(row.at("tuning")));
+std::string title_of(const Json* row) {
+  std::string input = row->at("dataset");
+  for (const std::string& setting : settings_of(row->at("params"))) input += " " + setting;
+  return fmt::format("{}, {}, {}", printable(input), format_bytes(row->at("size")), text(row->at("feed")));
 }
 
 std::string place_of(const Json& row) {
@@ -75,12 +61,11 @@ std::string against_champion(const Json& row, const Rows& table) {
   return fmt::format("{:.{}f}x", ratio, ratio < 0.1 ? 4 : 2);
 }
 
-void print_table(std::ostream& out, const std::string& title, const Rows& rows, const Json& ceilings,
-                 bool brief = false) {
+void print_table(std::ostream& out, const Rows& rows, const Json& context, bool brief) {
   constexpr int leaders = 3;
   constexpr auto line = "{:>3}  {:<30} {:<8} {:>9} {:>7} {:>8} {:>11} {:>8}  {}";
   const auto print = [&](std::string words) { out << words.erase(words.find_last_not_of(' ') + 1) << '\n'; };
-  out << '\n' << title << '\n';
+  out << '\n' << (brief ? text(context.at("problem")) + ": " : "") << title_of(rows.front()) << '\n';
   print(fmt::format(line, "#", "variant", "on", "time", "GB/s", "ceiling", "of champion", "error", ""));
   int rank = 0;
   std::set<std::string> backends;
@@ -96,15 +81,15 @@ void print_table(std::ostream& out, const std::string& title, const Rows& rows, 
                                                     : "";
     print(fmt::format(line, ok ? std::to_string(rank) : "-", label_of(row), place_of(row),
                       format_duration(row.at("real_time")), rate_of(row.at("bytes_per_second")),
-                      share_of(row, ceilings), against_champion(row, rows),
+                      share_of(row, context.at("ceilings")), against_champion(row, rows),
                       fmt::format("{:.2g}", row.at("error").get<double>()),
                       remark + (row.at("throttled") ? " throttled" : "")));
   }
 }
 
-void print_winner(std::ostream& out, const std::string& title, const Rows& rows) {
+void print_winner(std::ostream& out, const Rows& rows) {
   const Json& best = *rows.front();
-  out << fmt::format("  {:<46} ", title);
+  out << fmt::format("  {:<46} ", title_of(&best));
   if (best.at("status") == "ok") {
     out << fmt::format("{:<20} {:<8} {:>7} GB/s", label_of(best), place_of(best),
                        rate_of(best.at("bytes_per_second")));
@@ -114,10 +99,11 @@ void print_winner(std::ostream& out, const std::string& title, const Rows& rows)
   out << (inaccurate == 0 ? "\n" : fmt::format("  ({} inaccurate)\n", inaccurate));
 }
 
-std::vector<Table> tables_of(const Rows& rows) {
-  auto tables = grouped(rows, title_of);
-  for (auto& table : tables) {
-    std::ranges::sort(table.second, {}, [](const Json* row) {
+// Each table has its rows from the fastest correct one down.
+std::vector<Rows> tables_of(const std::vector<Json>& rows) {
+  std::vector<Rows> tables = group_by(where(rows, is_measured), title_of);
+  for (Rows& table : tables) {
+    std::ranges::sort(table, {}, [](const Json* row) {
       return std::pair(row->at("status") != "ok", row->at("real_time").get<double>());
     });
   }
@@ -125,35 +111,23 @@ std::vector<Table> tables_of(const Rows& rows) {
 }
 
 // The table closest to the default dataset and params, resident and largest. `tables` must not be empty.
-Table headline_of(const std::vector<Table>& tables, const Json& context) {
-  return std::ranges::max(tables, {}, [&](const Table& table) {
-    const Json& row = *table.second.front();
+Rows headline_of(const std::vector<Rows>& tables, const Json& context) {
+  return std::ranges::max(tables, {}, [&](const Rows& table) {
+    const Json& row = *table.front();
     return std::tuple(row.at("dataset") == context.at("default_dataset"),
                       row.at("params") == context.at("default_params"), row.at("feed") == "resident",
                       row.at("size").get<u64>());
   });
 }
 
-void print_measured(std::ostream& out, const Json& context, const Rows& rows) {
-  std::vector<Table> tables = tables_of(rows);
-  // A long run prints the winner of each table, and only one table in full.
-  constexpr std::size_t most_in_full = 4;
-  if (tables.size() > most_in_full) {
-    out << "\nFastest correct variant on each input\n";
-    for (const auto& [title, table] : tables) print_winner(out, title, table);
-    tables = {headline_of(tables, context)};
-  }
-  for (const auto& [title, table] : tables) print_table(out, title, table, context.at("ceilings"));
-}
-
 // For each variant, picks one cell per verify failure, and the smallest cell that failed while it was timed.
-std::set<const Json*> simplest_failures(Rows rows) {
-  std::erase_if(rows, [](const Json* row) { return !is_failure(*row); });
-  const auto fault_of = [](const Json& row) {
-    return text(row.at("variant")) + " " + (row.contains("failed_case") ? text(row.at("reason")) : "");
+std::set<const Json*> simplest_failures(const Rows& rows) {
+  const auto fault_of = [](const Json* row) {
+    return std::tuple(is_failure(*row), row->at("variant"),
+                      row->contains("failed_case") ? text(row->at("reason")) : "");
   };
   std::set<const Json*> simplest;
-  for (const auto& [fault, cells] : grouped(rows, fault_of)) {
+  for (const Rows& cells : group_by(rows, fault_of)) {
     simplest.insert(std::ranges::min(cells, {}, [](const Json* row) {
       return std::pair(row->at("size").get<u64>(), !row->at("default_tuning").get<bool>());
     }));
@@ -162,20 +136,19 @@ std::set<const Json*> simplest_failures(Rows rows) {
 }
 
 void print_unmeasured(std::ostream& out, const Rows& rows) {
-  const std::set<const Json*> to_repeat = simplest_failures(rows);
+  const std::set<const Json*> simplest = simplest_failures(rows);
   // Cells over the budget are listed together. The results file has each projected time.
-  const auto cause_of = [](const Json& row) {
-    return text(row.at("status")) + ": " +
-           (row.contains("projected_ns") ? "over the time budget" : text(row.at("reason")));
+  const auto cause_of = [](const Json* row) {
+    return row->contains("projected_ns") ? "skipped: over the time budget" : why_unmeasured(*row);
   };
-  for (const auto& [cause, cells] : grouped(rows, cause_of)) {
+  for (const Rows& cells : group_by(rows, cause_of)) {
     std::set<std::string> variants;
     for (const Json* row : cells) variants.insert(text(row->at("variant")));
-    out << fmt::format("\n{} {} {}\n  {}\n", cells.size(), cells.size() == 1 ? "cell" : "cells", cause,
-                       fmt::join(variants, ", "));
+    out << fmt::format("\n{} {} {}\n  {}\n", cells.size(), cells.size() == 1 ? "cell" : "cells",
+                       cause_of(cells.front()), fmt::join(variants, ", "));
     for (const Json* row : cells) {
-      if (to_repeat.contains(row))
-        out << traceback_of(*row) << "  repeat: " << printable(repeat_command(*row)) << '\n';
+      if (is_failure(*row) && simplest.contains(row))
+        out << traceback_of(*row) << "  repeat: " << repeat_command(*row) << '\n';
     }
   }
 }
@@ -192,47 +165,44 @@ void print_ranking(std::ostream& out, const Json& context, const std::vector<Jso
     ceilings.push_back(item.key() + " " + rate_of(item.value()));
   if (!ceilings.empty()) out << fmt::format("Ceilings in GB/s: {}\n", fmt::join(ceilings, ", "));
 
-  Rows measured;
-  Rows unmeasured;
-  for (const Json& row : rows) (is_measured(row) ? measured : unmeasured).push_back(&row);
-  print_measured(out, context, measured);
-  const bool has_champion =
-      std::ranges::any_of(rows, [](const Json& row) { return row.at("champion").get<bool>(); });
-  if (!measured.empty() && !has_champion && !context.contains("shard"))
+  std::vector<Rows> tables = tables_of(rows);
+  // A long run prints the winner of each table, and only one table in full.
+  constexpr std::size_t most_in_full = 4;
+  if (tables.size() > most_in_full) {
+    out << "\nFastest correct variant on each input\n";
+    for (const Rows& table : tables) print_winner(out, table);
+    tables = {headline_of(tables, context)};
+  }
+  for (const Rows& table : tables) print_table(out, table, context, false);
+  const Rows champions = where(rows, [](const Json& row) { return row.at("champion").get<bool>(); });
+  if (!tables.empty() && champions.empty() && !context.contains("shard"))
     out << "\nAdd --variant champion to rank against the champions.\n";
-  print_unmeasured(out, unmeasured);
+  print_unmeasured(out, where(rows, std::not_fn(is_measured)));
   out << '\n';
 }
 
-void print_short_ranking(std::ostream& out, const Json& context, const std::vector<Json>& rows) {
-  Rows measured;
-  Rows failed;
-  for (const Json& row : rows) {
-    if (is_measured(row)) measured.push_back(&row);
-    if (is_failure(row)) failed.push_back(&row);
-  }
-  const std::string problem = text(context.at("problem"));
-  if (measured.empty()) {
-    out << '\n' << problem << ": no cell was measured\n";
-  } else {
-    const auto [title, table] = headline_of(tables_of(measured), context);
-    print_table(out, problem + ": " + title, table, context.at("ceilings"), true);
-  }
-  print_unmeasured(out, failed);
-}
-
-void print_omissions(std::ostream& out, const Json& context, const std::vector<Json>& rows) {
-  const Json no_gpu = context.value("no_gpu_reason", Json());
+void print_short_rankings(std::ostream& out, const std::vector<RunFile>& files) {
+  const Json no_gpu = files.front().context().value("no_gpu_reason", Json());
+  std::size_t cells = 0;
   int without_gpu = 0;
   int skipped = 0;
   int inaccurate = 0;
-  for (const Json& row : rows) {
-    if (row.at("status") == "skipped") ++(row.at("reason") == no_gpu ? without_gpu : skipped);
-    if (row.at("status") == "inaccurate") ++inaccurate;
+  for (const RunFile& file : files) {
+    if (const std::vector<Rows> tables = tables_of(file.rows()); tables.empty()) {
+      out << '\n' << text(file.context().at("problem")) << ": no cell was measured\n";
+    } else {
+      print_table(out, headline_of(tables, file.context()), file.context(), true);
+    }
+    print_unmeasured(out, where(file.rows(), is_failure));
+    cells += file.rows().size();
+    for (const Json& row : file.rows()) {
+      if (row.at("status") == "skipped") ++(row.at("reason") == no_gpu ? without_gpu : skipped);
+      if (row.at("status") == "inaccurate") ++inaccurate;
+    }
   }
   out << '\n';
   if (without_gpu != 0)
-    out << fmt::format("The GPU cells were skipped ({} of {}): {}\n", without_gpu, rows.size(), text(no_gpu));
+    out << fmt::format("The GPU cells were skipped ({} of {}): {}\n", without_gpu, cells, text(no_gpu));
   if (skipped + inaccurate != 0)
     out << fmt::format("Not ranked, with the reasons in the results: {} skipped, {} inaccurate\n", skipped,
                        inaccurate);

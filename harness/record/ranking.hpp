@@ -3,17 +3,15 @@
 #include <iosfwd>
 #include <vector>
 
-#include "harness/matrix/json.hpp"
+#include "harness/record/run_file.hpp"
 
 namespace tally {
 
 // Prints one problem's ranked tables, and then what was not measured and why.
 void print_ranking(std::ostream& out, const Json& context, const std::vector<Json>& rows);
 
-// Prints the fastest variants and the champions on the problem's main input, and every failure.
-void print_short_ranking(std::ostream& out, const Json& context, const std::vector<Json>& rows);
-// Prints how many cells of all problems were not ranked. Those that needed a GPU get their own line, with the
-// cause.
-void print_omissions(std::ostream& out, const Json& context, const std::vector<Json>& rows);
+// Prints the fastest variants and the champions on each problem's main input, every failure, and how many
+// cells were not ranked. There must be a file.
+void print_short_rankings(std::ostream& out, const std::vector<RunFile>& files);
 
 }  // namespace tally

@@ -1,5 +1,5 @@
-// Shell commands that repeat a failure. They name the program as it was started and may hold the user's
-// paths, so they are printed and never stored.
+// The shell command that repeats a failure. It names the program as it was started and may hold the user's
+// paths, so it is printed and never stored.
 #pragma once
 
 #include <string>
@@ -8,11 +8,8 @@
 
 namespace tally {
 
-// `failed_case` is a value for --case. `tuning` is empty for the standard one.
-std::string verify_command(const std::string& problem, const std::string& variant, const Json& tuning,
-                           const std::string& failed_case, bool large = false);
-
-// For the row of a cell that failed, in verify or while it was timed.
+// For the row of a cell that failed, in verify or while it was timed. After a failure in verify it needs only
+// the keys problem, variant, tuning, default_tuning and failed_case.
 std::string repeat_command(const Json& row);
 
 }  // namespace tally

@@ -8,11 +8,16 @@
 
 namespace tally {
 
-Json to_json(const Params& params) {
-  Json object = Json::object();
-  for (const auto& [name, value] : params)
-    object[name] = std::visit([](const auto& v) { return Json(v); }, value);
-  return object;
+Json describe(const Variant& variant) {
+  return {{"problem", variant.problem},
+          {"variant", variant.name},
+          {"backend", name_of(variant.backend)},
+          {"peer", variant.role == Role::peer},
+          {"champion", variant.role == Role::champion},
+          {"summary", variant.summary},
+          {"sums", name_of(variant.sums)},
+          {"threaded", variant.threaded},
+          {"language", variant.python ? "python" : "c++"}};
 }
 
 Json round_outcome(const Measurement& taken, const PreparedInput& prepared) {
@@ -85,27 +90,30 @@ Json unmeasured_outcome(const std::string& status, const std::string& reason) {
 
 Json make_row(const Cell& cell, const Json& outcome) {
   const Variant& variant = *cell.config.variant;
-  Json row = {{"name", cell.name()},
-              {"run_name", cell.name()},
-              {"problem", cell.problem->name},
-              {"variant", variant.name},
-              {"backend", name_of(variant.backend)},
-              {"peer", variant.role == Role::peer},
-              {"champion", variant.role == Role::champion},
-              {"summary", variant.summary},
-              {"sums", name_of(variant.sums)},
-              {"threaded", variant.threaded},
-              {"tuning", cell.config.tuning},
+  Json row = {{"name", cell.name()}, {"run_name", cell.name()}};
+  row.update(describe(variant));
+  row.update({{"tuning", cell.config.tuning},
               {"default_tuning", cell.config.tuning == standard_tuning(variant)},
               {"dataset", cell.input.dataset},
               {"params", to_json(cell.input.params)},
               {"size", cell.input.size},
               {"feed", cell.feed->name},
-              {"threads", cell.config.threads},
-              {"language", variant.python ? "python" : "c++"}};
+              {"threads", cell.config.threads}});
   if (variant.python) row["library"] = variant.library;
   row.update(outcome);
   return row;
+}
+
+std::string label_of(const Json& row) {
+  std::string label = row.at("variant");
+  if (!row.at("default_tuning")) {
+    for (const std::string& setting : settings_of(row.at("tuning"))) label += " " + setting;
+  }
+  return printable(label);
+}
+
+std::string why_unmeasured(const Json& row) {
+  return printable(to_text(row.at("status")) + ": " + to_text(row.at("reason")));
 }
 
 std::string traceback_of(const Json& row) {

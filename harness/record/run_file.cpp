@@ -4,7 +4,6 @@
 #include <fmt/chrono.h>
 #include <pthread.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include <chrono>
 #include <cmath>
@@ -60,37 +59,26 @@ bool take_lock(const Descriptor& folder) {
   throw InputError(std::string(cause.what()) + "; finished cells are kept, and --resume goes on from them");
 }
 
-void create_folders(const fs::path& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error)
-    throw InputError("cannot create the folder " + printable(path.string()) + ": " + error.message());
-}
-
 }  // namespace
 
 fs::path create_new_folder(const std::string& matrix) {
   const fs::path parent = "results/local";
-  create_folders(parent);
+  fs::create_directories(parent);
   const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  const std::string stem = fmt::format("{}-{:%Y%m%d-%H%M%S}", fs::path(matrix).stem().string(), local);
+  const std::string stem =
+      fmt::format("{}-{:%Y%m%d-%H%M%S}", fs::path(matrix).stem().string(), *std::localtime(&now));
   // mkdir is atomic, so two runs that start together get different folders.
   fs::path folder = parent / stem;
-  for (int again = 2; mkdir(folder.c_str(), 0777) != 0; ++again) {
-    if (errno != EEXIST) throw_write_error(folder);
+  for (int again = 2; !fs::create_directory(folder); ++again)
     folder = parent / fmt::format("{}-{}", stem, again);
-  }
   return folder;
 }
 
 RunFolder::RunFolder(fs::path path) : path_(std::move(path)) {
-  const std::string name = printable(path_.string());
-  create_folders(path_);
+  fs::create_directories(path_);
   lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!lock_) throw_write_error(path_);
-  if (!take_lock(lock_)) throw InputError("another run is writing to " + name);
+  if (!take_lock(lock_)) throw InputError("another run is writing to " + printable(path_.string()));
   // Permissions do not show a read-only or full disk, so this writes a test file.
   const fs::path probe = path_ / ".writable";
   const Descriptor file(open(probe.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
@@ -117,14 +105,9 @@ RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
         " run; add --resume to continue it or --overwrite to replace it, or choose another --out");
   }
   try {
-    Json before = unfinished ? load_journal() : load_results();
-    if (const std::string why = why_not_resumable(before, context_); !why.empty()) throw InputError(why);
-    // A matrix's name means exactly its cells, so a mix of two is "custom".
-    const bool same_matrix = before.at("matrix") == context_.at("matrix");
-    if (!same_matrix) before["matrix"] = "custom";
-    results_are_current_ = !unfinished && same_matrix;
-    check_printable(before, rows_);
-    context_ = std::move(before);
+    results_are_current_ = !unfinished;
+    unfinished ? load_journal() : load_results();
+    check_printable(context_, rows_);
   } catch (const InputError& error) {
     throw InputError("cannot resume " + name + ": " + error.what());
   } catch (const Json::exception& error) {
@@ -132,20 +115,18 @@ RunFile::RunFile(const RunFolder& folder, Json context, IfPresent if_present)
   }
 }
 
-Json RunFile::load_journal() {
+void RunFile::load_journal() {
   std::ifstream in(journal_);
-  Json context;
-  std::string line;
+  int number = 1;
   // A last line without a newline was cut off by a kill or a full disk, and its cell runs again.
-  for (int number = 1; std::getline(in, line) && !in.eof(); ++number) {
+  for (std::string line; std::getline(in, line) && !in.eof(); ++number) {
     // After a power cut, the last line may hold zeros where a block never reached the disk.
     if (line.find('\0') != std::string::npos && in.peek() == EOF) break;
     try {
       std::istringstream text(line);
-      if (number == 1) {
-        context = parse_json(text).at("context");
-        check_format_version(context);
-      } else if (const Json entry = parse_json(text); entry.contains("round")) {
+      if (const Json entry = parse_json(text); number == 1) {
+        adopt(entry.at("context"));
+      } else if (entry.contains("round")) {
         measured_outcome({entry.at("round")}, 0);  // which throws if it is damaged
         rounds_[entry.at("name")].push_back(entry.at("round"));
       } else {
@@ -156,18 +137,26 @@ Json RunFile::load_journal() {
     }
   }
   if (!in.eof()) throw InputError(std::string("it cannot be read: ") + std::strerror(errno));
-  if (context.is_null()) throw InputError("it has no whole first line, and so no finished cell; delete it");
-  return context;
+  if (number == 1) throw InputError("it has no whole first line, and so no finished cell; delete it");
 }
 
-Json RunFile::load_results() {
+void RunFile::load_results() {
   std::ifstream in(results_);
   const Json run = parse_json(in);
-  check_format_version(run.at("context"));
+  adopt(run.at("context"));
   for (const char* list : {"benchmarks", "unmeasured"}) {
     for (const Json& row : run.at(list)) keep(row);
   }
-  return run.at("context");
+}
+
+void RunFile::adopt(Json context) {
+  check_resumable(context, context_);
+  // A matrix's name means exactly its cells, so a mix of two is "custom".
+  if (context.at("matrix") != context_.at("matrix")) {
+    context["matrix"] = "custom";
+    results_are_current_ = false;
+  }
+  context_ = std::move(context);
 }
 
 void RunFile::keep(const Json& row) {

@@ -12,10 +12,10 @@
 
 namespace tally {
 
-// Creates a unique folder in results/local, named after the matrix and the time. Throws InputError.
+// Creates a unique folder in results/local, named after the matrix and the time.
 std::filesystem::path create_new_folder(const std::string& matrix);
 
-// Creates the folder and locks it against other runs. Throws InputError.
+// Creates the folder and locks it against other runs. Throws InputError or filesystem_error.
 class RunFolder {
  public:
   explicit RunFolder(std::filesystem::path path);
@@ -39,7 +39,6 @@ class RunFile {
   // Reads and checks what is there, and changes nothing.
   RunFile(const RunFolder& folder, Json context, IfPresent if_present);
 
-  bool has_ceilings() const { return context_.contains("ceilings"); }
   // After this call, a run that is being overwritten can no longer be resumed.
   void set_ceilings(const Json& ceilings);
   // Adds a second measurement. Both are kept, and each ceiling becomes the higher of the two.
@@ -56,8 +55,9 @@ class RunFile {
   void finish(double seconds);
 
  private:
-  Json load_journal();
-  Json load_results();
+  void load_journal();
+  void load_results();
+  void adopt(Json context);
   void keep(const Json& row);
   void start_journal();
   void append(const Json& line);

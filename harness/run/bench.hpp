@@ -2,7 +2,6 @@
 // time.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,12 +12,10 @@
 
 namespace tally {
 
-struct BenchSettings {
-  std::optional<std::filesystem::path> out;  // or else a new folder
+struct BenchSettings : WorkerSettings {
+  std::optional<std::string> out;  // or else a new folder
   IfPresent if_present = IfPresent::refuse;
-  GpuRequest gpu;
-  double timeout_seconds = 0;
-  int rounds = 1;
+  int rounds = 3;
   std::optional<AnyData> input;    // a user's file, which every cell then runs on
   std::optional<double> table_ns;  // the time to read it, if it is a table
   Json shard = Json::object();     // the keys that a shard adds to its context

@@ -1,24 +1,20 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "harness/matrix/json.hpp"
 
 namespace tally {
 
-struct GpuRequest {
-  std::optional<int> index;  // a device that is named must be usable
-  bool required = false;
+// What `verify` and `bench` ask of their workers.
+struct WorkerSettings {
+  std::optional<int> device;  // one that is named must be usable
+  bool require_gpu = false;
+  double timeout_seconds = 30;
 };
 
-struct Gpu {
-  Json context;         // the GPU's keys in a results file's context
-  std::string missing;  // why there is none, or ""
-};
-
-// Chooses the device for this process's workers, and tests it in one of them. Throws InputError if a GPU is
-// required and none is usable.
-Gpu probe_gpu(const GpuRequest& request);
+// Chooses the device for this process's workers, and tests it in one of them. Returns its keys for a results
+// file's context, with no_gpu_reason if it is unusable. Throws InputError if it was required.
+Json probe_gpu(const WorkerSettings& settings);
 
 }  // namespace tally

@@ -18,9 +18,8 @@ std::size_t terminal_width() {
 }
 
 std::string outcome_of(const Json& row) {
-  const std::string status = row.at("status");
-  if (!is_measured(row)) return status + ": " + row.at("reason").get<std::string>();
-  return format_duration(row.at("real_time")) + (status == "ok" ? "" : ", " + status);
+  if (!is_measured(row)) return why_unmeasured(row);
+  return format_duration(row.at("real_time")) + (row.at("status") == "ok" ? "" : ", inaccurate");
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 
 #include "harness/machine/stopwatch.hpp"
 #include "harness/matrix/cell.hpp"
-#include "harness/matrix/json.hpp"
 
 namespace tally {
 

@@ -183,8 +183,7 @@ class Worker {
 
 }  // namespace
 
-void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
-                    const std::function<void(std::size_t, const Json&)>& done) {
+void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job, const Done& done) {
   for (std::size_t index = 0; index < jobs;) {
     Worker worker(job, index, jobs);
     for (bool healthy = true; healthy && index < jobs; ++index) {
@@ -196,20 +195,17 @@ void run_in_workers(std::size_t jobs, double timeout_seconds, const Job& job,
   }
 }
 
-void run_variants(const std::vector<const Variant*>& variants, double timeout_seconds, const Job& job,
-                  const std::function<void(std::size_t, const Json&)>& done) {
+void run_variants(std::size_t jobs, const std::function<const Variant*(std::size_t)>& variant_of,
+                  double timeout_seconds, const Job& job, const Done& done) {
   constexpr double python_timeout_factor = 4;
-  std::vector<std::vector<std::size_t>> groups(2);
-  std::map<const Variant*, std::size_t> group_of_loaded;
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    std::size_t group = variants[i]->python ? 1 : 0;
-    if (python::was_loaded(*variants[i]))
-      group = group_of_loaded.emplace(variants[i], groups.size()).first->second;
-    groups.resize(std::max(groups.size(), group + 1));
-    groups[group].push_back(i);
+  std::map<std::pair<bool, std::string>, std::vector<std::size_t>> groups;  // by language and loaded file
+  for (std::size_t i = 0; i < jobs; ++i) {
+    const Variant& variant = *variant_of(i);
+    groups[{variant.python, python::was_loaded(variant) ? variant.name : ""}].push_back(i);
   }
-  for (const std::vector<std::size_t>& chosen : groups) {
-    const bool python = &chosen != &groups.front();
+  for (const auto& group : groups) {
+    const bool python = group.first.first;
+    const std::vector<std::size_t>& chosen = group.second;
     run_in_workers(
         chosen.size(), timeout_seconds * (python ? python_timeout_factor : 1),
         [&](std::size_t i, const Heartbeat& heartbeat) { return job(chosen[i], heartbeat); },
