@@ -104,9 +104,12 @@ Plan make_plan(const Selection& selection) {
   }
   const bool custom = changed || !flags.variants.empty() || !flags.backends.empty() || flags.budget;
   Plan plan{custom ? "custom" : printable(std::filesystem::path(matrix).filename().string()), {}};
-  std::ranges::stable_sort(cells, {}, [](const Cell& cell) { return std::string_view(cell.problem->name); });
-  for (const Cells& together : group_by(cells, &Cell::input_key))
-    plan.cells.insert(plan.cells.end(), together.begin(), together.end());
+  const std::vector<Cells> by_input = group_by(cells, &Cell::input_key);
+  for (const Problem* problem : all_problems()) {
+    for (const Cells& together : by_input) {
+      if (together.front().problem == problem) std::ranges::copy(together, std::back_inserter(plan.cells));
+    }
+  }
   return plan;
 }
 
