@@ -4,10 +4,11 @@ import functools
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -28,6 +29,14 @@ OPTIONAL_PEERS = {
     "cub_find": "find_first",
     "cuco_static_map": "portfolio_value",
 }
+# Stands in for TALLY_PYTHON: replays the answer to its first question, and passes on every other.
+REPLAYING_PYTHON = """#!/bin/sh
+question="$PATH $PYTHONPATH $*"
+[ -e "$0.question" ] || {{ echo "$question" >"$0.question" && {python} "$@" >"$0.answer"; }}
+read -r first <"$0.question"
+[ "$question" != "$first" ] || exec cat "$0.answer"
+exec {python} "$@"
+"""
 
 
 def strict_json(text: str) -> Any:
@@ -210,12 +219,24 @@ def built(name: str) -> Program:
 
 
 @pytest.fixture(scope="session")
-def tally() -> Program:
+def python_variants_described_once(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
+    """Each `list`, `verify` and `bench` has Python describe the shipped files, which takes most of its time."""
+    stand_in = tmp_path_factory.mktemp("python") / "python"
+    stand_in.write_text(REPLAYING_PYTHON.format(python=shlex.quote(os.environ["TALLY_PYTHON"] or "python3")))
+    stand_in.chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TALLY_PYTHON", str(stand_in))
+        built("tally")("list")
+        yield
+
+
+@pytest.fixture(scope="session")
+def tally(python_variants_described_once: None) -> Program:
     return built("tally")
 
 
 @pytest.fixture(scope="session")
-def tally_with_fixtures() -> Program:
+def tally_with_fixtures(python_variants_described_once: None) -> Program:
     """The program with the faulty variants and the problem toy_words, whose runs are the quickest."""
     return built("tally_with_fixtures")
 
