@@ -220,7 +220,7 @@ def built(name: str) -> Program:
 
 @pytest.fixture(scope="session")
 def python_variants_described_once(tmp_path_factory: pytest.TempPathFactory) -> Iterator[None]:
-    """Each `list`, `verify` and `bench` has Python describe the shipped files, which takes most of its time."""
+    """Each `list`, `verify` and `bench` has Python read the shipped files: most of a short run's time."""
     stand_in = tmp_path_factory.mktemp("python") / "python"
     stand_in.write_text(REPLAYING_PYTHON.format(python=shlex.quote(os.environ["TALLY_PYTHON"] or "python3")))
     stand_in.chmod(0o755)
@@ -359,7 +359,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    if item.config.getoption("sanitized") and any(map(item.get_closest_marker, ("builds", "uninstrumented"))):
-        pytest.skip("not under sanitizers")
+    if item.config.getoption("sanitized"):
+        runs_a_program = {"tally", "tally_with_fixtures"} & set(getattr(item, "fixturenames", ()))
+        if not runs_a_program or any(map(item.get_closest_marker, ("builds", "uninstrumented"))):
+            pytest.skip("not under sanitizers")
     if item.get_closest_marker("gpu") and why_no_gpu():
         pytest.skip(why_no_gpu())

@@ -29,6 +29,8 @@ if(omp_headers)
   target_compile_options(tally_fuzz PRIVATE -idirafter${omp_folder})
 endif()
 target_link_libraries(tally_fuzz PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${tally_text_libraries} gomp)
+target_precompile_headers(tally_fuzz PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <variant>
+                                             <fmt/format.h>)
 target_compile_definitions(tally_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(tally_fuzz PRIVATE ${sanitizers} -O1 -gline-tables-only -ffunction-sections)

@@ -66,7 +66,8 @@ def test_the_library_alone_looks_for_no_other_package(shell, tmp_path):
 
 
 def pack(shell, tally, generator, folder):
-    shell(f"cpack --config '{tally.path.parent}/CPackConfig.cmake' -G {generator} -B '{folder}'", folder)
+    config = f"--config '{tally.path.parent}/CPackConfig.cmake' -D CPACK_DEBIAN_COMPRESSION_TYPE=none"
+    shell(f"cpack {config} -G {generator} -B '{folder}'", folder)
 
 
 def hiding(*folders):
@@ -86,10 +87,13 @@ def test_the_archive_holds_the_installation_and_runs_quick_anywhere(
     assert (prefix / "bin/tally").read_bytes() == (installed / "bin/tally").read_bytes()
 
     gone = [folder for folder in (tally.path.parent, ROOT) if not tmp_path.is_relative_to(folder)]
-    shell(f"{hiding(*gone)} ../prefix/bin/tally bench --matrix quick --out run", tmp_path / "elsewhere")
+    # Every variant, dataset and feed of the tour, but on short inputs.
+    words = "bench --matrix quick --size 64KiB --rounds 1 --out run"
+    shell(f"{hiding(*gone)} ../prefix/bin/tally {words}", tmp_path / "elsewhere")
     for problem in problems:
         document = json.loads((tmp_path / "elsewhere/run" / f"{problem}.json").read_text())
-        assert document["context"]["matrix"] == "quick" and document["benchmarks"]
+        assert {row["feed"] for row in document["benchmarks"] + document["unmeasured"]} > {"resident", "copy"}
+        assert document["benchmarks"]
         if problem == "word_count" and (prefix / "share/tallybench/data/bible_kjv.txt").exists():
             assert any(row["dataset"] == "bible" for row in document["benchmarks"])
 

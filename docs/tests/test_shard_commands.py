@@ -30,7 +30,11 @@ def script(path, text):
 
 
 def test_both_ways_give_the_whole_matrix(tally, here):
-    (here / "build").symlink_to(tally.path.parent)
+    tally = tally.copied_to(here / "build")
+    short_matrix = here / "build/share/matrices/word_count/quick.json"
+    short_matrix.parent.mkdir(parents=True)
+    groups = [{"variants": "serial", "sizes": [64, 128, 256]}]
+    short_matrix.write_text(json.dumps({"problem": "word_count", "refine": 0.001, "groups": groups}))
     (here / "scripts").symlink_to(ROOT / "scripts")
     script(here / ".venv/bin/tally-report", f'#!/bin/sh\nexec "{sys.executable}" -m tally_report "$@"\n')
     script(here / "bin/sbatch", SBATCH)

@@ -5,6 +5,8 @@ import os
 import struct
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -155,43 +157,55 @@ def test_a_variant_that_makes_its_own_transfers_has_the_own_feed_alone(tally):
 
 @pytest.fixture(scope="module")
 def on_gpu(tally, problems, temporary_folder, tmp_path_factory):
-    """Some variants and feeds are very slow, so only champions get enough input to fill a window."""
-    groups = []
-    for problem in problems:
-        everyone = {"problem": problem, "variants": tally.variants(problem=problem, backend="cuda")}
-        champion = everyone | {"variants": tally.variants(problem=problem, backend="cuda", champion=True)}
-        groups += [
-            everyone | {"feeds": [*GPU_FEEDS, "own"], "sizes": ONE_DEVICE_WINDOW},
-            champion | {"feeds": QUICK_GPU_FEEDS, "sizes": SEVERAL_DEVICE_WINDOWS},
+    """Each problem's results. The runs go side by side, since most of their time is spent on the host."""
+    # Idle threads sleep, or those of one run would spin on the cores that the others need.
+    program = replace(tally, variables={"OMP_WAIT_POLICY": "passive"})
+    program = program.with_gpu().with_temporary_folder(temporary_folder)
+
+    def run(problem, folder):
+        # The slow feeds differ only in how they read the file, and slow variants need no full window.
+        everyone = tally.variants(problem=problem, backend="cuda")
+        champion = tally.variants(problem=problem, backend="cuda", champion=True)
+        groups = [
+            {"variants": everyone, "feeds": [*QUICK_GPU_FEEDS, "own"], "sizes": ONE_DEVICE_WINDOW},
+            {"variants": champion, "feeds": GPU_FEEDS, "sizes": ONE_DEVICE_WINDOW},
+            {"variants": champion, "feeds": QUICK_GPU_FEEDS, "sizes": SEVERAL_DEVICE_WINDOWS},
         ]
-    program = tally.with_gpu().with_temporary_folder(temporary_folder)
-    return program.bench_groups(tmp_path_factory.mktemp("gpu_feeds"), groups, "--require-gpu", code=None)
+        return program.bench_groups(folder, groups, "--require-gpu", problem=problem, code=None)
 
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("feed", GPU_FEEDS)
-def test_every_gpu_variant_streams(tally, on_gpu, problem, file_problems, feed):
-    fed = feed == "pinned_ring" or problem in file_problems
-    variants = tally.variants(problem=problem, backend="cuda", own_transfers=False) if fed else []
-    assert_streamed(on_gpu.of(problem), variants, feed, ONE_DEVICE_WINDOW)
+    with ThreadPoolExecutor(len(problems)) as pool:
+        folders = [tmp_path_factory.mktemp(problem) for problem in problems]
+        return dict(zip(problems, pool.map(run, problems, folders), strict=True))
 
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("feed", QUICK_GPU_FEEDS)
-def test_the_gpu_champion_streams_several_windows(tally, on_gpu, problem, file_problems, feed):
+def test_every_gpu_variant_streams(tally, on_gpu, problem, file_problems, feed):
+    fed = feed == "pinned_ring" or problem in file_problems
+    variants = tally.variants(problem=problem, backend="cuda", own_transfers=False) if fed else []
+    assert_streamed(on_gpu[problem], variants, feed, ONE_DEVICE_WINDOW)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    ("feed", "size"),
+    [
+        *((feed, ONE_DEVICE_WINDOW) for feed in GPU_FEEDS if feed not in QUICK_GPU_FEEDS),
+        *((feed, SEVERAL_DEVICE_WINDOWS) for feed in QUICK_GPU_FEEDS),
+    ],
+)
+def test_the_gpu_champion_streams_on_every_feed(tally, on_gpu, problem, file_problems, feed, size):
     fed = feed == "pinned_ring" or problem in file_problems
     champions = tally.variants(problem=problem, backend="cuda", champion=True) if fed else []
-    assert_streamed(on_gpu.of(problem), champions, feed, SEVERAL_DEVICE_WINDOWS)
+    assert_streamed(on_gpu[problem], champions, feed, size)
 
 
 @pytest.mark.gpu
 def test_variants_that_make_their_own_transfers_are_timed_from_host_to_host(tally, on_gpu):
-    assert_streamed(
-        on_gpu.of("portfolio_value"), tally.variants(own_transfers=True), "own", ONE_DEVICE_WINDOW
-    )
+    assert_streamed(on_gpu["portfolio_value"], tally.variants(own_transfers=True), "own", ONE_DEVICE_WINDOW)
 
 
 @pytest.mark.gpu
 def test_a_streamed_gpu_run_exits_0_and_leaves_no_temporary_file(on_gpu, temporary_folder):
-    assert on_gpu.run.code == 0
+    assert {results.run.code for results in on_gpu.values()} == {0}
     assert not list(temporary_folder.iterdir())

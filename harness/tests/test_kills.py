@@ -84,7 +84,11 @@ class Job:
         assert contents(self.temporary) == {}
 
 
-@pytest.mark.parametrize(("kill", "seed"), [(os.kill, 1), (os.killpg, 2)], ids=["main_process", "group"])
+@pytest.mark.parametrize(
+    ("kill", "seed"),
+    [(os.kill, 1), pytest.param(os.killpg, 2, marks=pytest.mark.uninstrumented)],
+    ids=["main_process", "group"],
+)
 def test_a_run_killed_at_20_seeded_moments_loses_and_doubles_no_cell(tally_with_fixtures, here, kill, seed):
     job = Job(tally_with_fixtures, here)
     moments = {

@@ -57,8 +57,8 @@ def test_thread_counts_follow_the_affinity_mask(tally_with_fixtures, tmp_path):
     assert "2 threads were asked for, but this process may use only 1" in results.run.err
 
 
-def test_only_a_threaded_variant_gets_all_threads(tally, tmp_path):
-    results = tally.bench_groups(
+def test_only_a_threaded_variant_gets_all_threads(tally_with_fixtures, tmp_path):
+    results = tally_with_fixtures.bench_groups(
         tmp_path, [{"variants": ["openmp", "serial"], "sizes": "1MiB"}], problem="byte_histogram"
     )
     assert results.row(variant="openmp")["threads"] == results.context["cpu"]["threads"]

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.uninstrumented  # the interpreter is not built with the sanitizers
+
 VARIANTS = Path(__file__).resolve().parents[2] / "variants"
 SOURCES = {path: path.read_text() for path in sorted(VARIANTS.glob("*/python/[!_]*.py"))}
 

@@ -136,6 +136,7 @@ def test_google_benchmark_compares_two_files(results, measured):
         assert re.search(rf"^{re.escape(row['name'])} +\+0\.0000 ", report, re.MULTILINE)
 
 
+@pytest.mark.uninstrumented
 def test_tally_report_draws_a_real_run(results, tmp_path):
     shutil.copy(results.path, tmp_path)
     python("-m", "tally_report", "build", tmp_path, "--out", tmp_path / "figures")

@@ -90,6 +90,7 @@ def test_a_shard_is_not_resumed_with_another_plan(tally_with_fixtures, folder, t
     tally_with_fixtures.rejects(*words, "--budget", 59, saying=["cannot resume", "another plan"])
 
 
+@pytest.mark.uninstrumented
 def test_a_complete_merge_is_an_ordinary_run(folder, tmp_path):
     import jsonschema  # here, so that the GPU tests can be collected without it
 
@@ -101,6 +102,7 @@ def test_a_complete_merge_is_an_ordinary_run(folder, tmp_path):
     assert sorted(path.stem for path in tmp_path.glob("lab/*")) == ["byte_histogram", "toy_words"]
 
 
+@pytest.mark.uninstrumented
 @pytest.mark.parametrize(("here", "lost"), [(1, 2), (2, 1)])
 def test_one_shard_names_the_others_cells_and_cannot_be_published(
     tally_with_fixtures, folder, tmp_path, here, lost

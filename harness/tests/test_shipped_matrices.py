@@ -6,6 +6,8 @@ from itertools import product
 
 import pytest
 
+pytestmark = pytest.mark.uninstrumented  # test_shards.py expands the same matrices
+
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 FILE_FEEDS = ["file_chars", "file_blocks", "file_mmap", "file_parallel", "file_cold"]
 TEXTS = ["prose", "bible", "random", "constant"]

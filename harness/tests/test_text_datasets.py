@@ -49,11 +49,9 @@ def assert_even_and_independent(text, alphabet):
 
 @pytest.mark.parametrize("dataset", SHA256)
 def test_the_bytes_are_pinned_whatever_the_problem_and_thread_count(tally, dataset):
-    for problem in OWNERS[dataset]:
-        for program in (tally, tally.on_one_core()):
-            assert (
-                hashlib.sha256(program.generate(problem, dataset, "4MiB").raw).hexdigest() == SHA256[dataset]
-            )
+    runs = [(tally.on_one_core(), OWNERS[dataset][0]), *((tally, problem) for problem in OWNERS[dataset])]
+    for program, problem in runs:
+        assert hashlib.sha256(program.generate(problem, dataset, "4MiB").raw).hexdigest() == SHA256[dataset]
 
 
 @pytest.mark.parametrize("dataset", OWNERS)

@@ -285,14 +285,14 @@ def test_a_files_option_needs_a_file(tally, here, name):
     tally.rejects("bench", "--problem", question.problem, *question.flags, saying=saying)
 
 
-def test_bench_times_standard_input_as_solve_reads_it(tally, tmp_path):
-    flags = ("--input", "-", "--variant", "serial", "--feed", "resident", "--feed", "file_mmap")
-    results = tally.bench(tmp_path, *flags, "--budget", 0.1, problem="word_count", stdin=ENCODED["utf-16-le"])
+def test_bench_times_standard_input_as_solve_reads_it(tally_with_fixtures, tmp_path):
+    flags = ("--input=-", "--variant=serial", "--feed=resident", "--feed=file_mmap", "--budget=0.1")
+    results = tally_with_fixtures.bench(tmp_path, *flags, problem="word_count", stdin=ENCODED["utf-16-le"])
     assert [(row["status"], row["size"]) for row in results.rows] == [("ok", len(TEXT.encode()))] * 2
 
 
-def test_bench_times_an_empty_file(tally, here):
+def test_bench_times_an_empty_file(tally_with_fixtures, here):
     (here / "empty").touch()
     flags = ("--input", "empty", "--letters", "--variant", "serial", "--feed", "resident")
-    row = tally.bench(here / "run", *flags, problem="byte_histogram").row()
+    row = tally_with_fixtures.bench(here / "run", *flags, problem="byte_histogram").row()
     assert (row["status"], row["dataset"], row["size"], row["bytes_per_second"]) == ("ok", "file:empty", 0, 0)
