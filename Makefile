@@ -26,7 +26,7 @@ REPORT = .venv/bin/tally-report build
 
 # $(call switch,VALUE) is empty when VALUE is unset or 0.
 switch = $(filter-out 0,$(1))
-if_affected = scripts/if-affected.sh $@ "$(BASE)"
+if_affected = $(PYTHON) scripts/affected.py $@ "$(BASE)"
 base_flag = $(if $(BASE),--base "$(BASE)")
 problem_flag = $(if $(PROBLEM),--problem "$(PROBLEM)")
 
@@ -143,7 +143,7 @@ packages:
 installable: packages optional-datasets build
 
 instrumented:
-	@scripts/if-affected.sh sanitize "$(BASE)" scripts/sanitize.sh $(JOBS) --build-only
+	@$(PYTHON) scripts/affected.py sanitize "$(BASE)" scripts/sanitize.sh $(JOBS) --build-only
 
 venv:
 	@scripts/setup-packages.sh python

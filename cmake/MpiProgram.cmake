@@ -3,8 +3,7 @@
 set(TALLY_MPI AUTO CACHE STRING "Build tally-mpi: AUTO, ON or OFF")
 set_property(CACHE TALLY_MPI PROPERTY STRINGS AUTO ON OFF)
 
-file(GLOB mpi_sources CONFIGURE_DEPENDS harness/mpi/*.cpp)
-if(NOT TALLY_MPI OR NOT mpi_sources)
+if(NOT TALLY_MPI)
   return()
 endif()
 
@@ -19,6 +18,7 @@ if(NOT MPI_FOUND)
   return()
 endif()
 
+file(GLOB mpi_sources CONFIGURE_DEPENDS harness/mpi/*.cpp)
 tally_add_executable(tally-mpi ${mpi_sources})
 target_link_libraries(tally-mpi PRIVATE tally_cli MPI::MPI_C)
 target_compile_definitions(tally-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

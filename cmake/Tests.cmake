@@ -44,20 +44,18 @@ gtest_discover_tests(tally_unit_tests DISCOVERY_MODE PRE_TEST)
 
 # A program apart, so that the shared library is loaded by its own tests only.
 file(GLOB library_test_sources CONFIGURE_DEPENDS library/tests/*_test.cpp)
-if(library_test_sources)
-  set_source_files_properties(${library_test_sources} PROPERTIES COMPILE_OPTIONS -Og)
-  if(CMAKE_CUDA_COMPILER_LOADED)
-    file(GLOB found CONFIGURE_DEPENDS library/tests/*.cu)
-    list(APPEND library_test_sources ${found})
-  endif()
-  add_executable(tally_library_tests ${library_test_sources})
-  target_link_libraries(tally_library_tests PRIVATE tallybench "$<LINK_LIBRARY:WHOLE_ARCHIVE,tally_variants>"
-                                                    GTest::gtest_main GTest::gmock)
-  # It finds the library in the build folder, or in a bundle's `lib`.
-  set_target_properties(tally_library_tests PROPERTIES BUILD_RPATH "$ORIGIN/lib" BUILD_RPATH_USE_ORIGIN ON)
-  target_link_options(tally_library_tests PRIVATE LINKER:--disable-new-dtags)
-  gtest_discover_tests(tally_library_tests DISCOVERY_MODE PRE_TEST)
+set_source_files_properties(${library_test_sources} PROPERTIES COMPILE_OPTIONS -Og)
+if(CMAKE_CUDA_COMPILER_LOADED)
+  file(GLOB found CONFIGURE_DEPENDS library/tests/*.cu)
+  list(APPEND library_test_sources ${found})
 endif()
+add_executable(tally_library_tests ${library_test_sources})
+target_link_libraries(tally_library_tests PRIVATE tallybench "$<LINK_LIBRARY:WHOLE_ARCHIVE,tally_variants>"
+                                                  GTest::gtest_main GTest::gmock)
+# It finds the library in the build folder, or in a bundle's `lib`.
+set_target_properties(tally_library_tests PROPERTIES BUILD_RPATH "$ORIGIN/lib" BUILD_RPATH_USE_ORIGIN ON)
+target_link_options(tally_library_tests PRIVATE LINKER:--disable-new-dtags)
+gtest_discover_tests(tally_library_tests DISCOVERY_MODE PRE_TEST)
 
 set(programs TALLY=$<TARGET_FILE:tally> TALLY_WITH_FIXTURES=$<TARGET_FILE:tally_with_fixtures>)
 if(TARGET tally-mpi)

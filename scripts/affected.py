@@ -1,17 +1,20 @@
 #!/usr/bin/env python3
-"""Says what the changes since a commit can affect, uncommitted ones included.
+"""Runs a check on what the changes since a commit can affect, uncommitted ones included.
 
-For a check, it prints `all`, `none`, or an expression for `pytest -k`. A second line then has a regular
-expression of the other problems, whose C++ tests can be left out.
+Usage: affected.py test|sanitize|fuzz|paper BASE COMMAND...
+
+With an empty BASE, everything is affected. Where only some problems are, the command gets PYTEST_ADDOPTS that
+select their tests, and in TALLY_OTHER_PROBLEMS a regular expression of the others.
 """
 
-import argparse
+import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
-from code_files import HEADERS, ROOT, SOURCES, UsageError, sources_reaching
+from code_files import HEADERS, ROOT, SOURCES, fail, sources_reaching
 
 # How the code is compiled and checked. A change to one of these can affect anything.
 SETTINGS = re.compile(
@@ -31,7 +34,7 @@ VARIANT_TESTS = ["test_variants", "test_shipped_matrices", "champion", "test_the
 def git(*words: str) -> list[str]:
     finished = subprocess.run(["git", *words], cwd=ROOT, capture_output=True, text=True)
     if finished.returncode != 0:
-        raise UsageError(f"cannot list the changes: {finished.stderr.strip()}")
+        fail(f"cannot list the changes: {finished.stderr.strip()}")
     return finished.stdout.split("\0")[:-1]
 
 
@@ -49,41 +52,41 @@ def changed_code(files: list[Path], base: str | None) -> list[Path]:
     return files if names is None else sorted({ROOT / name for name in names} & set(files))
 
 
-def selection(check: str, base: str | None) -> str:
+def affected_problems(check: str, base: str) -> list[str] | None:
+    """Those whose tests the check must take, or None if it must take everything."""
     names = changes(base)
     if names is None:
-        return "all"
+        return None
     code = [ROOT / name for name in names if name.endswith(SOURCES + HEADERS)]
     names += [str(source.relative_to(ROOT)) for source in sources_reaching(code)]
     if check == "fuzz":
-        return "all" if any(map(FUZZED.fullmatch, names)) else "none"
+        return None if any(map(FUZZED.fullmatch, names)) else []
     if check == "sanitize":
         names = list(filter(SANITIZED.fullmatch, names))
         if not names:
-            return "none"
+            return []
     matches = list(map(ONE_PROBLEM.fullmatch, names))
-    problems = sorted({match[1] for match in matches if match})
-    if not problems or not all(matches):
-        return "all"
-    if check == "paper":
-        return "none"
-    others = sorted({path.parent.name for path in ROOT.glob("variants/*/contract.hpp")} - set(problems))
-    shared = f"({' or '.join(VARIANT_TESTS)})" + "".join(f" and not {name}" for name in others)
-    return f"{' or '.join(problems)} or {shared}\n{'|'.join(others)}"
+    if not matches or not all(matches):
+        return None
+    return [] if check == "paper" else sorted({match[1] for match in matches if match})
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=["test", "sanitize", "fuzz", "paper"])
-    parser.add_argument("base", nargs="?", help="without one, everything is affected")
-    options = parser.parse_args()
-    try:
-        print(selection(options.check, options.base))
-    except UsageError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    return 0
+def main(check: str, base: str, *command: str) -> None:
+    problems = affected_problems(check, base)
+    if problems == []:
+        print(f"{check}: no change since {base} can affect it")
+        return
+    others = []
+    if problems:
+        others = sorted({path.parent.name for path in ROOT.glob("variants/*/contract.hpp")} - set(problems))
+        shared = f"({' or '.join(VARIANT_TESTS)})" + "".join(f" and not {name}" for name in others)
+        selection = " or ".join([*problems, shared])
+        print(f"{check}: pytest takes only {selection}", flush=True)
+        os.environ["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} -k '{selection}'"
+    os.environ["TALLY_OTHER_PROBLEMS"] = "|".join(others)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would too
+    os.execvp(command[0], command)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main(*sys.argv[1:])

@@ -1,16 +1,24 @@
 """The C, C++ and CUDA files of the checkout, and which of them include which."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = (".cpp", ".cu", ".c")
 HEADERS = (".hpp", ".cuh", ".h")
 
 
-class UsageError(Exception):
-    """The check cannot start; the message says why."""
+def fail(cause: str) -> NoReturn:
+    """For a check that cannot start."""
+    print(f"error: {cause}", file=sys.stderr)
+    sys.exit(2)
+
+
+def text_of(path: Path) -> str:
+    return path.read_text("utf-8", "replace")
 
 
 def code_under(folder: Path) -> Iterator[Path]:
@@ -33,7 +41,7 @@ def named_files(paths: list[Path]) -> list[Path]:
         elif path.is_file() and path.suffix in SOURCES + HEADERS:
             files.append(path.resolve())
         else:
-            raise UsageError(f"{path} is not a folder or a file ending in {', '.join(SOURCES + HEADERS)}")
+            fail(f"{path} is not a folder or a file ending in {', '.join(SOURCES + HEADERS)}")
     return files
 
 
@@ -42,9 +50,7 @@ def sources_reaching(files: list[Path]) -> list[Path]:
     includes = {
         path: {
             (base / name).resolve()
-            for name in re.findall(
-                r'^\s*#\s*include\s*["<](.+?)[">]', path.read_text("utf-8", "replace"), re.M
-            )
+            for name in re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', text_of(path), re.M)
             for base in (ROOT, ROOT / "library/include", path.parent)
         }
         for path in code_under(ROOT)

@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from code_files import ROOT, UsageError
+from code_files import ROOT, fail
 
 PACKAGES = ("cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cudart-static", "cuda-cccl")
 # Oldest first, each with the newest GCC that it accepts. The oldest lacks the most, so it is the best check.
@@ -33,7 +33,7 @@ def host_compiler() -> str:
     name = os.environ.get("CUDAHOSTCXX") or "g++"
     if path := shutil.which(name):
         return path
-    raise UsageError(f"nvcc needs a host compiler, and there is no {name}; install it, or set CUDAHOSTCXX")
+    fail(f"nvcc needs a host compiler, and there is no {name}; install it, or set CUDAHOSTCXX")
 
 
 def output_of(*command: str | Path) -> str:
@@ -57,7 +57,7 @@ def release_for_host(major: int) -> str:
     for release, newest_gcc in RELEASES[major].items():
         if gcc and int(gcc[0]) <= newest_gcc:
             return release
-    raise UsageError(
+    fail(
         f"CUDA {major} needs GCC {max(RELEASES[major].values())} or older; name one with CUDAHOSTCXX,"
         f" or name an nvcc that accepts {host_compiler()} with NVCC{major}"
     )
@@ -71,7 +71,7 @@ def from_conda(major: int) -> Toolkit:
         packages = [f"{name}={release}" for name in PACKAGES]
         conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
         if conda is None:
-            raise UsageError(
+            fail(
                 f"CUDA {major} was not found. Name its compiler with NVCC{major}=/path/to/nvcc, or put"
                 f" micromamba, mamba or conda on PATH to have these installed: {' '.join(packages)}"
             )
@@ -80,11 +80,11 @@ def from_conda(major: int) -> Toolkit:
         command = [conda, "create", "--quiet", "--yes", "--prefix", str(prefix)]
         command += ["--override-channels", "--channel", "conda-forge", *packages]
         if subprocess.run(command, stdout=sys.stderr).returncode != 0:
-            raise UsageError(f"CUDA {major} could not be installed by: {shlex.join(command)}")
+            fail(f"CUDA {major} could not be installed by: {shlex.join(command)}")
     if toolkit := toolkit_at(prefix / "bin/nvcc", major):
         complete.touch()
         return toolkit
-    raise UsageError(f"{prefix} has no working nvcc; delete it, or name one with NVCC{major}")
+    fail(f"{prefix} has no working nvcc; delete it, or name one with NVCC{major}")
 
 
 def find_toolkit(major: int) -> Toolkit:
@@ -92,7 +92,7 @@ def find_toolkit(major: int) -> Toolkit:
     if named := os.environ.get(f"NVCC{major}"):
         if toolkit := toolkit_at(named, major):
             return toolkit
-        raise UsageError(f"NVCC{major} names {named}, which is not an nvcc of CUDA {major}")
+        fail(f"NVCC{major} names {named}, which is not an nvcc of CUDA {major}")
     folders = [*map(Path, os.get_exec_path()), *sorted(Path("/usr/local").glob("cuda*/bin"))]
     for nvcc in (Path(os.environ.get("CUDACXX", "nvcc")), *(folder / "nvcc" for folder in folders)):
         if toolkit := toolkit_at(nvcc, major):

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from affected import changed_code
-from code_files import ROOT, UsageError, named_files, sources_reaching
+from code_files import ROOT, fail, named_files, sources_reaching, text_of
 
 
 def find_tool(name: str) -> str:
     found = subprocess.run([ROOT / "scripts/find-llvm.sh", name], capture_output=True, text=True)
     if found.returncode != 0:
-        raise UsageError(f"{name} is not installed; 'make lint' installs it")
+        fail(f"{name} is not installed; 'make lint' installs it")
     return found.stdout.strip().split(" ", 1)[1]
 
 
@@ -41,15 +41,13 @@ class Build:
     def __init__(self, folder: Path) -> None:
         database = folder / "compile_commands.json"
         if not database.is_file():
-            raise UsageError(f"{database} is missing; run 'make configure'")
+            fail(f"{database} is missing; run 'make configure'")
         self.flags = {
             Path(entry["file"]).resolve(): parsing_flags(entry["command"], Path(entry["directory"]))
             for entry in json.loads(database.read_text("utf-8"))
         }
         # CMake records here the toolkit behind nvcc, which may itself be a wrapper script.
-        records = "".join(
-            path.read_text("utf-8") for path in folder.glob("CMakeFiles/*/CMakeCUDACompiler.cmake")
-        )
+        records = "".join(map(text_of, folder.glob("CMakeFiles/*/CMakeCUDACompiler.cmake")))
         toolkit = re.search(r'CMAKE_CUDA_COMPILER_TOOLKIT_ROOT "(.+)"', records)
         compiles_cuda = any(path.suffix == ".cu" for path in self.flags)
         self.toolkit = Path(toolkit[1]) if toolkit and compiles_cuda else None
@@ -92,10 +90,8 @@ class Build:
 def run_format(files: list[Path], reformat: bool) -> bool:
     mode = ["-i"] if reformat else ["--dry-run", "-Werror"]
     passed = not files or subprocess.run([find_tool("clang-format"), *mode, *files]).returncode == 0
-    print(
-        f"clang-format: {len(files)} files, {'clean' if passed else 'to be mended by make format'}",
-        flush=True,
-    )
+    verdict = "clean" if passed else "to be mended by make format"
+    print(f"clang-format: {len(files)} files, {verdict}", flush=True)
     return passed
 
 
@@ -129,15 +125,11 @@ def main() -> int:
     parser.add_argument("--base", help="run clang-tidy only on what changes since this commit can affect")
     parser.add_argument("--reformat", action="store_true", help="format in place and check nothing")
     options = parser.parse_args()
-    try:
-        files = named_files(options.paths)
-        passed = run_format(files, options.reformat)
-        if not options.reformat:
-            sources = sources_reaching(changed_code(files, options.base))
-            passed &= run_tidy(sources, Build(options.build), max(1, options.jobs))
-    except UsageError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+    files = named_files(options.paths)
+    passed = run_format(files, options.reformat)
+    if not options.reformat:
+        sources = sources_reaching(changed_code(files, options.base))
+        passed &= run_tidy(sources, Build(options.build), max(1, options.jobs))
     return 0 if passed else 1
 
 

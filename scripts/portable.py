@@ -2,7 +2,6 @@
 """Compile CUDA files with CUDA 12 and 13, for sm_75 to sm_120, with warnings as errors."""
 
 import argparse
-import operator
 import os
 import re
 import shlex
@@ -15,20 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from affected import changed_code
-from code_files import ROOT, UsageError, code_under, named_files, sources_reaching
+from code_files import ROOT, code_under, fail, named_files, sources_reaching, text_of
 from cuda_toolkits import Toolkit, find_toolkit
 
 OLDEST, NEWEST = 75, 120
 FLAGS = ["-O3", "-DNDEBUG", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
-# Each relation divides the architectures where these do.
-DIVIDERS = {
-    ">=": [operator.ge],
-    "<": [operator.ge],
-    ">": [operator.gt],
-    "<=": [operator.gt],
-    "==": [operator.ge, operator.gt],
-    "!=": [operator.ge, operator.gt],
-}
 
 
 @dataclass(frozen=True)
@@ -58,26 +48,20 @@ class Target:
 Plan = dict[Target, list[Path]]
 
 
-def text_of(path: Path) -> str:
-    return path.read_text("utf-8", "replace")
-
-
 def cuda_sources(files: list[Path]) -> list[Path]:
     return [source for source in sources_reaching(files) if source.suffix == ".cu"]
 
 
 def telling_architectures(toolkit: Toolkit, branching: list[Path]) -> list[int]:
     """The ends of the range, and the lowest of each stretch in which the files' branches go the same way."""
-    code = "".join(map(text_of, branching))
-    tests = re.findall(rf"__CUDA_ARCH__\s*({'|'.join(DIVIDERS)})\s*(\d+)", code)
     known = [number for number in toolkit.architectures if OLDEST <= number <= NEWEST]
-    lowest = {
-        tuple(
-            side(10 * number, int(bound)) for relation, bound in tests for side in DIVIDERS[relation]
-        ): number
-        for number in reversed(known)
-    }
-    return sorted({*lowest.values(), *known[-1:]})
+    starts = {0}  # of the stretches, as values of the macro
+    for relation, bound in re.findall(r"__CUDA_ARCH__\s*([<>=!]+)\s*(\d+)", "".join(map(text_of, branching))):
+        if relation not in (">", "<="):
+            starts.add(int(bound))
+        if relation not in (">=", "<"):
+            starts.add(int(bound) + 1)
+    return sorted({next((n for n in known if 10 * n >= start), known[-1]) for start in starts} | {known[-1]})
 
 
 def telling_sources(sources: list[Path], branching: list[Path]) -> list[Path]:
@@ -108,7 +92,7 @@ def full_plan(toolkits: list[Toolkit], sources: list[Path], architectures: str) 
     wanted = names if architectures == "all" else re.split(r"[\s,;]+", architectures.strip())
     for name in wanted:
         if name not in names:
-            raise UsageError(f"'{name}' is not an architecture; give 'all', or some of {' '.join(names)}")
+            fail(f"'{name}' is not an architecture; give 'all', or some of {' '.join(names)}")
     plan: Plan = {}
     for toolkit in toolkits:
         numbers = [number for number in toolkit.architectures if str(number) in wanted]
@@ -128,7 +112,7 @@ def require_working(toolkit: Toolkit) -> None:
     """A host compiler that nvcc refuses is one error, and not one in each file."""
     with tempfile.NamedTemporaryFile(suffix=".cu") as empty:
         if said := complaints(Target(toolkit, OLDEST), Path(empty.name)):
-            raise UsageError(f"{toolkit.nvcc} cannot compile an empty file (see CUDAHOSTCXX):\n{said}")
+            fail(f"{toolkit.nvcc} cannot compile an empty file (see CUDAHOSTCXX):\n{said}")
 
 
 def run(plan: Plan, jobs: int) -> bool:
@@ -156,24 +140,20 @@ def main() -> int:
     parser.add_argument("--base", help="compile only what changes since this commit can affect")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="files at a time")
     options = parser.parse_args()
-    try:
-        sources = cuda_sources(changed_code(named_files(options.paths), options.base))
-        if not sources and options.base:
-            print(f"No change since {options.base} affects CUDA code")
-            return 0
-        if not sources:
-            raise UsageError(f"no .cu file is or includes one of {', '.join(map(str, options.paths))}")
-        old, new = toolkits = [find_toolkit(12), find_toolkit(13)]
-        for toolkit in toolkits:
-            require_working(toolkit)
-        if options.architectures is None:
-            plan = short_plan(old, new, sources)
-        else:
-            plan = full_plan(toolkits, sources, options.architectures)
-        return 0 if run(plan, max(1, options.jobs)) else 1
-    except UsageError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+    sources = cuda_sources(changed_code(named_files(options.paths), options.base))
+    if not sources and options.base:
+        print(f"No change since {options.base} affects CUDA code")
+        return 0
+    if not sources:
+        fail(f"no .cu file is or includes one of {', '.join(map(str, options.paths))}")
+    old, new = toolkits = [find_toolkit(12), find_toolkit(13)]
+    for toolkit in toolkits:
+        require_working(toolkit)
+    if options.architectures is None:
+        plan = short_plan(old, new, sources)
+    else:
+        plan = full_plan(toolkits, sources, options.architectures)
+    return 0 if run(plan, max(1, options.jobs)) else 1
 
 
 if __name__ == "__main__":

@@ -14,11 +14,7 @@ installed_version() { "$here/find-llvm.sh" "$1" | cut -d ' ' -f 1 || echo 0; }
 wanted_version() {
   local offered
   offered=$(apt-cache pkgnames clang-tidy- 2>/dev/null | sed -n 's/^clang-tidy-\([0-9]*\)$/\1/p') || true
-  if grep -qx "$preferred" <<<"$offered"; then
-    echo "$preferred"
-  else
-    printf '%s\n' "$offered" "$oldest" | sort -n | tail -n 1
-  fi
+  grep -x "$preferred" <<<"$offered" || printf '%s\n' "$offered" "$oldest" | sort -n | tail -n 1
 }
 
 # LLVM's OpenMP packages conflict with each other, so the header of any version has to do.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the distribution packages that are missing. Usage: setup-packages.sh GROUP...
+# Each group has a function check_GROUP below.
 # It tries the tools and headers themselves, so one from conda or a module counts as present.
 set -euo pipefail
 # shellcheck source=scripts/apt.sh
@@ -116,17 +117,7 @@ check_readers() {
 find_missing() {
   local group
   required=() optional=()
-  for group in "$@"; do
-    case $group in
-      python) check_python ;;
-      build) check_build ;;
-      test) check_test ;;
-      package) check_package ;;
-      tex) check_tex ;;
-      readers) check_readers ;;
-      *) echo "error: unknown group '$group'; choose among python, build, test, package, tex and readers" >&2 && exit 2 ;;
-    esac
-  done
+  for group in "$@"; do "check_$group"; done
 }
 
 install_required() {

@@ -18,7 +18,7 @@ def base(checkout):
 
 def taken(checkout, check, base):
     """The problems that pytest is told to take, or `all` or `none`."""
-    result = checkout.run("scripts/if-affected.sh", check, base, "sh", "-c", 'echo "ran$PYTEST_ADDOPTS"')
+    result = checkout.run("scripts/affected.py", check, base, "sh", "-c", 'echo "ran$PYTEST_ADDOPTS"')
     assert result.returncode == 0, result.stderr
     if "ran -k" in result.stdout:
         return " ".join(problem for problem in ("means", "sums") if f"{problem} or " in result.stdout)
@@ -60,10 +60,8 @@ def test_the_paper_is_skipped_only_when_just_problems_change(checkout, base):
 def test_the_other_problems_are_left_out(checkout, base):
     checkout.write("variants/sums/serial.cpp", "// changed")
     command = ("sh", "-c", 'echo "$PYTEST_ADDOPTS [$TALLY_OTHER_PROBLEMS]"')
-    assert (
-        "and not means' [means]" in checkout.run("scripts/if-affected.sh", "sanitize", base, *command).stdout
-    )
-    assert "[]" in checkout.run("scripts/if-affected.sh", "sanitize", "", *command).stdout
+    assert "and not means' [means]" in checkout.run("scripts/affected.py", "sanitize", base, *command).stdout
+    assert "[]" in checkout.run("scripts/affected.py", "sanitize", "", *command).stdout
 
 
 def test_without_a_base_everything_runs(checkout):
@@ -71,5 +69,5 @@ def test_without_a_base_everything_runs(checkout):
 
 
 def test_an_unknown_base_is_an_error(checkout, base):
-    result = checkout.run("scripts/if-affected.sh", "test", "no-such-commit", "true")
+    result = checkout.run("scripts/affected.py", "test", "no-such-commit", "true")
     assert result.returncode == 2 and "no-such-commit" in result.stderr

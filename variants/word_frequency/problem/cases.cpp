@@ -89,16 +89,9 @@ Inputs reuse() {
 }
 
 Inputs colliding(u64 hash_mask) {
-  Inputs inputs = {text_from<Data>(near_twins(word_lengths())), text_from<Data>(numbered(200)),
-                   short_words(2000, 1)};
-  for (Data& data : inputs) data.setup.hash_mask = hash_mask;
+  Inputs inputs = from_texts({near_twins(word_lengths()), numbered(200)}, hash_mask);
+  inputs.emplace_back(short_words(2000, 1)).setup.hash_mask = hash_mask;
   return inputs;
-}
-
-Data repeated(u64 size, std::string_view pattern) {
-  Data data;
-  data.input.text = datasets::repeated_text(data.storage, size, pattern);
-  return data;
 }
 
 // All threads contend for the same few slots.

@@ -5,7 +5,36 @@
 #include "harness/api/define_problem.hpp"
 
 namespace tally::word_frequency {
+
+Data repeated(u64 size, std::string_view pattern) {
+  Data data;
+  data.input.text = datasets::repeated_text(data.storage, size, pattern);
+  return data;
+}
+
 namespace {
+
+Data prose(const Params& params, u64 size) {
+  Data data;
+  data.input.text = datasets::prose(data.storage, size, static_cast<u32>(number_param(params, "vocabulary")));
+  return data;
+}
+
+Data unique(const Params&, u64 size) {
+  Data data;
+  data.input.text = datasets::unique_words(data.storage, size);
+  return data;
+}
+
+std::vector<BasicDataset<Data>> all_datasets() {
+  std::vector<BasicDataset<Data>> all = {{"prose", datasets::shared_text("prose").summary, prose}};
+  for (const char* name : {"bible", "dictionary", "russian", "chinese", "log", "long_tail"})
+    all.push_back(datasets::text_dataset<Data>(name));
+  all.push_back({"constant", "One short word, repeated",
+                 [](const Params&, u64 size) { return repeated(size, "word "); }});
+  all.push_back({"unique", "No word occurs twice", unique});
+  return all;
+}
 
 Data read(const std::vector<std::string>& paths, const Params& params) {
   top_of(params);  // rejects a bad --top before any work is done

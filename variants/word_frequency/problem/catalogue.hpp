@@ -10,11 +10,8 @@ namespace tally::word_frequency {
 
 using Data = BasicData<Setup, Input>;
 
-std::vector<BasicDataset<Data>> all_datasets();
+Data repeated(u64 size, std::string_view pattern);
 std::vector<BasicCase<Data>> all_cases();
-
-// The words in NFC, folded and stripped as `params` ask, or nothing if none changes. Throws InputError.
-std::optional<WordList> normalized(const WordList& words, const Params& params, const std::string& file_name);
 
 // The first `top` entries, or all for 0, by count and then by bytes.
 std::vector<const Entry*> most_frequent(const WordList& words, u64 top);

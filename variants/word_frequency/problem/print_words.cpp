@@ -1,16 +1,79 @@
-// Prints the most frequent words of a user's file.
+// Normalizes the words of a user's file, and prints the most frequent.
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <charconv>
 #include <ostream>
 
+#include "datasets/formats/encoding.hpp"
+#include "datasets/formats/reject.hpp"
 #include "datasets/formats/unicode.hpp"
+#include "harness/api/parallel.hpp"
 #include "variants/word_frequency/problem/catalogue.hpp"
-#include "variants/word_frequency/problem/in_order.hpp"
 
 namespace tally::word_frequency {
 namespace {
+
+constexpr u64 entries_per_task = 1 << 14;
+
+// Calls `make(first, last)` on all threads for the parts of [0, count), and `use` on what it returns, in
+// order. Only a few parts per thread are held at a time.
+template <class Make, class Use>
+void in_order(u64 count, Make make, Use use) {
+  const u64 batch = entries_per_task * 8 * available_threads();
+  for (u64 base = 0; base < count; base += batch) {
+    const u64 size = std::min(batch, count - base);
+    std::vector<decltype(make(0, 0))> parts(ceil_div(size, entries_per_task));
+    parallel_for(size, entries_per_task, [&](u64 first, u64 last) {
+      parts[first / entries_per_task] = make(base + first, base + last);
+    });
+    for (const auto& part : parts) use(part);
+  }
+}
+
+// The words in NFC, folded and stripped as `params` ask, or nothing if none changes. Doing this to the
+// finished list is far less work than doing it to the text.
+std::optional<WordList> normalized(const WordList& words, const Params& params,
+                                   const std::string& file_name) {
+  const bool raw = params.contains("raw");
+  const bool fold = params.contains("fold-case");
+  const bool strip = params.contains("strip-punctuation");
+  const auto normalize = [&](std::string_view word) {
+    if (fold && !raw && !datasets::is_utf8(word)) {
+      datasets::reject("{} is not UTF-8, so the case of {} cannot be folded; {}", file_name, excerpt(word),
+                       datasets::name_the_encoding);
+    }
+    std::string normal = fold ? datasets::folded(word) : raw ? std::string(word) : datasets::composed(word);
+    return strip ? std::string(datasets::without_punctuation(normal)) : normal;
+  };
+
+  const std::vector<Entry>& entries = words.entries();
+  std::atomic<bool> changes = false;
+  parallel_for(entries.size(), entries_per_task, [&](u64 first, u64 last) {
+    for (u64 i = first; i < last && !changes; ++i) {
+      const std::string_view word = words.word(entries[i]);
+      const bool may_change = fold || strip || !(raw || datasets::is_ascii(word));
+      if (may_change && normalize(word) != word) changes = true;
+    }
+  });
+  if (!changes) return std::nullopt;
+
+  WordList changed;
+  changed.make_room_for(words);
+  in_order(
+      entries.size(),
+      [&](u64 first, u64 last) {
+        WordList part;
+        for (u64 i = first; i < last; ++i) {
+          if (const std::string word = normalize(words.word(entries[i])); !word.empty())
+            part.add(word, entries[i].count);
+        }
+        return part;
+      },
+      [&](const WordList& part) { changed.add_all(part); });
+  return changed;
+}
 
 // `row(text, entry)` appends an entry's row.
 template <class Row>
