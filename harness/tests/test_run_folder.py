@@ -12,12 +12,14 @@ import pytest
 from watched_run import contents, journalled
 
 SIZES = range(1, 11)
-CELLS = ("--variant", "hash_map", *(f"--size={size}" for size in SIZES))
+CELLS = ("--matrix", "cells.json")
 BENCH = ("bench", "--problem", "toy_words", "--out", "run", "--rounds", 1)
 
 
 @pytest.fixture
 def program(tally_with_fixtures, here):
+    group = {"problem": "toy_words", "variants": "hash_map", "sizes": list(SIZES)}
+    (here / "cells.json").write_text(json.dumps({"refine": 1e-9, "groups": [group]}))  # the fewest samples
     return tally_with_fixtures
 
 
@@ -292,7 +294,7 @@ def test_of_runs_that_start_together_on_a_new_folder_one_writes_it(program, here
 
 
 @pytest.mark.parametrize("out", ["file", "file/run"])
-def test_a_folder_that_cannot_be_written_is_named(program, here, out):
+def test_a_folder_that_cannot_be_written_is_named(tally_with_fixtures, here, out):
     (here / "file").write_text("mine")
-    program.rejects("bench", "--out", out, saying=[out, "Not a directory"])
+    tally_with_fixtures.rejects("bench", "--out", out, saying=[out, "Not a directory"])
     assert contents(here) == {"file": b"mine"}
