@@ -18,7 +18,8 @@ from code_files import ROOT, code_under, fail, named_files, sources_reaching, te
 from cuda_toolkits import Toolkit, find_toolkit
 
 OLDEST, NEWEST = 75, 120
-FLAGS = ["-O3", "-DNDEBUG", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]
+# Host code is checked but not generated: the build does that, with the same host compiler.
+FLAGS = ["-O3", "-DNDEBUG", "-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror,-fsyntax-only"]
 
 
 @dataclass(frozen=True)
