@@ -73,6 +73,7 @@ def test_the_matrix_gives_the_cells_that_it_gave(tally):
     assert rest == ["bible/16777216/resident/threads:1"] * champions
 
 
+@pytest.mark.uninstrumented
 def test_bench_runs_the_matrix(tally_with_fixtures, tmp_path):
     results = tally_with_fixtures.bench(
         tmp_path, "--matrix", FROZEN / "matrix.json", "--variant", "serial", problem="word_count"

@@ -49,7 +49,7 @@ class SmallDisk:
                 )  # the write stops when the disk is full
 
 
-@pytest.fixture(params=["full_disk", "size_limit"])
+@pytest.fixture(params=[pytest.param("full_disk", marks=pytest.mark.uninstrumented), "size_limit"])
 def disk(request, tally_with_fixtures, here):
     if request.param == "size_limit":
         yield SizeLimit(tally_with_fixtures, here)
