@@ -26,14 +26,7 @@ class OpenMp {
         rejected += bin_samples(input.samples.slice(me * share, (me + 1) * share), mine);
       }
 #pragma omp barrier
-#pragma omp for nowait
-      for (u64 first = 0; first < bins.size(); first += merge_step) {
-        const u64 last = std::min(first + merge_step, bins.size());
-        for (int thread = 1; thread < threads; ++thread) {
-          const Span<double> table = tables_[thread];
-          for (u64 bin = first; bin < last; ++bin) bins[bin] += table[bin];
-        }
-      }
+      tables_.add_to(bins, threads);
     }
     output.rejected[0] = rejected;
   }

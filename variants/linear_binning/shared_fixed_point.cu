@@ -68,12 +68,16 @@ __global__ void __launch_bounds__(block_threads)
 
 // The points of partition.cuh. A packed sample counts from its tile's first bin, which is exact.
 struct TiledSamples {
+  static constexpr u32 chunk_bytes = 60;  // which leaves room for 4,096 tiles in 64 KiB of shared memory
+
   Span<const float> samples;
   float top;
   u32 tile_bits;
 
   TALLY_HOST_DEVICE u32 size() const { return static_cast<u32>(samples.size()); }
+  __device__ static bool skipped() { return false; }
   __device__ float load(u32 i) const { return __ldg(&samples[i]); }
+  __device__ static float prepare(float sample) { return sample; }
   __device__ u32 tile_of(float sample) const {
     return __float2uint_rz(fminf(sample, top)) >> tile_bits;  // the conversion clamps at 0
   }

@@ -2,12 +2,16 @@
 // a time in shared memory. One pass counts each tile's points, and a second scatters them. `Points` says what
 // a point is:
 //
+//   chunk_bytes      how much of them a thread holds; a longer chunk makes longer runs for each tile
 //   size()           how many there are; fewer than 2^31
+//   skipped()        whether the kernels should do nothing, which only the device may know
 //   load(i)          reads point i
+//   prepare(loaded)  the point that the next two take; a thread issues all its loads first
 //   tile_of(point)   its tile; a point that is off the grid may name any
 //   pack(point)      what is stored for it, which need only say where in its tile it lies
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "harness/api/cuda/launch.cuh"
@@ -17,29 +21,34 @@ namespace tally::linear_binning {
 
 inline constexpr u32 partition_threads = 512;
 
-// A block scatters one chunk of the points, and a longer chunk makes longer runs for each tile. In bytes per
-// thread, these leave room for 4,096 tiles in 64 and in 48 KiB of shared memory.
-inline constexpr u32 long_chunk = 60;
+// A block scatters one chunk of the points. This many bytes per thread are for a device where `chunk_bytes`
+// does not fit, and leave room for 4,096 tiles in 48 KiB of shared memory.
 inline constexpr u32 short_chunk = 28;
 
-template <class Points, u32 Bytes = long_chunk>
+template <class Points, u32 Bytes = Points::chunk_bytes>
 struct Chunking {
-  using Point = decltype(std::declval<Points>().load(0));
-  static constexpr u32 per_thread = Bytes / sizeof(Point);
+  using Loaded = decltype(std::declval<Points>().load(0));
+  using Point = decltype(std::declval<Points>().prepare(Loaded{}));
+  static constexpr u32 per_thread = std::max<u32>(1, Bytes / sizeof(Point));
   static constexpr u32 points = per_thread * partition_threads;
 
-  Point loaded[per_thread];
+  Point held[per_thread];
   u32 count;
 
   __device__ Chunking(const Points& all, u32 chunk) : count(min(points, all.size() - chunk * points)) {
-    for_each([&](Point& point, u32 i) { point = all.load(chunk * points + i); });
+    Loaded loaded[per_thread];
+#pragma unroll
+    for (u32 k = 0; k < per_thread; ++k)
+      loaded[k] = all.load(chunk * points + min(k * partition_threads + threadIdx.x, count - 1));
+#pragma unroll
+    for (u32 k = 0; k < per_thread; ++k) held[k] = all.prepare(loaded[k]);
   }
 
   template <class Visit>
   __device__ void for_each(const Visit& visit) {
 #pragma unroll
     for (u32 k = 0; k < per_thread; ++k) {
-      if (const u32 i = k * partition_threads + threadIdx.x; i < count) visit(loaded[k], i);
+      if (const u32 i = k * partition_threads + threadIdx.x; i < count) visit(held[k], i);
     }
   }
 };
@@ -64,6 +73,7 @@ __device__ inline void block_exclusive_sum(uint4* vectors, u32 count) {
 
 template <class Points>
 __global__ void __launch_bounds__(partition_threads) count_tiles(Points points, u32 tiles, u32* totals) {
+  if (points.skipped()) return;
   u32* const counts = shared_memory<u32>();
   for (const u32 tile : block_stride(tiles)) counts[tile] = 0;
   __syncthreads();
@@ -97,8 +107,9 @@ struct ScatterLayout {
 // A counting sort of one chunk in shared memory, so that the writes of each tile's points coalesce. It
 // advances each tile's cursor from the tile's start to its end.
 template <class Points, class Packed, u32 Bytes>
-__global__ void __launch_bounds__(partition_threads)
+__global__ void __launch_bounds__(partition_threads, Bytes > 160 ? 1 : 2)
     scatter(Points points, ScatterLayout layout, u32* cursors, Packed* partitioned) {
+  if (points.skipped()) return;
   Chunking<Points, Bytes> chunk(points, blockIdx.x);
   u32* const counters = shared_memory<u32>();
   u32* const offsets = counters + u64{4} * layout.counter_vectors;
@@ -188,7 +199,8 @@ class Partitioner {
   using ScatterKernel = void (*)(Points, ScatterLayout, u32*, Packed*);
 
   ScatterKernel scatter_kernel() const {
-    return short_chunks_ ? scatter<Points, Packed, short_chunk> : scatter<Points, Packed, long_chunk>;
+    return short_chunks_ ? scatter<Points, Packed, short_chunk>
+                         : scatter<Points, Packed, Points::chunk_bytes>;
   }
   u32 chunk_points() const { return short_chunks_ ? Chunking<Points, short_chunk>::points : Chunks::points; }
   u64 shared_bytes_for(u32 points) const {

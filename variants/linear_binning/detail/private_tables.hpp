@@ -7,6 +7,9 @@
 
 namespace tally::linear_binning {
 
+// Bins that one thread merges at a time: few enough to stay in its L1 while all tables are added.
+inline constexpr u64 merge_step = 256;
+
 template <class T>
 class PrivateTables {
  public:
@@ -26,14 +29,23 @@ class PrivateTables {
 
   Span<T> operator[](int thread) const { return {tables_.data() + stride_ * thread, entries_}; }
 
+  // Adds the tables of threads 1 to `threads` - 1. A whole team calls it, and divides up the entries.
+  void add_to(Span<T> sums, int threads) const {
+#pragma omp for nowait
+    for (u64 first = 0; first < sums.size(); first += merge_step) {
+      const u64 last = std::min(first + merge_step, sums.size());
+      for (int thread = 1; thread < threads; ++thread) {
+        const Span<T> table = (*this)[thread];
+        for (u64 i = first; i < last; ++i) sums[i] += table[i];
+      }
+    }
+  }
+
  private:
   u64 entries_;
   u64 stride_;
   int max_threads_;
   Buffer<T> tables_;
 };
-
-// Bins that one thread merges at a time: few enough to stay in its L1 while all tables are added.
-inline constexpr u64 merge_step = 256;
 
 }  // namespace tally::linear_binning

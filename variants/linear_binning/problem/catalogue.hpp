@@ -1,6 +1,7 @@
 // The parts of the problem that the harness uses and variants do not.
 #pragma once
 
+#include <iosfwd>
 #include <vector>
 
 #include "harness/api/problem.hpp"
@@ -17,5 +18,8 @@ std::vector<BasicCase<Data>> all_cases();
 
 std::vector<OptionSpec> file_options();
 Data read_samples(const std::string& path, const Params& params);
+void write_samples(std::ostream& out, const Data& data, const std::string& path);
+void print_bins(std::ostream& out, const Data& data, const Result& result, const Params& params,
+                Format format);
 
 }  // namespace tally::linear_binning
