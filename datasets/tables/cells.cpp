@@ -25,11 +25,12 @@ std::string normalized(std::string_view text) {
   return folded(spaced.append(text));
 }
 
-bool is_missing(std::string_view cell) {
+bool is_gap_word(std::string_view cell) {
   constexpr std::array<std::string_view, 5> words = {"NA", "N/A", "#N/A", "NaN", "null"};
-  return !has_letter_or_digit(cell) ||
-         std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(word, cell); });
+  return std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(word, cell); });
 }
+
+bool is_missing(std::string_view cell) { return !has_letter_or_digit(cell) || is_gap_word(cell); }
 
 bool is_spreadsheet_error(std::string_view cell) {
   if (cell.size() < 2 || !take_prefix(cell, "#")) return false;

@@ -9,7 +9,8 @@ namespace tally::datasets {
 // The form in which headings and names are compared: case-folded, in NFC, and with no no-break spaces.
 std::string normalized(std::string_view text);
 
-bool is_missing(std::string_view cell);            // no letter or digit, or a word such as NA
+bool is_gap_word(std::string_view cell);           // such as NA
+bool is_missing(std::string_view cell);            // such a word, or no letter or digit
 bool is_spreadsheet_error(std::string_view cell);  // such as #N/A, #DIV/0! or ####
 bool is_number(std::string_view cell);             // in any supported format, including nan and inf
 inline bool is_text(std::string_view cell) { return !is_missing(cell) && !is_number(cell); }

@@ -4,34 +4,59 @@
 
 #include "datasets/formats/encoding.hpp"
 #include "datasets/formats/unicode.hpp"
-#include "datasets/tables/row_kinds.hpp"
 
 namespace tally::datasets {
 namespace {
 
+// R and pandas print no heading above the row names. R quotes both the headings and those names, and pandas
+// indents the headings past them. With commas, an extra cell is more likely a number that was split.
+bool omits_row_names(const Rows& row, const File& file) {
+  const Rows below = first_of(row.ahead());
+  if (row.separator() == ',' || below.used_width() != row.used_width() + 1) return false;
+  const auto indent = [&](const Rows& one) {
+    const std::string_view before(file.text().begin(), one.text().begin());
+    return before.size() - (before.find_last_not_of(' ') + 1);
+  };
+  return (row.text().starts_with('"') && below.text().starts_with('"')) ||
+         indent(row) > indent(below) + below.fields()[0].size();
+}
+
 // A row that is tried as the header.
 struct Candidate {
-  Rows start;  // its next row is the candidate
-  u64 title_rows;
-  i64 width;
-  bool aligned = is_aligned(start.separator());
-  std::vector<const WantedColumn*> missing = {};
-  i64 fitting_rows = 0;  // how many of the next few have the same width and a number
-  i64 numbers = 0;       // in those rows
+  static constexpr u64 none = ~u64{0};
 
-  // The smallest wins: the first complete header, or else the widest of the nearest misses. A title has
-  // blanks and may have the right words, so aligned columns come last.
+  Rows row;
+  u64 title_rows;
+  std::vector<const WantedColumn*> missing = {};
+  std::size_t position = 0;  // of a numeric column
+  u64 data_line = none;      // of the first row below that fits it and has a number
+  i64 fitting_rows = 0;      // among the next few
+
+  // The smallest wins. A title or a comment may have the right words too, but the header is fuller, or nearer
+  // the data. Blanks make any row full. Of the rows that lack a column, the first of the widest is shown.
   auto rank() const {
-    return std::tuple(missing.size(), aligned, missing.empty() ? -fitting_rows : -width, start.next_line(),
-                      -numbers);
+    const i64 width = std::min(std::ssize(row.used_fields()), is_aligned(row.separator()) ? 2 : INT64_MAX);
+    return std::tuple(missing.size(), data_line, -fitting_rows, -width,
+                      missing.empty() ? ~row.line() : row.line());
   }
 
-  void count_fitting_rows(const Rows& row) {
-    constexpr u64 lookahead = 8;
+  // A comment or a setting above the header gives way to it. Of two comments, either may be the header.
+  bool contradicts(const Candidate& above) const {
+    const auto is_plain = [](const Rows& one) { return !is_comment(one) && !has_number(one); };
+    return data_line != none && data_line == above.data_line && row.line() > above.row.line() &&
+           row.used_width() == above.row.used_width() && position != above.position &&
+           (is_plain(above.row) || (is_comment(row) && is_comment(above.row)));
+  }
+
+  void find_data(std::size_t row_names) {
+    constexpr u64 lookahead = 64;
+    constexpr u64 counted_lines = 8;
     for (Rows below = row.ahead(); below.next() && below.line() <= row.line() + lookahead;) {
-      const i64 count = below.width() == row.width() ? std::ranges::count_if(below.fields(), is_number) : 0;
-      fitting_rows += count == 0 ? 0 : 1;
-      numbers += count;
+      if (!has_width(below, row.used_width() + row_names) || !has_number(below) || is_comment(below))
+        continue;
+      if (is_label(below.fields()[position + row_names])) continue;
+      data_line = std::min(data_line, below.line());
+      if (below.line() < data_line + counted_lines) ++fitting_rows;
     }
   }
 };
@@ -80,10 +105,13 @@ void take_unit_rows(Header& header) {
   constexpr u64 max_rows = 8;
   for (Rows row = header.body.ahead(); header.unit_rows.size() < max_rows && row.next();) {
     if (row.text().empty()) continue;
-    // Under a single heading, a row such as "---" is a missing value and not a ruled line.
-    const bool ruled = !has_letter_or_digit(row.text()) &&
-                       (header.used_width > 1 || (header.is_comment && row.text().starts_with('#')));
-    if (row.filled() == 0 || (!ruled && !is_comment(row) && (has_name(row) || !is_unit_row(row)))) return;
+    // One short cell such as "--", or any under a single heading, is a missing value and not a ruled line.
+    const bool may_rule =
+        header.used_width > 1 && (row.filled() > 1 || row.width() == 1 || row.first_filled().size() > 3);
+    const bool ruled =
+        !has_letter_or_digit(row.text()) && (may_rule || (header.is_comment && row.text().starts_with('#')));
+    const bool is_units = is_comment(row) ? !has_number(row) : !has_name(row) && is_unit_row(row);
+    if (row.filled() == 0 || !(ruled || is_units)) return;
     header.unit_rows.push_back(row.text());
     header.body = row.ahead();
     if (row.width() < header.used_width) continue;
@@ -93,13 +121,16 @@ void take_unit_rows(Header& header) {
 
 }  // namespace
 
-Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted,
-                 const std::string& file_name) {
-  check_cell_lengths(row, file_name);
-  Header header{
-      row.ahead(), row.line(), title_rows, {row.fields().begin(), row.fields().end()}, row.used_width()};
+Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted, const File& file) {
+  Words fields(wanted.size() == 1 && omits_row_names(row, file) ? 1 : 0);
+  const std::size_t used_width = fields.size() + row.used_width();
+  fields.insert(fields.end(), row.fields().begin(), row.fields().end());
+  Header header{row.ahead(), row.line(), title_rows, std::move(fields), used_width};
   header.wanted = wanted;
-  for (const WantedColumn& column : wanted) header.positions.push_back(position_of(column, row, file_name));
+  for (const WantedColumn& column : wanted) {
+    auto& position = header.positions.emplace_back(position_of(column, row, file.name));
+    if (position) *position += used_width - row.used_width();
+  }
   header.is_comment = is_comment(row);
   take_unit_rows(header);
   return header;
@@ -107,28 +138,36 @@ Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn
 
 Header find_header(const File& file, const std::vector<WantedColumn>& wanted) {
   std::optional<Candidate> best;
-  // Wide blanks come before blanks, so that "Avg Cost" stays one cell unless splitting it finds more numbers.
+  // The first wins a tie, so "Avg Cost" stays one cell unless more rows fit when it is split.
   for (const char separator : {',', ';', '\t', no_separator, wide_blanks, blanks}) {
     u64 titles = 0;
     for (Rows row(file.text(), separator); titles <= max_title_rows && row.next();) {
-      if (best && best->missing.empty() && !best->aligned && row.line() >= best->start.next_line()) break;
+      if (best && row.line() > best->data_line) break;
       if (row.filled() == 0) continue;
-      Candidate candidate{row.again(), titles++, std::ssize(row.fields())};
-      if (row.width() == 1 && separator != no_separator) continue;
+      Candidate one{first_of(row.again()), titles++};
       for (const WantedColumn& column : wanted) {
-        const bool required = !column.optional || !column.given.empty();
-        if (required && match_column(column, row.fields()).best.empty()) candidate.missing.push_back(&column);
+        if (column.optional && column.given.empty()) continue;
+        const std::vector<std::size_t> matches = match_column(column, row.fields()).best;
+        if (matches.empty()) one.missing.push_back(&column);
+        if (!matches.empty() && column.numeric) one.position = matches[0];
       }
-      if (candidate.aligned && candidate.missing.size() < wanted.size()) candidate.count_fitting_rows(row);
-      if (candidate.aligned && candidate.fitting_rows == 0) continue;
-      if (!best || candidate.rank() < best->rank()) best = candidate;
-      if (candidate.missing.empty()) break;
+      const bool row_names = wanted.size() == 1 && one.missing.empty() && omits_row_names(row, file);
+      if (row.width() == 1 && separator != no_separator && !row_names) continue;
+      if (one.missing.size() < wanted.size()) one.find_data(row_names ? 1 : 0);
+      if (is_aligned(separator) && one.fitting_rows == 0) continue;  // any title has blanks
+      // The headings of several columns are no accident, even above no data.
+      if (wanted.size() > 1 && !is_aligned(separator) && !is_comment(row)) one.data_line = row.line();
+      if (!one.missing.empty()) std::tie(one.data_line, one.fitting_rows) = std::pair(Candidate::none, 0);
+      if (best && one.contradicts(*best)) {
+        reject("{}: lines {} and {} have the heading above different columns; remove one{}", file.name,
+               best->row.line(), row.line(), wanted.size() == 1 ? ", or give a number to --column" : "");
+      }
+      if (!best || one.rank() < best->rank()) best = std::move(one);
     }
   }
   if (!best) reject("{} is empty; a table needs at least its header", file.name);
-  const Rows row = first_of(best->start);
-  if (!best->missing.empty()) reject_missing_column(*best->missing.front(), row, file);
-  return header_at(row, best->title_rows, wanted, file.name);
+  if (!best->missing.empty()) reject_missing_column(*best->missing.front(), best->row, file);
+  return header_at(best->row, best->title_rows, wanted, file);
 }
 
 }  // namespace tally::datasets

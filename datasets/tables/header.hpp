@@ -2,10 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 
 #include "datasets/formats/reject.hpp"
 #include "datasets/tables/column_match.hpp"
 #include "datasets/tables/limits.hpp"
+#include "datasets/tables/row_kinds.hpp"
 
 namespace tally::datasets {
 
@@ -20,24 +22,23 @@ struct Header {
   std::vector<WantedColumn> wanted = {};
   std::vector<std::optional<std::size_t>> positions = {};  // of each wanted column among the fields
   bool is_comment = false;
+
+  bool fits(const Rows& row) const { return has_width(row, used_width); }
 };
 
 // Takes the current row as the header. Throws InputError if a column is ambiguous.
-Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted,
-                 const std::string& file_name);
+Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted, const File& file);
 
-// Finds the first row that has all required columns, with any separator. The file must outlive the result.
-// Throws InputError with the nearest miss.
+// Finds the row that has all required columns, with any separator. The file must outlive the result. Throws
+// InputError with the nearest miss.
 Header find_header(const File& file, const std::vector<WantedColumn>& wanted);
 
 // For messages: joins the first few items with commas.
 template <class Items, class Show = decltype(&excerpt)>
 std::string first_few(const Items& items, Show show = excerpt) {
   constexpr std::size_t limit = 20;
-  std::string list;
-  for (std::size_t i = 0; i < std::min(limit, items.size()); ++i)
-    list += (i == 0 ? "" : ", ") + show(items[i]);
-  return items.size() > limit ? list + ", ..." : list;
+  return fmt::format("{}{}", fmt::join(items | std::views::take(limit) | std::views::transform(show), ", "),
+                     items.size() > limit ? ", ..." : "");
 }
 
 }  // namespace tally::datasets

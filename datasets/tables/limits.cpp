@@ -48,12 +48,4 @@ File load_table_file(SharedReader reader, const Params& params, std::string_view
   return {name, read_to_end(*reader, check)};
 }
 
-void check_cell_lengths(const Rows& row, const std::string& file_name) {
-  for (const std::string_view field : row.fields()) {
-    if (field.size() <= max_cell_bytes) continue;
-    reject("{}, line {}: the cell {} is longer than the limit of {}", file_name, row.line(), excerpt(field),
-           format_bytes(max_cell_bytes));
-  }
-}
-
 }  // namespace tally::datasets

@@ -5,12 +5,9 @@
 #include "datasets/formats/encoding.hpp"
 #include "datasets/formats/plain_number.hpp"
 #include "datasets/tables/formatted_number.hpp"
-#include "datasets/tables/row_kinds.hpp"
 
 namespace tally::datasets {
 namespace {
-
-const char* mark_name(char mark) { return mark == '.' ? "point" : "comma"; }
 
 // Such as 01.2024, or 24.12 in a file with semicolons.
 bool may_be_date(std::string_view cell, char separator) {
@@ -26,81 +23,34 @@ bool may_be_date(std::string_view cell, char separator) {
 
 }  // namespace
 
-std::string two_currencies_message(std::string_view one, std::string_view other) {
-  return fmt::format("the column has both {} and {}; convert them to one currency", printable(one),
-                     printable(other));
+void check_currencies(const Examples& currencies, const Table& table, std::size_t column,
+                      std::string_view advice) {
+  if (currencies.size() < 2) return;
+  reject("{}: the column has both {} and {}; convert them to one currency{}",
+         table.where(currencies[1].second, column), printable(currencies[0].first),
+         printable(currencies[1].first), advice);
 }
 
-void NumberColumn::Evidence::offer(char proven_mark, std::string_view cell, u64 line) {
-  if (proven_mark != 0) (proven_mark == '.' ? point : comma).offer(cell, line);
-}
-
-bool NumberColumn::Evidence::agrees_with(const Evidence& later) const {
-  return !(point && later.comma) && !(comma && later.point) &&
-         (currency.empty() || later.currency.empty() || currency == later.currency);
-}
-
-void NumberColumn::Evidence::append(const Evidence& later) {
-  if (!point) point = later.point;
-  if (!comma) comma = later.comma;
-  if (!ambiguous) ambiguous = later.ambiguous;
-  if (!ambiguous_with_comma) ambiguous_with_comma = later.ambiguous_with_comma;
-  if (currency.empty()) currency = later.currency;
-}
-
-std::string NumberColumn::Evidence::shown() const {
-  const auto show = [](const Example& cell, char mark) {
-    return fmt::format("{} on line {} implies a decimal {}", excerpt(cell.text), cell.line, mark_name(mark));
-  };
-  return point && comma ? show(point, '.') + ", but " + show(comma, ',')
-                        : show(point ? point : comma, mark());
+std::string NumberColumn::Marks::shown() const {
+  Words parts;
+  for (const auto& [cells, name] : {std::pair(point, "point"), std::pair(comma, "comma")}) {
+    if (!cells.empty())
+      parts.push_back(
+          fmt::format("{} on line {} implies a decimal {}", excerpt(cells[0].first), cells[0].second, name));
+  }
+  return fmt::to_string(fmt::join(parts, ", but "));
 }
 
 NumberColumn::NumberColumn(const Table& table, std::size_t column, bool percent)
     : table_(table), column_(column), percent_(percent), parts_(table.chunk_count()) {
-  if (table.has(column)) evidence_.currency = currency_sign_in(table.heading(column));
   if (percent) note(fmt::format("{}: column {} is divided by 100", table.name(), table.label(column)));
-}
-
-void NumberColumn::read_table(Table& table, std::initializer_list<NumberColumn*> columns, char given_mark,
-                              const std::function<void(Chunk&)>& read_rows) {
-  const auto read_chunk = [&](Chunk& chunk) {
-    for (NumberColumn* column : columns) {
-      Part& part = column->parts_[chunk.index()] = Part{column->evidence_};
-      part.values.reserve(chunk.lines());
-    }
-    read_rows(chunk);
-  };
-  table.read(read_chunk, [&](u64 chunk) {
-    for (const NumberColumn* column : columns) {
-      if (!column->evidence_.agrees_with(column->parts_[chunk].evidence)) return false;
-    }
-    for (NumberColumn* column : columns) column->evidence_.append(column->parts_[chunk].evidence);
-    return true;
-  });
-  Evidence all_columns;
-  for (const NumberColumn* column : columns) all_columns.append(column->evidence_);
-  for (NumberColumn* column : columns) column->settle_mark(all_columns, given_mark);
-}
-
-Values NumberColumn::values() && {
-  Values values;
-  for (Part& part : parts_) {
-    const u64 count = part.values.size();
-    for (u64 i = count - std::min(count, part.last_rows.size()); i < count; ++i)
-      values.last_rows.emplace_back(part.last_rows[i % part.last_rows.size()], part.values[i]);
-    values.parts.push_back(std::move(part.values));
-  }
-  auto& last = values.last_rows;
-  last.erase(last.begin(), last.end() - std::min<i64>(std::ssize(last), max_total_rows + 1));
-  return values;
 }
 
 NumberColumn::Added NumberColumn::read(const Chunk& chunk) {
   const std::string_view cell = chunk.cell(column_);
   // The fast path: most cells are plain numbers, which add no evidence.
   const double value =
-      parse_plain_number(cell, chunk.row().first_word(cell), parts_[chunk.index()].evidence.mark());
+      parse_plain_number(cell, chunk.row().first_word(cell), parts_[chunk.index()].marks.mark());
   if (!std::isfinite(value)) return read_formatted(chunk);
   add(chunk, percent_ ? value / 100 : value);
   return percent_ ? Added::percentage : Added::number;
@@ -112,20 +62,15 @@ NumberColumn::Added NumberColumn::read(const Chunk& chunk) {
   const FormattedNumber number = parse_formatted_number(cell);
   if (!number.is_valid()) return Added::nothing;
   Part& part = parts_[chunk.index()];
-  Evidence& evidence = part.evidence;
-  evidence.offer(number.mark(), cell, chunk.line());
-  if (evidence.point && evidence.comma)
-    chunk.refuse(column_, evidence.shown() + "; a column must keep to one");
-  if (evidence.currency.empty()) evidence.currency = number.currency;
-  if (!number.currency.empty() && number.currency != evidence.currency)
-    chunk.refuse(column_, two_currencies_message(evidence.currency, number.currency));
-
+  part.marks.add(number.mark(), cell, chunk.line());
+  if (!number.currency.empty()) part.currencies.add(number.currency, chunk.line());
   const double divisor = percent_ || number.percent ? 100 : 1;
-  const double value = evidence.comma ? *number.with_comma : *number.with_point;
+  const double value = number.with_comma && (part.marks.mark() == ',' || !number.with_point)
+                           ? *number.with_comma
+                           : *number.with_point;
   if (!std::isfinite(value)) return Added::nothing;
-  if (evidence.mark() == 0 && number.with_point != number.with_comma) {
-    evidence.ambiguous.offer(cell, chunk.line());
-    if (contains(cell, ",")) evidence.ambiguous_with_comma.offer(cell, chunk.line());
+  if (part.marks.mark() == 0 && number.mark() == 0 && number.with_point != number.with_comma) {
+    (contains(cell, ",") ? part.open_comma : part.open_point).add(cell, chunk.line());
     part.with_comma.emplace_back(part.values.size(), *number.with_comma / divisor);
   }
   add(chunk, value / divisor);
@@ -134,61 +79,90 @@ NumberColumn::Added NumberColumn::read(const Chunk& chunk) {
 
 void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
   const std::string_view cell = chunk.cell(column_);
-  if (chunk.row().used_width() > 1 && has_only_labels(chunk.row()) && chunk.state().data_rows > 1)
+  if (chunk.row().used_width() > 1 && has_only_labels(chunk.row()) &&
+      chunk.line() > table_.header().body.next_line())
     advice = "; if another table starts here, put an empty row above it";
   chunk.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell),
                                     is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
 
-void NumberColumn::settle_mark(const Evidence& all_columns, char given_mark) {
-  char mark = evidence_.mark();
-  if (mark != 0 && given_mark != 0 && given_mark != mark) {
-    note(fmt::format("{}: --decimal does not apply to column {}, where {}", table_.name(),
-                     table_.label(column_), evidence_.shown()));
+Values NumberColumn::values(char given_mark) && {
+  Part all;
+  const std::string heading = table_.has(column_) ? table_.heading(column_) : "";
+  if (!currency_sign_in(heading).empty()) all.currencies.add(currency_sign_in(heading), table_.header().line);
+  for (const Part& part : parts_) {
+    all.marks.point.append(part.marks.point);
+    all.marks.comma.append(part.marks.comma);
+    for (const auto kind : {&Part::currencies, &Part::open_point, &Part::open_comma})
+      (all.*kind).append(part.*kind);
   }
-  if (mark == 0 && evidence_.ambiguous) mark = infer_mark(all_columns, given_mark);
-  if (mark != ',') return;
+  check_currencies(all.currencies, table_, column_);
+  const char mark = settle_mark(all, given_mark);
+  Values values;
   for (Part& part : parts_) {
-    for (const auto& [index, value] : part.with_comma) part.values[index] = value;
+    for (const auto& [index, value] : part.with_comma)
+      part.values[index] = mark == ',' ? value : part.values[index];
+    const u64 before = values.size();
+    for (u64 i = std::max(part.values.size(), max_footer_rows) - max_footer_rows; i < part.values.size();
+         ++i) {
+      const auto [line, text] = part.last_rows[i % max_footer_rows];
+      values.last_rows.push_back({before + i, part.values[i], line, text});
+      if (values.last_rows.size() > max_footer_rows) values.last_rows.pop_front();
+    }
+    values.parts.push_back(std::move(part.values));
   }
+  return values;
 }
 
-// One --decimal serves several files, so the other numeric columns take priority over it. It takes priority
-// over the unused columns, in which a date or a code can look like a number.
-char NumberColumn::infer_mark(Evidence outside, char given_mark) const {
+// Reads the other numeric columns that are in use, or else the unused ones.
+NumberColumn::Marks NumberColumn::marks_of_others(bool in_use) const {
   const Header& header = table_.header();
-  std::vector<std::size_t> unused;
+  std::vector<std::size_t> others;
   for (std::size_t i = 0; i < header.used_width; ++i) {
-    if (std::ranges::count(header.positions, std::optional(i)) == 0) unused.push_back(i);
+    const std::size_t column =
+        std::ranges::find(header.positions, std::optional(i)) - header.positions.begin();
+    if (column == header.wanted.size() ? !in_use
+                                       : in_use && column != column_ && header.wanted[column].numeric)
+      others.push_back(i);
   }
-  const bool scan = !outside.point && !outside.comma && given_mark == 0 && !unused.empty();
-  for (Chunk all = table_.as_one_chunk(); scan && all.next();) {
-    for (const std::size_t i : unused) {
+  Marks marks;
+  for (Chunk all = table_.as_one_chunk(); !others.empty() && all.next();) {
+    for (const std::size_t i : others) {
       const std::string_view cell = all.row().fields()[i];
-      if (!may_be_date(cell, header.body.separator()))
-        outside.offer(parse_formatted_number(cell).mark(), cell, all.line());
+      if (in_use || !may_be_date(cell, header.body.separator()))
+        marks.add(parse_formatted_number(cell).mark(), cell, all.line());
     }
   }
-  const auto about = [&](const Example& cell) {
-    return table_.where(cell.line, column_) + ": " + excerpt(cell.text);
-  };
-  const Example& ambiguous = evidence_.ambiguous;
-  const Example& with_comma = evidence_.ambiguous_with_comma;
-  if (const char mark = outside.mark(); mark != 0) {
-    note(fmt::format("{} is read with a decimal {}, since {}", about(ambiguous), mark_name(mark),
-                     outside.shown()));
-    return mark;
-  }
-  if (given_mark != 0) return given_mark;
-  constexpr const char* advice = "give the decimal mark with --decimal . or --decimal ,";
-  if (outside.point) reject("{} is ambiguous: {}; {}", about(ambiguous), outside.shown(), advice);
+  return marks;
+}
+
+// One --decimal serves several files, so the columns in use take priority over it. It takes priority over the
+// unused columns, in which a date or a code can look like a number.
+char NumberColumn::settle_mark(const Part& all, char given_mark) const {
+  const Marks& own = all.marks;
+  if (!own.point.empty() && !own.comma.empty())
+    reject("{}: {}; a column must keep to one",
+           table_.where(std::max(own.point[0].second, own.comma[0].second), column_), own.shown());
+  if (own.mark() != 0 && given_mark != 0 && given_mark != own.mark())
+    note(fmt::format("{}: --decimal does not apply to column {}, where {}", table_.name(),
+                     table_.label(column_), own.shown()));
+  const Examples& open = all.open_comma.empty() ? all.open_point : all.open_comma;
+  if (own.mark() != 0 || open.empty()) return own.mark();
+
+  Marks others = marks_of_others(true);
+  if (others.mark() == 0 && given_mark != 0) return given_mark;
+  if (others.mark() == 0) others = marks_of_others(false);
+  const std::string cell = table_.where(open[0].second, column_) + ": " + excerpt(open[0].first);
+  const std::string why = others.shown();
   // Files with semicolons mostly come from places that write a decimal comma.
-  if (with_comma || header.body.separator() == ';') {
-    reject("{} is ambiguous: its {} may mark decimals or thousands; {}",
-           about(with_comma ? with_comma : ambiguous), with_comma ? "comma" : "point", advice);
+  if (others.mark() == 0 &&
+      (!why.empty() || !all.open_comma.empty() || table_.header().body.separator() == ';')) {
+    reject("{} is ambiguous: {}; give the decimal mark with --decimal . or --decimal ,", cell,
+           why.empty() ? "its mark may be for decimals or thousands" : why);
   }
-  note(about(ambiguous) + " is read with a decimal point");
-  return '.';
+  note(fmt::format("{} is read with a decimal {}{}", cell, others.mark() == ',' ? "comma" : "point",
+                   why.empty() ? "" : ", since " + why));
+  return others.mark();
 }
 
 }  // namespace tally::datasets

@@ -11,6 +11,7 @@ namespace tally::datasets {
 inline std::vector<OptionSpec> with_table_options(std::vector<OptionSpec> own) {
   own.push_back(
       {"last-row", "total|data", "Leave out the rows that may be totals, or keep every total as data"});
+  own.push_back({"hash-rows", "comments|data", "What the rows are that start with # and fit the table"});
   own.push_back({"decimal", ".|,", "The decimal mark, where numbers such as 1,234 leave it open"});
   own.push_back(encoding_option());
   return own;
@@ -24,7 +25,7 @@ inline char given_decimal_mark(const Params& params) {
   return mark->front();
 }
 
-// For --first-row and --last-row: true if the option says `kind`, and false if it says "data".
+// For an option such as --last-row: true if the option says `kind`, and false if it says "data".
 inline std::optional<bool> given_row_kind(const Params& params, const std::string& option,
                                           std::string_view kind) {
   const std::string* const given = text_param(params, option);

@@ -2,36 +2,8 @@
 
 #include <cstdlib>
 
-#include "datasets/tables/limits.hpp"
-
 namespace tally::datasets {
 namespace {
-
-struct CellCounts {
-  u64 numbers = 0;
-  u64 years = 0;  // among the numbers
-  u64 dates = 0;
-  u64 texts = 0;
-
-  // A column of numbers may have some text too, such as units or a footer.
-  bool is_text() const { return numbers + dates == 0 || 2 * (numbers + dates) < texts; }
-};
-
-std::vector<CellCounts> columns_below(const Rows& row, u64 lines) {
-  std::vector<CellCounts> columns(row.used_width());
-  u64 bytes = 0;  // bounds the work on very long rows
-  for (Rows rows = row.ahead(); bytes < max_cell_bytes && rows.next() && rows.line() <= row.line() + lines;) {
-    bytes += rows.text().size();
-    if (rows.width() < columns.size() || is_comment(rows)) continue;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const std::string_view cell = rows.fields()[i];
-      if (is_missing(cell)) continue;
-      ++(is_number(cell) ? columns[i].numbers : is_date(cell) ? columns[i].dates : columns[i].texts);
-      if (is_year(cell)) ++columns[i].years;
-    }
-  }
-  return columns;
-}
 
 // Returns the "0.5" of "about 0.5", or else an empty string.
 std::string_view trailing_number(std::string_view cell) {
@@ -40,6 +12,27 @@ std::string_view trailing_number(std::string_view cell) {
 }
 
 }  // namespace
+
+std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines) {
+  std::vector<CellCounts> columns(width);
+  constexpr u64 max_bytes = u64{1} << 20;  // bounds the work on very long rows
+  u64 bytes = 0;
+  for (const u64 end = rows.next_line() + lines; bytes < max_bytes && rows.next() && rows.line() < end;) {
+    bytes += rows.text().size();
+    if (rows.width() < width || is_comment(rows)) continue;
+    if (rows.filled() >= width && has_only_labels(rows) && std::ranges::any_of(columns, &CellCounts::numbers))
+      break;  // another table
+    for (std::size_t i = 0; i < width; ++i) {
+      const std::string_view cell = rows.fields()[i];
+      if (is_missing(cell)) continue;
+      ++(is_number(cell) ? columns[i].numbers : is_date(cell) ? columns[i].dates : columns[i].texts);
+      if (all_digits(cell)) ++columns[i].wholes;
+      if (is_year(cell)) ++columns[i].years;
+      if (contains(cell, " ") && is_number(cell.substr(0, cell.rfind(' ')))) ++columns[i].measurements;
+    }
+  }
+  return columns;
+}
 
 // A row of data may start with # too: "#N/A", "#12", "#ff0000,3".
 bool is_comment(const Rows& row) {
@@ -52,10 +45,11 @@ bool is_comment(const Rows& row) {
 
 RowProfile::RowProfile(const Rows& row, u64 lines_below) {
   int last_year = 0;
-  for (std::size_t i = 0; const CellCounts& below : columns_below(row, lines_below)) {
+  for (std::size_t i = 0; const CellCounts& below : count_cells(row.ahead(), row.used_width(), lines_below)) {
     const std::string_view cell = row.fields()[i++];
     if (is_missing(cell) && !is_label(cell)) continue;
-    if (below.is_text()) {
+    // A column of numbers may have some text too, such as units or a footer.
+    if (2 * (below.numbers + below.dates) < std::max<u64>(below.texts, 1)) {
       ++above_text;
     } else if (is_year(cell) && 2 * below.years < below.numbers) {
       const int year = std::stoi(std::string(cell));

@@ -13,8 +13,26 @@ bool counts_from(u64 next, const auto& cells) {
   return !cells.empty() &&
          std::ranges::all_of(cells, [&](auto& cell) { return cell == std::to_string(next++); });
 }
+// Separated rows may be padded. In aligned columns, a line of prose splits into any number of fields.
+inline bool has_width(const Rows& row, std::size_t width) {
+  return row.width() == width || (row.width() > width && !is_aligned(row.separator()));
+}
+inline bool starts_with_hash(const Rows& row) {
+  return row.text().starts_with('#') && !is_spreadsheet_error(row.fields()[0]);
+}
 bool is_comment(const Rows& row);
 bool is_unit_row(const Rows& row);  // for a row just under a header
+
+// How many cells of each kind a column has. Missing values are not counted.
+struct CellCounts {
+  u64 numbers = 0;
+  u64 wholes = 0;  // among the numbers
+  u64 years = 0;   // likewise
+  u64 dates = 0;
+  u64 texts = 0;
+  u64 measurements = 0;  // such as "1.5 kg"
+};
+std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines);
 
 // Counts a row's cells, except missing values, by how each compares with the column below it.
 struct RowProfile {

@@ -126,12 +126,11 @@ std::string_view Rows::first_filled() const {
 bool Rows::next() {
   if (next_ == end_) return false;
   line_ = next_line_++;
-  doubled_.clear();
+  undoubled_.clear();
   stray_quote_ = false;
   const char* const at = is_aligned(separator_) ? split_at_blanks() : split_at_separators();
   text_ = {next_, at};
   next_ = at == end_ ? at : at + (*at == '\r' && at + 1 != end_ && at[1] == '\n' ? 2 : 1);
-  if (!doubled_.empty()) undouble_quotes();
   return true;
 }
 
@@ -173,21 +172,14 @@ const char* Rows::take_quoted(const char* first, std::size_t index) {
   const char* const stop = skip_blanks(close + 1);
   if (stop != end_ && *stop != separator_ && !is_line_end(*stop)) return nullptr;
 
-  fields_[index] = trim({first, close});
-  if (doubled) doubled_.push_back(index);
+  std::string_view& field = fields_[index] = trim({first, close});
+  if (doubled) {
+    std::string& text = undoubled_.emplace_front();
+    for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) text += field[i];
+    field = text;
+  }
   if (has_line_end) next_line_ += count_line_ends({first, close});
   return stop;
-}
-
-void Rows::undouble_quotes() {
-  if (undoubled_.size() < text_.size()) undoubled_.resize(text_.size());
-  char* out = undoubled_.data();
-  for (const std::size_t index : doubled_) {
-    const std::string_view field = fields_[index];
-    const char* const start = out;
-    for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) *out++ = field[i];
-    fields_[index] = {start, out};
-  }
 }
 
 }  // namespace tally::datasets

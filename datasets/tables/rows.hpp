@@ -1,8 +1,10 @@
 // The CSV tokenizer: splits delimited text into rows of fields.
 #pragma once
 
+#include <forward_list>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "datasets/formats/strings.hpp"
@@ -57,7 +59,7 @@ class Rows {
   u64 first_word(std::string_view part) const {
     const u64 count = std::min(part.size(), sizeof(u64));
     const char* const first = std::to_address(part.begin());
-    if (doubled_.empty() && end_ - first >= 8) return load_word(first) & first_bytes[count];
+    if (undoubled_.empty() && end_ - first >= 8) return load_word(first) & first_bytes[count];
     u64 word = 0;
     part.copy(reinterpret_cast<char*>(&word), count);
     return word;
@@ -71,7 +73,6 @@ class Rows {
   const char* find_end(const char* at, char delimiter) const;
   const char* take_any_field(const char* at, const char* stop, std::size_t index);
   const char* take_quoted(const char* first, std::size_t index);
-  void undouble_quotes();
 
   const char* next_;
   const char* end_;
@@ -83,8 +84,7 @@ class Rows {
   std::size_t width_ = 0;
   u64 filled_ = 0;
   bool stray_quote_ = false;
-  std::vector<std::size_t> doubled_;  // the fields that hold doubled quotes
-  std::vector<char> undoubled_;       // their text, with the quotes undoubled
+  std::forward_list<std::string> undoubled_;  // the text of the fields that had doubled quotes
 };
 
 // Moves a new cursor onto its first row.

@@ -1,90 +1,67 @@
 #include "datasets/tables/sniffer.hpp"
 
 #include <map>
-#include <tuple>
-
-#include "datasets/tables/row_kinds.hpp"
 
 namespace tally::datasets {
 namespace {
 
-// Whether the row shows signs of another separator: a quote that opens after one, or, in aligned columns, a
-// comma that is not within a number.
-bool has_other_separator(const Rows& row) {
-  const auto shows_one = [&](std::string_view field) {
-    if (row.separator() == blanks && contains(field, ",") && !is_number(field)) return true;
-    if (is_aligned(row.separator()) && field.ends_with(',')) return true;
-    const std::string_view before_quote = field.substr(0, field.rfind('"'));
-    return std::ranges::count(field, '"') % 2 == 1 &&
-           (before_quote.ends_with(',') || before_quote.ends_with(';'));
-  };
-  return row.stray_quote() || std::ranges::any_of(row.fields(), shows_one);
+bool has_value(const Rows& row) {
+  const auto is_value = [](std::string_view cell) { return !is_missing(cell) && is_number(cell); };
+  return !is_comment(row) && std::ranges::any_of(row.fields(), is_value);
 }
 
-struct RowSummary {
-  Rows start;  // its next row is the one summarized
-  std::size_t width;
-  std::size_t used_width;
-  u64 filled;
-  bool after_break;  // the row above is empty or a comment
-  bool comment;
-  bool starts_with_label;
-  u64 numbers = 0;
-  std::size_t numbers_end = 0;  // one past the last field with a number
+// Whether the row shows signs of another separator, or of none: a quote that opens within a field, a comma
+// between aligned columns, or a blank in "5 €".
+bool is_split_wrongly(const Rows& row) {
+  const bool aligned = is_aligned(row.separator());
+  const auto shows_it = [&](std::string_view field) {
+    const bool has_comma = row.separator() == blanks && contains(field, ",") && !is_number(field);
+    return has_comma || (aligned && field.ends_with(',')) || contains(field, ",\"") || contains(field, ";\"");
+  };
+  return row.stray_quote() || std::ranges::any_of(row.fields(), shows_it) ||
+         (row.width() == 1 && row.separator() != no_separator) ||
+         (aligned && is_number(trim(row.text())) && std::ranges::count_if(row.fields(), is_number) == 1);
+}
 
-  Rows row() const { return first_of(start); }
-  u64 line() const { return start.next_line(); }
-  std::string shown() const { return fmt::format("line {}: {}", line(), excerpt(row().text())); }
-};
+std::string shown(const Rows& row) { return fmt::format("line {}: {}", row.line(), excerpt(row.text())); }
 
-// The first non-empty rows of a file, split at one separator.
+// The first rows of a file that are not empty, split at one separator.
 struct Trial {
   char separator;
-  std::vector<RowSummary> rows = {};
+  std::vector<Rows> rows = {};
   std::size_t width = 1;  // the most common one among rows with a number
   u64 value_rows = 0;     // how many have that width and a number
   std::size_t first = 0;  // the index of the first of those
 
   Trial(const File& file, char split_at) : separator(split_at) {
     std::map<std::size_t, u64> rows_of_width;
-    bool after_break = false;
     u64 bytes = 0;  // bounds the work on very long rows
     for (Rows row(file.text(), separator);
-         rows.size() <= max_title_rows + 100 && bytes < max_line_bytes && row.next();) {
-      const Rows::Fields fields = row.fields();
+         rows.size() <= max_title_rows + 100 && bytes < max_line_bytes / 4 && row.next();) {
       const bool quoted_empty_cell = separator == no_separator && row.text().ends_with('"');
-      if (row.filled() == 0 && !quoted_empty_cell) {
-        after_break = true;
-        continue;
-      }
-      RowSummary summary{row.again(), row.width(),     row.used_width(),   row.filled(),
-                         after_break, is_comment(row), is_label(fields[0])};
-      for (std::size_t i = 0; i < fields.size() && !summary.comment; ++i) {
-        if (is_missing(fields[i]) || !is_number(fields[i])) continue;
-        ++summary.numbers;
-        summary.numbers_end = i + 1;
-      }
-      if (summary.numbers != 0 && (row.width() > 1 || separator == no_separator) && !has_other_separator(row))
-        ++rows_of_width[row.width()];
-      after_break = summary.comment || row.filled() == 0;
+      if (row.filled() == 0 && !quoted_empty_cell) continue;
+      if (has_value(row) && !is_split_wrongly(row)) ++rows_of_width[row.width()];
       bytes += row.text().size();
-      rows.push_back(std::move(summary));
+      rows.push_back(first_of(row.again()));
     }
     for (const auto& [each_width, count] : rows_of_width) {  // a tie goes to the wider
       if (count >= value_rows) std::tie(width, value_rows) = std::pair(each_width, count);
     }
-    while (value_rows != 0 && !has_values(rows[first])) ++first;
+    while (value_rows != 0 && !fits(rows[first])) ++first;
   }
 
-  bool has_values(const RowSummary& row) const { return row.numbers != 0 && row.width == width; }
+  bool fits(const Rows& row) const { return row.width() == width && has_value(row); }
+  bool follows_gap(std::size_t i) const {
+    return i != 0 && i < rows.size() && rows[i].line() > rows[i - 1].next_line();
+  }
 
-  // Judges by the row above the first number. With one column a title has the right width too, but a break
-  // follows it, or it is a comment of several words.
+  // Judges by the row above the first number. With one column a title has the right width too, but an empty
+  // row follows it, or it is a comment of several words.
   bool has_header() const {
-    if (first == 0 || rows[first - 1].width != width) return false;
+    if (first == 0 || rows[first - 1].width() != width) return false;
     if (width > 1) return true;
-    if (rows[first - 1].comment) return words_of(rows[first - 1].row().text()).size() == 1;
-    return !rows[first].after_break || rows[std::min(first + 1, rows.size() - 1)].after_break;
+    if (is_comment(rows[first - 1])) return words_of(rows[first - 1].text()).size() == 1;
+    return !follows_gap(first) || follows_gap(first + 1);
   }
 };
 
@@ -93,165 +70,129 @@ bool is_pandas_header(const Rows& row) {
   return row.fields()[0].empty() && counts_from(0, row.fields().subspan(1));
 }
 
-bool is_header(const RowSummary& summary) {
-  const Rows row = summary.row();
-  return RowProfile(row).is_header() || is_pandas_header(row);
-}
-
-// Such as "Oslo,NA" or "2024-01-01,".
-bool is_data_without_numbers(const RowSummary& summary) {
-  const Rows row = summary.row();
+// Whether it may be a title or a header, unlike "Oslo,NA" or "2024-01-01,".
+bool is_words(const Rows& row) {
   const RowProfile profile(row);
+  if (has_value(row)) return profile.is_header() || is_pandas_header(row);
   const auto says_missing = [](std::string_view cell) { return !cell.empty() && is_missing(cell); };
-  return profile.mismatches() == 0 &&
-         (profile.matches != 0 || std::ranges::any_of(row.fields(), says_missing));
-}
-
-using RowIterator = std::vector<RowSummary>::const_iterator;
-
-// Finds the first row that resembles those below it. Rows such as "Latitude,45.3" above a longer table count
-// as titles.
-RowIterator find_first_data_row(const Trial& trial) {
-  const auto may_be_data = [&](const RowSummary& row) { return trial.has_values(row) && !is_header(row); };
-  const auto is_data = [&](const RowSummary& row) {
-    if (!may_be_data(row)) return false;
-    const RowProfile profile(row.row());
-    return profile.matches + profile.years > profile.labels + profile.others;
-  };
-  const auto end = trial.rows.end();
-  const auto data = std::ranges::find_if(trial.rows, is_data);
-  if (data == end) return std::ranges::find_if(trial.rows, may_be_data);  // a lone row resembles none
-  const auto next_table = std::find_if(data, end, [](const RowSummary& row) {
-    return row.numbers == 0 || (!row.starts_with_label && row.filled > 1);
-  });
-  const bool titles = next_table != end && !trial.has_header() && data->starts_with_label &&
-                      next_table->after_break && next_table - data < end - next_table - 1 &&
-                      is_header(*next_table);
-  return titles ? std::min(std::find_if(next_table, end, is_data), end - 1) : data;
+  return is_comment(row) || profile.mismatches() != 0 ||
+         (row.filled() != 0 && profile.matches == 0 && std::ranges::none_of(row.fields(), says_missing));
 }
 
 // Rows above the header are dropped, so it is safer to pick too early a row than too late a one. The header
-// is the first of the fullest rows of text, unless a later one follows a break or a title. Returns `data` if
-// there is none.
-RowIterator find_header_row(const Trial& trial, RowIterator data) {
+// is the fullest row of words above the data: of equal ones the first, unless something stands between them.
+std::size_t find_header_row(const Trial& trial, std::size_t data) {
+  const Rows::Fields cells = trial.rows[data].fields();
+  const std::size_t numbers_end = cells.rend() - std::find_if(cells.rbegin(), cells.rend(), is_number);
   u64 used_width = 0;
-  for (auto row = data; row != trial.rows.end(); ++row)
-    used_width = std::max<u64>(used_width, trial.has_values(*row) ? row->used_width : 0);
-  const auto fullness = [&](const RowSummary& row) {
-    return std::pair(std::min(row.filled, used_width), row.used_width <= trial.width);
-  };
-  auto best = data;
-  for (auto row = trial.rows.begin(); row != data; ++row) {
-    const bool covers_data = row->used_width >= data->numbers_end && row->width >= data->used_width;
-    if (is_aligned(trial.separator) ? row->width != trial.width : !covers_data) continue;
-    if (best != data) {
-      const bool wins_ties = row->after_break || (row[-1].filled == 1 && row->filled > 1);
-      if (wins_ties ? fullness(*row) < fullness(*best) : fullness(*row) <= fullness(*best)) continue;
-    }
-    if (row->numbers != 0 ? is_header(*row)
-                          : row->comment || (row->filled != 0 && !is_data_without_numbers(*row)))
-      best = row;
+  for (const Rows& row : trial.rows)
+    used_width = std::max<u64>(used_width, trial.fits(row) ? row.used_width() : 0);
+  const auto fullness = [&](std::size_t i) { return std::min(trial.rows[i].filled(), used_width); };
+  std::size_t header = data;
+  bool parted = false;
+  for (std::size_t i = 0; i < data; ++i) {
+    const Rows& row = trial.rows[i];
+    const bool covers = has_width(row, trial.rows[data].used_width()) && row.used_width() >= numbers_end;
+    const bool may_head = covers && is_words(row);
+    parted |= trial.follows_gap(i) || !covers || (i != 0 && is_comment(trial.rows[i - 1]));
+    if (may_head && (header == data || fullness(i) + (parted ? 1 : 0) > fullness(header)))
+      std::tie(header, parted) = std::pair(i, false);
   }
-  return best;
+  return header;
 }
 
-Layout layout_of(const Trial& trial) {
-  const auto begin = trial.rows.begin();
-  const auto data = find_first_data_row(trial);
-  if (data == trial.rows.end()) {
+// One row such as "Latitude,45.3", set apart from the header of a longer table, is a title.
+bool is_setting(const Trial& trial, std::size_t i) {
+  const std::vector<Rows>& rows = trial.rows;
+  return i + 3 < rows.size() && is_label(rows[i].fields()[0]) && trial.follows_gap(i + 1) &&
+         RowProfile(rows[i + 1]).is_header() && trial.fits(rows[i + 3]) &&
+         (i == 0 || rows[i - 1].text() != rows[i + 1].text());
+}
+
+Layout layout_of(const Trial& trial, const File& file) {
+  const std::vector<Rows>& rows = trial.rows;
+  const auto may_be_data = [&](const Rows& row) { return trial.fits(row) && !is_words(row); };
+  auto data = std::ranges::find_if(rows, [&](const Rows& row) {
+    const RowProfile profile(row);
+    return may_be_data(row) && !is_setting(trial, &row - rows.data()) &&
+           profile.matches + profile.years > profile.labels + profile.others;
+  });
+  if (data == rows.end()) data = std::ranges::find_if(rows, may_be_data);  // a lone row resembles none
+  if (data == rows.end()) {
     // Take the widest row, and leave it to the reader to report whatever is wrong below it.
-    const auto widest = std::ranges::max_element(
-        trial.rows, {}, [](const RowSummary& row) { return std::pair(!row.comment, row.width); });
-    return {widest->row(), widest->starts_with_label || widest->width > 1, static_cast<u64>(widest - begin),
-            widest->width};
+    const auto top = std::ranges::max_element(
+        rows, {}, [](const Rows& row) { return std::pair(!is_comment(row), row.width()); });
+    return {first_of(top->again()), is_label(top->fields()[0]) || top->width() > 1,
+            static_cast<u64>(top - rows.begin()), top->width()};
   }
-  const auto is_title = [&](const RowSummary& row) {
-    if (row.comment || !row.starts_with_label) return row.comment;
-    return row.width == trial.width ? row.numbers == 0 && !is_data_without_numbers(row)
-                                    : row.numbers == 0 || data->after_break;
+  auto top = rows.begin() + static_cast<i64>(find_header_row(trial, data - rows.begin()));
+  const bool has_header = top != data;
+  for (auto row = rows.begin(); has_header && top - row > 2; ++row) {
+    const auto fits = [&](const Rows& next) { return has_value(next) && next.width() == row->width(); };
+    if (!has_value(*row) && (!is_comment(*row) || !is_label(row[1].fields()[0])) && fits(row[1]) &&
+        fits(row[2]))
+      reject("{}, {} heads one table, and another follows; give a heading to --column", file.name,
+             shown(*row));
+  }
+  const auto is_title = [&](const Rows& row) {
+    if (is_comment(row) || !is_label(row.fields()[0])) return is_comment(row);
+    return row.width() == trial.width ? is_words(row)
+                                      : !has_value(row) || trial.follows_gap(data - rows.begin());
   };
-  const auto header = find_header_row(trial, data);
-  const auto first = header != data ? header : std::find_if_not(begin, data, is_title);
-  Layout layout{first->row(), header != data, static_cast<u64>(first - begin), trial.width, data->line()};
-  for (auto row = begin; layout.has_header && header - row > 2; ++row) {
-    const auto fits = [&](const RowSummary& next) { return next.numbers != 0 && next.width == row->width; };
-    if (row->numbers == 0 && (!row->comment || !row[1].starts_with_label) && fits(row[1]) && fits(row[2]))
-      layout.ambiguity = row->shown() + " heads one table, and another follows; give a heading to --column";
-  }
-  return layout;
+  if (!has_header) top = std::find_if_not(rows.begin(), data, is_title);
+  return {first_of(top->again()), has_header, static_cast<u64>(top - rows.begin()), trial.width};
 }
 
-// Whether commas or blanks separate columns, as in `split`, or lie within numbers, as in `joined`.
-bool prefers_split(const Trial& split, const Trial& joined, Hints hints, std::string& ambiguity) {
-  if (split.value_rows == 0) return false;
-  if (joined.value_rows == 0 || (joined.width == 1 && hints.column_number > 1)) return true;
-  const bool commas = split.separator == ',';
-  const RowSummary& row = split.rows[split.first];
-  const RowSummary& other = joined.rows[joined.first];
-  if (commas && split.has_header() && row.line() <= other.line() && 2 * split.value_rows >= joined.value_rows)
-    return true;
-  if (split.value_rows != joined.value_rows) return split.value_rows > joined.value_rows;
-  if (row.line() != other.line() || (!commas && row.numbers == 1)) return false;
-  if (split.has_header() || is_pandas_header(row.row())) return true;
+// Whether `later` reads the file better than `earlier`, whose separator is the less likely to lie in a cell.
+bool reads_better(const Trial& later, const Trial& earlier, Hints hints, const File& file) {
+  const bool more_rows = later.value_rows > earlier.value_rows;
+  const Rows& row = earlier.rows[earlier.first];
+  if (later.value_rows < earlier.value_rows || is_pandas_header(row)) return false;
+  if (earlier.has_header())
+    return more_rows && later.has_header() && earlier.separator != ',' && earlier.separator != ';';
+  if (earlier.separator == '\t' || earlier.separator == ';') {
+    if (!later.has_header() || later.width == 1 || is_aligned(later.separator) ||
+        later.follows_gap(later.first) || hints.decimal_mark == ',')
+      return false;
+    reject(
+        "{}, {} may be the header, or a title above rows with another separator; give one of its headings to "
+        "--column, or remove the title",
+        file.name, shown(later.rows[later.first - 1]));
+  }
+  // Commas and blanks may lie within numbers.
+  const bool commas = earlier.separator == ',';
+  if (later.width == 1 && hints.column_number > 1) return false;
   // One heading above "1 200" is weak evidence: it could be a title, and aligned columns are more common.
-  if (hints.decimal_mark != 0 || (joined.has_header() && (commas || hints.column_number != 0))) return false;
-  if (hints.column_number != 0 && other.numbers == 1) return true;
-  ambiguity = fmt::format(
-      "{} may be split at its {} or not; give the decimal mark with --decimal, or choose a column with "
+  if (more_rows || hints.decimal_mark != 0 || (later.has_header() && (commas || hints.column_number != 0)))
+    return true;
+  if (hints.column_number != 0 && later.width == 1) return false;
+  reject(
+      "{}, {} may be split at its {} or not; give the decimal mark with --decimal, or choose a column with "
       "--column 1 to {}",
-      row.shown(), commas ? "commas" : "spaces", split.width);
-  return true;
+      file.name, shown(row), commas ? "commas" : "spaces", earlier.width);
 }
 
 }  // namespace
 
 Layout sniff_layout(const File& file, Hints hints) {
-  const Trial tabs(file, '\t');
-  const Trial semicolons(file, ';');
-  const Trial commas(file, ',');
-  const Trial spaces(file, blanks);
-  const Trial wide(file, wide_blanks);
-  const Trial lines(file, no_separator);
-  if (lines.rows.empty()) return {first_of({file.text(), no_separator})};
+  const auto score = [](const Trial& trial) { return std::pair(trial.value_rows, trial.has_header()); };
+  std::vector<Trial> trials;
+  for (const char separator : {'\t', ';', ',', blanks, wide_blanks, no_separator})
+    trials.emplace_back(file, separator);
+  trials.erase(trials.end() - (score(trials[4]) > score(trials[3]) ? 3 : 2));
+  if (trials.back().rows.empty()) return {first_of({file.text(), no_separator})};
 
-  // In a tie, single spaces lie within cells, unless a column number was given: that counts as awk does.
-  const auto score = [&](const Trial& trial) {
-    return std::tuple(trial.value_rows, trial.has_header(),
-                      trial.value_rows == 0 ? 0 : trial.rows[trial.first].numbers,
-                      (trial.separator == blanks) == (hints.column_number != 0));
-  };
-  const Trial& aligned = score(wide) > score(spaces) ? wide : spaces;
-  const u64 most_rows = std::max(
-      {tabs.value_rows, semicolons.value_rows, commas.value_rows, aligned.value_rows, lines.value_rows});
-  if (most_rows == 0) {
-    return layout_of(*std::ranges::max({&lines, &tabs, &semicolons, &commas}, {}, [](const Trial* trial) {
-      return trial->rows.empty() ? 0 : trial->rows[trial->rows.size() / 2].width;
-    }));
+  const u64 most_rows = std::ranges::max_element(trials, {}, &Trial::value_rows)->value_rows;
+  const Trial* chosen = nullptr;
+  for (const Trial& trial : trials) {
+    // With no numbers at all, only the message is at stake, and any separator that splits a row will do.
+    const bool plausible = most_rows != 0 ? 2 * trial.value_rows >= most_rows
+                                          : !is_aligned(trial.separator) && !trial.rows.empty() &&
+                                                trial.rows[trial.rows.size() / 2].width() > 1;
+    if (plausible && (chosen == nullptr || (most_rows != 0 && reads_better(trial, *chosen, hints, file))))
+      chosen = &trial;
   }
-
-  // Commas and blanks come last, since they also occur within the cells of tables with another separator.
-  std::string ambiguity;
-  const auto is_plausible = [&](const Trial& trial) { return 2 * trial.value_rows >= most_rows; };
-  const bool tabs_align = aligned.has_header() && aligned.value_rows > tabs.value_rows;
-  const Trial& spaced = prefers_split(aligned, lines, hints, ambiguity) ? aligned : lines;
-  const Trial& chosen = is_plausible(tabs) && !tabs_align                 ? tabs
-                        : is_plausible(semicolons)                        ? semicolons
-                        : prefers_split(commas, spaced, hints, ambiguity) ? commas
-                                                                          : spaced;
-  const bool unsure =
-      (&chosen == &tabs || &chosen == &semicolons) && !chosen.has_header() && hints.decimal_mark != ',';
-  for (const Trial* other : {&semicolons, &commas}) {
-    if (unsure && other->has_header() && other->value_rows >= chosen.value_rows &&
-        !other->rows[other->first].after_break) {
-      ambiguity =
-          other->rows[other->first - 1].shown() +
-          " may be the header, or a title above rows with another separator; give one of its headings to "
-          "--column, or remove the title";
-    }
-  }
-  Layout layout = layout_of(chosen);
-  if (!ambiguity.empty()) layout.ambiguity = ambiguity;
-  return layout;
+  return layout_of(chosen == nullptr ? trials.back() : *chosen, file);
 }
 
 }  // namespace tally::datasets

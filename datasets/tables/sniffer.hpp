@@ -9,9 +9,7 @@ struct Layout {
   Rows first;  // on the header, or else on the first row of data
   bool has_header = false;
   u64 title_rows = 0;
-  std::size_t width = 1;       // the most common one among rows with a number
-  u64 data_line = 0;           // of the first row of data
-  std::string ambiguity = {};  // if there is a second reading: a message that starts with a line number
+  std::size_t width = 1;  // the most common one among rows with a number
 };
 
 // The options that settle whether lines such as "1,5" and "1 200" hold one number or two.
@@ -20,7 +18,7 @@ struct Hints {
   char decimal_mark = 0;
 };
 
-// The file must outlive the result.
+// The file must outlive the result. Throws InputError if it could be read in two ways.
 Layout sniff_layout(const File& file, Hints hints);
 
 }  // namespace tally::datasets

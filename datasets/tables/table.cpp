@@ -2,19 +2,20 @@
 
 #include <numeric>
 
-#include "datasets/tables/row_kinds.hpp"
+#include "datasets/tables/options.hpp"
 #include "harness/api/parallel.hpp"
 
 namespace tally::datasets {
 namespace {
 
+using enum ScanState::Kind;
+
 // Each chunk ends after a line that is not empty, as a speculative read assumes.
 std::vector<const char*> chunk_boundaries(std::string_view text, u64 chunk_bytes) {
   std::vector<const char*> boundaries = {text.data()};
-  // The first chunk is short, since the others wait for it.
-  for (u64 bytes = chunk_bytes / 16; boundaries.size() == 1 || !text.empty(); bytes = chunk_bytes) {
+  while (boundaries.size() == 1 || !text.empty()) {
     const auto* const line =
-        std::find_if_not(text.begin() + std::min(bytes, text.size()), text.end(), is_line_end);
+        std::find_if_not(text.begin() + std::min(chunk_bytes, text.size()), text.end(), is_line_end);
     text = {std::find_if(line, text.end(), is_line_end), text.end()};
     take_prefix(text, "\r");
     take_prefix(text, "\n");
@@ -31,38 +32,20 @@ std::size_t width_of_first_row(const Header& header, std::size_t key) {
   return header.fields.size();
 }
 
-bool starts_with_number(std::string_view cell) { return is_digit(cell.front()) || is_number(cell); }
-
-// Whether most of the first rows start with a number or a date.
-bool has_numeric_first_column(const Header& header) {
-  i64 majority = 0;
-  for (Rows row = header.body.ahead(); row.next() && row.line() < header.body.next_line() + max_title_rows;) {
-    const std::string_view first = row.fields()[0];
-    if (!is_missing(first) && !is_comment(row)) majority += starts_with_number(first) ? 1 : -1;
-  }
-  return majority > 0;
-}
-
 }  // namespace
 
 std::string counted(u64 count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-Table::Table(const File& file, Header header, u64 chunk_bytes)
+Table::Table(const File& file, Header header, const Params& params, u64 chunk_bytes)
     : name_(file.name),
       header_(std::move(header)),
+      hash_rows_are_comments_(given_row_kind(params, "hash-rows", "comments")),
       key_(*header_.positions[std::ranges::find_if(header_.wanted, &WantedColumn::numeric) -
                               header_.wanted.begin()]),
       usual_width_(width_of_first_row(header_, key_)),
-      has_numeric_first_column_(has_numeric_first_column(header_)),
       boundaries_(chunk_boundaries(header_.body.rest(), chunk_bytes)) {}
-
-bool Table::is_commented_out(const Rows& row) const {
-  const std::string_view first = row.fields()[0];
-  return has_numeric_first_column_ && first.starts_with('#') && !is_missing(first) &&
-         starts_with_number(first.substr(first.find_first_not_of('#'))) && !has_known_name(row);
-}
 
 bool Table::has_known_name(const Rows& row) const {
   if (!is_known_) return false;
@@ -73,48 +56,47 @@ bool Table::has_known_name(const Rows& row) const {
   });
 }
 
-void Table::read(const std::function<void(Chunk&)>& read_rows, const std::function<bool(u64)>& try_merge) {
+void Table::read(const std::function<void(Chunk&)>& read_rows) {
   std::vector<u64> lines(boundaries_.size(), header_.body.next_line());  // the line of each boundary
   parallel_for(chunk_count(), 1,
                [&](u64 i, u64) { lines[i + 1] = count_line_ends({boundaries_[i], boundaries_[i + 1]}); });
   std::partial_sum(lines.begin(), lines.end(), lines.begin());
-  const auto read_chunk = [&](u64 i, Rows rows, const ScanState* before) {
-    Chunk chunk(*this, i, std::move(rows), boundaries_[i + 1], lines[i + 1] - lines[i], before);
-    read_rows(chunk);
-    return chunk;
-  };
+  std::vector<std::optional<Chunk>> chunks(chunk_count());
   Rows rows = header_.body.ahead();
-  const auto read_in_order = [&](u64 i) {
-    const Chunk chunk = read_chunk(i, rows, &state_);
-    state_ = chunk.state();
-    rows = chunk.row().ahead();
-    try_merge(i);  // cannot fail, since the chunk was read with all that is known
+  const auto read_chunk = [&](u64 i, bool speculative) {
+    Chunk chunk(*this, i,
+                speculative ? Rows({boundaries_[i], boundaries_.back()}, rows.separator(), lines[i]) : rows,
+                boundaries_[i + 1]);
+    chunk.lines_ = lines[i + 1] - lines[i];
+    chunk.speculative_ = speculative;
+    if (!speculative) chunk.state_ = {.after_break = state_.after_break, .ended = state_.ended};
+    read_rows(chunk);
+    chunks[i].emplace(std::move(chunk));
   };
-
-  read_in_order(0);  // most errors, and the decimal marks, show up here
-  std::vector<std::optional<Chunk>> guesses(chunk_count());
-  parallel_for(chunk_count() - 1, 1, [&](u64, u64 i) {
+  parallel_for(chunk_count(), 1, [&](u64 i, u64) {
     try {
-      guesses[i].emplace(
-          read_chunk(i, {{boundaries_[i], boundaries_.back()}, rows.separator(), lines[i]}, nullptr));
+      read_chunk(i, true);
     } catch (const InputError&) {
-      guesses[i].reset();  // a real error is thrown again when the chunk is read in order
+      chunks[i].reset();  // a real error is thrown again when the chunk is read in order
     }
   });
-  for (u64 i = 1; i < chunk_count(); ++i) {
-    if (guesses[i] && guesses[i]->follows(state_, rows) && try_merge(i)) {
-      state_.append(guesses[i]->state());
-      rows = guesses[i]->row().ahead();
-    } else {
-      read_in_order(i);
-    }
+  for (u64 i = 0; i < chunk_count(); ++i) {
+    if (!chunks[i] || state_.after_break || rows.rest().data() != boundaries_[i]) read_chunk(i, false);
+    const ScanState& later = chunks[i]->state_;
+    for (u64 kind = 0; kind < kinds; ++kind)
+      state_.counts[kind].add(later.counts[kind].first_line, later.counts[kind].rows);
+    state_ = {state_.counts, later.after_break, later.ended};
+    rows = chunks[i]->row().ahead();
+  }
+  if (!hash_rows_are_comments_ && count(hash_data).rows != 0 && count(hash_data).rows != count(data).rows) {
+    reject(
+        "{}, line {}: the row starts with #, but fits the table; add --hash-rows comments or --hash-rows "
+        "data",
+        name_, count(hash_data).first_line);
   }
 }
 
-Chunk Table::as_one_chunk() const {
-  const ScanState top;
-  return {*this, 0, header_.body, boundaries_.back(), 0, &top};
-}
+Chunk Table::as_one_chunk() const { return {*this, 0, header_.body, boundaries_.back()}; }
 
 std::string Table::heading_and_units(std::size_t column) const {
   return has(column) ? heading(column) + header_.units[*header_.positions[column]] : "";
@@ -144,14 +126,14 @@ void Table::report(const std::vector<std::pair<u64, std::string_view>>& unused) 
   add(header_.title_rows, "title row");
   if (!header_.unit_rows.empty())
     add(header_.unit_rows.size(), "row", "of units from " + excerpt(header_.unit_rows.front()));
-  add(state_.empty_rows, "empty row");
-  add(state_.repeated_header_rows, "repeated header row");
-  add(state_.ignored_rows, "row",
-      fmt::format("of notes or other tables from line {}", state_.first_ignored_line));
-  u64 used = state_.data_rows;
-  for (const auto& [count, reason] : unused) {
-    add(count, "row", reason);
-    used -= count;
+  add(count(empty).rows, "empty row");
+  add(count(repeated_header).rows, "repeated header row");
+  add(count(notes).rows, "row",
+      fmt::format("of notes or other tables from line {}", count(notes).first_line));
+  u64 used = count(data).rows;
+  for (const auto& [rows, reason] : unused) {
+    add(rows, "row", reason);
+    used -= rows;
   }
   if (left_out.empty()) left_out.emplace_back("no rows");
   note(fmt::format("{}: {}; read {}, and left out {}", name(), fmt::join(columns, ", "), counted(used, "row"),

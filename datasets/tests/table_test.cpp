@@ -57,14 +57,16 @@ std::string outcome(const std::string& text, u64 chunk_bytes) {
   const Header header = find_header(file, {{.contents = "names", .given = "name"},
                                            {.contents = "as", .given = "a", .numeric = true},
                                            {.contents = "bs", .given = "b", .numeric = true}});
-  Table table(file, header, chunk_bytes);
+  Table table(file, header, {{"hash-rows", "data"}}, chunk_bytes);
   NumberColumn a(table, 1, false);
   NumberColumn b(table, 2, false);
   std::vector<std::string> names(table.chunk_count());
   std::string all;
   testing::internal::CaptureStderr();
   try {
-    NumberColumn::read_table(table, {&a, &b}, 0, [&](Chunk& chunk) {
+    table.read([&](Chunk& chunk) {
+      a.start(chunk);
+      b.start(chunk);
       names[chunk.index()].clear();
       while (chunk.next()) {
         names[chunk.index()] += fmt::format("{}:{}|", chunk.line(), chunk.cell(0));
@@ -75,8 +77,8 @@ std::string outcome(const std::string& text, u64 chunk_bytes) {
     table.report();
     for (const std::string& part : names) all += part;
     for (NumberColumn* column : {&a, &b}) {
-      const Values values = std::move(*column).values();
-      if (!values.last_rows.empty()) all += values.last_rows.back().first.text;
+      const Values values = std::move(*column).values(0);
+      if (!values.last_rows.empty()) all += values.last_rows.back().text;
       for (const std::vector<double>& part : values.parts) {
         for (const double value : part) all += fmt::format("{} ", value);
       }

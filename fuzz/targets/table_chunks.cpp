@@ -11,17 +11,19 @@ std::string outcome(std::string_view text, u64 chunk_bytes) {
     const datasets::File file = datasets::load_table_file(std::make_shared<Trickle>(text, text.size()), {});
     const datasets::Header header = datasets::find_header(
         file, {{.contents = "names", .given = "a"}, {.contents = "numbers", .given = "b", .numeric = true}});
-    datasets::Table table(file, header, chunk_bytes);
+    datasets::Table table(file, header, {}, chunk_bytes);
     std::vector<std::string> parts(table.chunk_count());
     const auto read_rows = [&](datasets::Chunk& chunk) {
       std::string& part = parts[chunk.index()];
       for (part.clear(); chunk.next();)
         part += std::to_string(chunk.line()) + json_string(chunk.cell(0)) + json_string(chunk.cell(1));
     };
-    table.read(read_rows, [](u64) { return true; });
-    const datasets::ScanState& state = table.state();
-    std::string all = fmt::format("{} {} {} {} {}", fmt::join(parts, ""), state.empty_rows,
-                                  state.ignored_rows, state.first_ignored_line, state.other_table_rows);
+    table.read(read_rows);
+    std::string all = fmt::to_string(fmt::join(parts, ""));
+    for (u8 kind = 0; kind < datasets::ScanState::kinds; ++kind) {
+      const auto [rows, first_line] = table.count(static_cast<datasets::ScanState::Kind>(kind));
+      all += fmt::format(" {} {}", rows, first_line);
+    }
     table.report();
     return all;
   } catch (const InputError& error) {

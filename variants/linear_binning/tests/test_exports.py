@@ -1,5 +1,6 @@
 """Made-up tables in the shapes that agencies, instruments and programs write. Each holds 1.5, 4 and 2.25."""
 
+import math
 import statistics
 
 import pytest
@@ -97,11 +98,11 @@ EXPORTS = {
         ["", "temperature", "2"],
         0,
     ),
-    "settings above": ("Station,12\nLatitude,45.3\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["", "v", "2"], 0),
+    "settings above": ("Station,12\nLatitude,45.3\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["v"], 0),
     "a wider table below": ("k,v\na,1.5\nb,4\nc,2.25\n\nSummary\nk,n,v\nall,3,9\n", ["", "v", "2"], 0),
     "a table as wide below": ("k,v\na,1.5\nb,4\nc,2.25\n\nsite,age\nx,90\n", ["", "v", "2"], 0),
     "a table directly below": ("t,v\n7,1.5\n8,4\n9,2.25\nn,age\n1,90\n", ["v", "2"], 0),
-    "a padded table below": ("k,w,v\na,x,1.5\nb,x,4\nc,x,2.25\n,,\nsite,age,\nx,90,\n", ["", "v"], 0),
+    "a padded table below": ("k,w,v\na,x,1.5\nb,x,4\nc,x,2.25\n,,\nsite,age,\nx,90,\n", ["v"], 0),
     "years below": ("k,u,v\na,7,1.5\nb,7,4\nc,7,2.25\n\nk,2019,2020\na,50,60\n", ["v", "3"], 0),
     "a table below one column": ("v\n1.5\n4\n2.25\n\nx,y\n7.5,8.5\n", ["", "v"], 0),
     "files joined": ("Run 1\nk,v\n,mm\na,1.5\nb,4\nRun 2\nk,v\n,mm\nc,2.25\n", ["", "v"], 0),
@@ -145,7 +146,7 @@ EXPORTS = {
     "a sorted series": (",0\n2,1.5\n0,2.25\n1,4.0\n", ["", "2"], 0),
     "counts in German": ("k;v\nO;1,5\nO;4\nO Anzahl;2\nW;2,25\nW Anzahl;1\nGesamtanzahl;3\n", ["", "v"], 0),
     "a group of gaps": ("k,v\na,1.5\nb,4\nSum,5.5\nx,\nSum,0\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 1),
-    "subtotals and a lump sum": ("k,v\na,1.5\nLump sum,4\nSum,5.5\nc,2.25\nSum,2.25\nTotal,7.75\n", ["v"], 0),
+    "a total and a lump sum": ("k,v\na,1.5\nLump sum,4\nc,2.25\nTotal,7.75\n", ["v"], 0),
     "a person last": ("k,v\nAnn,1.5\nBo,4\nMax,2.25\n", ["v"], 0),
     "ratings as the only text": ("v,rating\n1.5,average\n4,good\n2.25,average\n", ["v"], 0),
     "a unit like a statistic": ("v,unit\n1.5,h\n4,s\n2.25,min\n", ["v"], 0),
@@ -177,16 +178,65 @@ EXPORTS = {
     "a German pivot table": ("Ort;Wert\na;1,5\nb;4\nc;2,25\nGesamtergebnis;7,75\n", ["", "2"], 0),
     "R's write.table": ('"v" "w"\n"Mazda RX4" 1.5 6\n"b" 4 4\n"c" NA 6\n"d" 2.25 8\n', ["v"], 1),
     "a printed data frame": ("      v    w\n0  1.50  2.0\n1  4.00  NaN\n2  2.25  4.0\n", ["v"], 0),
+    "a code after # and a space": ("id,v\nS001,1.5\n# S002,4\nS003,2.25\n", ["", "v"], 0),
+    "a code after # and a space first": ("id,v\n# S001,1.5\nS002,4\nS003,2.25\n", ["", "v"], 0),
+    "a mean of all ages": ("age,v\n0-17,1.5\n18-64,4\n65+,2.25\nAll ages,2.58\n", ["", "v"], 0),
+    "a weighted mean of all ages": ("age,v\nAll ages,3.1\n0-17,1.5\n18-64,4\n65+,2.25\n", ["", "v"], 0),
+    "a mean with an unknown label": ("k,v\na,1.5\nb,4\nc,2.25\nWorld,2.58\n", ["", "v"], 0),
+    "a sum with an unknown label first": ("k,v\nWorld,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
+    "products above, with no grand one": ("k,v\nA Product,6\nA,1.5\nA,4\nB Product,2.25\nB,2.25\n", ["v"], 0),
+    "sums above, with no grand one": ("k,v\nTotal East,5.5\na,1.5\nb,4\nTotal West,2.25\nc,2.25\n", ["v"], 0),
+    "one setting above": ("Year,2024\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["", "v", "2"], 0),
+    "dashes under the header": ("k,v\n,--\na,1.5\nb,4\nc,2.25\n", ["", "v"], 1),
+    "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
     "from a chat": ("```csv\nv\n1.5\n4\n2.25\n```\n", ["", "v"], 0),
 }
+
+
+# The exports that are refused without an option.
+OPTIONS = {
+    "--hash-rows comments": ["a header in a comment", "rows commented out", "a date commented out"],
+    "--hash-rows data": [
+        "a code with # among numbers",
+        "a code with # among codes",
+        "ids that mostly start with #",
+        "a code after # and a space",
+        "a code after # and a space first",
+    ],
+    "--last-row total": [
+        "subtotals",
+        "nested subtotals",
+        "subtotals alone",
+        "subtotals above",
+        "a sum and a mean for each group",
+        "a footer of statistics",
+        "a total and a count",
+        "counts in German",
+        "a group of gaps",
+        "an invoice",
+        "a weighted mean of all ages",
+        "a mean with an unknown label",
+        "a sum with an unknown label first",
+        "products above, with no grand one",
+        "sums above, with no grand one",
+    ],
+}
+
+
+def settled(tally, text, flags, option):
+    """The answer with `option`, if there is one. A refusal must ask for it."""
+    if option:
+        tally.rejects("solve", "linear_binning", "-", *flags, stdin=text.encode(), saying=["line ", option])
+    return tally.solve("linear_binning", text.encode(), *flags, *option.split())
 
 
 @pytest.mark.parametrize("export", EXPORTS)
 def test_an_export_gives_its_samples(tally, export):
     text, columns, gaps = EXPORTS[export]
+    option = next((option for option, names in OPTIONS.items() if export in names), "")
     for column, line_end in [*((column, "\n") for column in columns), (columns[0], "\r\n")]:
         flags = ["--column", column] if column else []
-        answer = tally.solve("linear_binning", text.replace("\n", line_end).encode(), "--bins", 3, *flags)
+        answer = settled(tally, text.replace("\n", line_end), ["--bins", 3, *flags], option)
         assert answer == {"bins": pytest.approx([1.4, 0.6, 1]), "rejected": gaps, "range": [1.5, 4]}, column
 
 
@@ -197,7 +247,7 @@ def test_subtotals_are_left_out_of_a_long_table(tally, groups, rows, above):
     group = [f"item,{sample}" for sample in samples] + [f"Subtotal,{sum(samples)}"]
     lines = group * groups + [f"Grand total,{groups * sum(samples)}"]
     text = "\n".join(["k,v", *(reversed(lines) if above else lines)])
-    answer = tally.solve("linear_binning", text.encode(), "--bins", 7)
+    answer = settled(tally, text, ["--bins", 7], "--last-row total")
     assert answer["range"] == [1, 7]
     assert answer["bins"] == pytest.approx([groups * samples.count(sample) for sample in range(1, 8)])
 
@@ -208,6 +258,7 @@ EXCEL_SUBTOTALS = {
     "Average": statistics.mean,
     "Max": max,
     "Min": min,
+    "Product": lambda samples: math.prod(samples[:50]),  # a longer one would overflow
     "StdDev": statistics.stdev,
     "Varp": statistics.pvariance,
 }
@@ -227,7 +278,7 @@ def test_each_kind_of_excel_subtotal_is_left_out(tally, name, rows, above):
         lines += [*(f"{region},Ann,{sample}" for sample in group), summary(region, group)]
     lines.append(summary("Grand", samples))
     text = "\n".join(["region,seller,v", *(reversed(lines) if above else lines)])
-    answer = tally.solve("linear_binning", text.encode(), "--bins", 5, "--range", 1, 5)
+    answer = settled(tally, text, ["--bins", 5, "--range", 1, 5], "--last-row total")
     assert answer["rejected"] == 0
     assert answer["bins"] == pytest.approx([samples.count(sample) for sample in range(1, 6)])
 

@@ -57,10 +57,8 @@ HoldingsTable::HoldingsTable(datasets::Table& table, const PricesTable& prices, 
   table.set_known_names([&prices](std::string_view cell) { return prices.has(normalized_name(cell)); });
   NumberColumn weights(table, weight_column,
                        datasets::mentions_percent(table.heading_and_units(weight_column)));
-  NumberColumn::read_table(
-      table, {&weights}, datasets::given_decimal_mark(params),
-      [&](datasets::Chunk& chunk) { read_rows(chunk, weights, table.has(portfolio_column), prices); });
-  datasets::Values values = std::move(weights).values();
+  table.read([&](datasets::Chunk& chunk) { read_rows(chunk, weights, table.has(portfolio_column), prices); });
+  datasets::Values values = std::move(weights).values(datasets::given_decimal_mark(params));
   const u64 totals = datasets::drop_totals(values, table, params);
   for (u64 i = 0; i < totals; ++i) drop_last_position();
   weights_ = std::move(values.parts);
@@ -89,6 +87,7 @@ HoldingsTable::HoldingsTable(datasets::Table& table, const PricesTable& prices, 
 
 void HoldingsTable::read_rows(datasets::Chunk& chunk, NumberColumn& weights, bool has_ids,
                               const PricesTable& prices) {
+  weights.start(chunk);
   Part part;
   part.names.reserve(chunk.lines());
   datasets::StringIndex ids;

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "datasets/tables/cells.hpp"
-#include "datasets/tables/chunk.hpp"
+#include "datasets/tables/table.hpp"
 
 namespace tally::portfolio_value {
 

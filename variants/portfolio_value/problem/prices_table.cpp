@@ -14,18 +14,11 @@ using datasets::NumberColumn;
 using datasets::reject;
 using Added = NumberColumn::Added;
 
-// The first two distinct currencies in a column.
-struct Currencies {
-  std::vector<std::pair<std::string, u64>> seen;  // with their lines
-
-  void add(std::string_view currency, u64 line) {
-    if (seen.size() == 2 || (!seen.empty() && datasets::equal_ignoring_case(seen[0].first, currency))) return;
-    // A German "Valuta" is a date.
-    const bool is_word =
-        !datasets::is_missing(currency) && std::ranges::none_of(currency, datasets::is_digit);
-    if (is_word || datasets::is_currency(currency)) seen.emplace_back(currency, line);
-  }
-};
+// A German "Valuta" is a date.
+bool may_be_currency(std::string_view cell) {
+  return datasets::is_currency(cell) ||
+         (!datasets::is_missing(cell) && std::ranges::none_of(cell, datasets::is_digit));
+}
 
 }  // namespace
 
@@ -34,7 +27,7 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
   struct Part {
     NameColumn names;
     std::vector<Row> rows;
-    Currencies currencies;
+    datasets::Examples currencies;
     u64 unpriced = 0;
     u64 unnamed = 0;
   };
@@ -46,7 +39,9 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
   NumberColumn prices(table, price_column, datasets::has_percent_sign(table.heading_and_units(price_column)));
   NumberColumn changes(table, change_column,
                        datasets::mentions_percent(table.heading_and_units(change_column)));
-  NumberColumn::read_table(table, {&prices, &changes}, decimal_mark, [&](datasets::Chunk& chunk) {
+  table.read([&](datasets::Chunk& chunk) {
+    prices.start(chunk);
+    changes.start(chunk);
     Part part;
     while (chunk.next()) {
       if (!datasets::has_letter_or_digit(chunk.cell(name_column))) {
@@ -58,15 +53,16 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
         const Added change = has_changes ? changes.read(chunk) : Added::nothing;
         if (change == Added::nothing)
           changes.add(chunk, has_changes ? std::numeric_limits<double>::quiet_NaN() : 0);
-        if (has_currencies) part.currencies.add(chunk.cell(currency_column), chunk.line());
+        if (has_currencies && may_be_currency(chunk.cell(currency_column)))
+          part.currencies.add(chunk.cell(currency_column), chunk.line());
         part.names.read(chunk, name_column);
         part.rows.push_back({chunk.line(), change == Added::percentage});
       }
     }
     parts[chunk.index()] = std::move(part);
   });
-  const datasets::Values all_prices = std::move(prices).values();
-  const datasets::Values all_changes = std::move(changes).values();
+  const datasets::Values all_prices = std::move(prices).values(decimal_mark);
+  const datasets::Values all_changes = std::move(changes).values(decimal_mark);
 
   Part all;
   u64 repeats = 0;
@@ -74,7 +70,7 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
     Part& part = parts[p];
     all.unpriced += part.unpriced;
     all.unnamed += part.unnamed;
-    for (const auto& [currency, line] : part.currencies.seen) all.currencies.add(currency, line);
+    all.currencies.append(part.currencies);
     name_words_ = std::max(name_words_, part.names.words());
     for (u64 i = 0; Row& row : part.rows) {
       row.quote = {all_prices.parts[p][i], all_changes.parts[p][i]};
@@ -88,11 +84,8 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
       }
     }
   }
-  if (const auto& seen = all.currencies.seen; seen.size() > 1) {
-    reject("{}: {}, or add --currency-column '' if the prices are in one",
-           table.where(seen[1].second, currency_column),
-           datasets::two_currencies_message(seen[0].first, seen[1].first));
-  }
+  check_currencies(all.currencies, table, currency_column,
+                   ", or add --currency-column '' if the prices are in one");
   if (rows_.size() > most_names)
     reject("{} has {} names, and the most is {}", table.name(), rows_.size(), most_names);
   table.report(

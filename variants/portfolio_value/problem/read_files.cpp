@@ -121,10 +121,12 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
   const WantedColumn named = with_option(names, params);
 
   const datasets::File holdings_text = datasets::load_table_file(open_file(holdings_path), params);
-  Table held(holdings_text, find_header(holdings_text, {named, with_option(weights, params),
-                                                        with_option(portfolios, params)}));
+  Table held(
+      holdings_text,
+      find_header(holdings_text, {named, with_option(weights, params), with_option(portfolios, params)}),
+      params);
   const datasets::File prices_text = datasets::load_table_file(open_file(*prices_path), params);
-  Table priced(prices_text, header_of_prices(prices_text, named, params));
+  Table priced(prices_text, header_of_prices(prices_text, named, params), params);
   if (!named.given.empty() && !datasets::heading_is(held.heading(HoldingsTable::name_column), named.given) &&
       !datasets::heading_is(priced.heading(PricesTable::name_column), named.given)) {
     const std::string headings =

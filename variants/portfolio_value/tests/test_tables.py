@@ -59,7 +59,7 @@ FORMS = {
     "other order": "weight,ticker,portfolio\n1.5,A,x\n-20,B,y\n3,B,x\n",
     "case and units": PLAIN.replace("portfolio,ticker,weight", 'PORTFOLIO, Symbol [NYSE],"Shares\n(long)"'),
     "commented header": "# " + PLAIN,
-    "comments": "# name and weight of 3 rows\n" + PLAIN + "# x,A,7\n",
+    "comments": "# name and weight of 3 rows\n" + PLAIN + "# sold A, 7\n",
     "spaces for separators": PLAIN.replace(",", " "),
     "aligned": "Name and weight\nportfolio  ticker  weight  long name\n---------  ------  ------  ---------\n"
     "x          A          1.5  A b c\ny          B          -20  B\nx          B            3  B\n",
@@ -160,9 +160,12 @@ def test_a_last_row_is_left_out_if_it_is_a_total(tally, rows, value):
     assert values(tally(*SOLVE)) == {"": value}
 
 
-def test_a_priced_row_is_never_commented_out(tally):
-    write("account,ticker,shares\n12,A,1\n#34,B,2\n56,A,4\n", "ticker,price\nA,1\nB,1\n")
-    assert values(tally(*SOLVE)) == {"": 7}
+@pytest.mark.parametrize("account", ["#34", "# 34"])
+def test_a_position_that_starts_with_a_hash_needs_an_option(tally, account):
+    write(f"account,ticker,shares\n12,A,1\n{account},B,2\n56,A,4\n", "ticker,price\nA,1\nB,1\n")
+    tally.rejects(*SOLVE, saying=["mine.csv, line 3", "--hash-rows"])
+    assert values(tally(*SOLVE, "--hash-rows", "data")) == {"": 7}
+    assert values(tally(*SOLVE, "--hash-rows", "comments")) == {"": 5}
 
 
 @pytest.mark.parametrize(
@@ -364,20 +367,21 @@ def test_one_decimal_option_does_not_spoil_the_other_file(tally):
 MIB = 1 << 20
 
 
-def test_a_line_and_a_cell_may_reach_their_limits(tally):
+def test_a_line_may_reach_its_limit(tally):
     row = "A,2," + ",".join(["x" * MIB] * 15) + ","
     write("ticker,weight" + ",note" * 16 + "\nB,1" + "," * 16 + "\n" + row.ljust(16 * MIB, "x") + "\r\n")
     assert values(tally(*SOLVE)) == {"": 3}
 
 
-@pytest.mark.parametrize(
-    ("piece", "count", "saying"),
-    [("x", MIB + 1, "cell"), ("x\n", MIB // 2 + 1, "cell"), ("x", 16 * MIB - 5, "line")],
-)
-def test_a_line_or_a_cell_past_its_limit_is_refused(tally, piece, count, saying):
-    write(f'ticker,weight,note\nA,1,\nA,1,"{piece * count}"\nB,2,\n')
-    limit = "1 MiB" if saying == "cell" else "16 MiB"
-    tally.rejects(*SOLVE, saying=[f"mine.csv, line 3: the {saying}", f"limit of {limit}"])
+@pytest.mark.parametrize("piece", ["x", "x\n"])
+def test_a_cell_has_no_limit_of_its_own(tally, piece):
+    write(f'ticker,weight,note\nA,1,\nA,1,"{piece * 2 * MIB}"\nB,2,\n')
+    assert values(tally(*SOLVE)) == {"": 4}
+
+
+def test_a_line_past_its_limit_is_refused(tally):
+    write(f'ticker,weight,note\nA,1,\nA,1,"{"x" * (16 * MIB - 5)}"\nB,2,\n')
+    tally.rejects(*SOLVE, saying=["mine.csv, line 3: the line", "limit of 16 MiB"])
 
 
 def test_a_pipe_with_no_line_end_is_refused_before_it_ends(tally):
