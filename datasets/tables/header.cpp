@@ -105,11 +105,9 @@ void take_unit_rows(Header& header) {
   constexpr u64 max_rows = 8;
   for (Rows row = header.body.ahead(); header.unit_rows.size() < max_rows && row.next();) {
     if (row.text().empty()) continue;
-    // One short cell such as "--", or any under a single heading, is a missing value and not a ruled line.
-    const bool may_rule =
-        header.used_width > 1 && (row.filled() > 1 || row.width() == 1 || row.first_filled().size() > 3);
-    const bool ruled =
-        !has_letter_or_digit(row.text()) && (may_rule || (header.is_comment && row.text().starts_with('#')));
+    // Under a single heading, a row such as "---" is a missing value and not a ruled line.
+    const bool ruled = !has_letter_or_digit(row.text()) &&
+                       (header.used_width > 1 || (header.is_comment && row.text().starts_with('#')));
     const bool is_units = is_comment(row) ? !has_number(row) : !has_name(row) && is_unit_row(row);
     if (row.filled() == 0 || !(ruled || is_units)) return;
     header.unit_rows.push_back(row.text());

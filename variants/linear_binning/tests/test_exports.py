@@ -187,7 +187,7 @@ EXPORTS = {
     "products above, with no grand one": ("k,v\nA Product,6\nA,1.5\nA,4\nB Product,2.25\nB,2.25\n", ["v"], 0),
     "sums above, with no grand one": ("k,v\nTotal East,5.5\na,1.5\nb,4\nTotal West,2.25\nc,2.25\n", ["v"], 0),
     "one setting above": ("Year,2024\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["", "v", "2"], 0),
-    "dashes under the header": ("k,v\n,--\na,1.5\nb,4\nc,2.25\n", ["", "v"], 1),
+    "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
     "from a chat": ("```csv\nv\n1.5\n4\n2.25\n```\n", ["", "v"], 0),
 }
