@@ -38,7 +38,8 @@ struct Puzzle {
 };
 
 using Searches = OnEachBackend;
-TALLY_ON_EACH_BACKEND(Searches);
+// With the problem in their names, so that a change to another problem skips them.
+INSTANTIATE_TEST_SUITE_P(find_first, Searches, testing::Values(Backend::cpu, Backend::cuda), backend_name);
 
 TEST_P(Searches, AMatchIsFoundOnceWhereverItIsSplit) {
   const std::tuple<std::string_view, std::string_view, u64> searches[] = {{"xbc ab abc abc", "abc", 7},
