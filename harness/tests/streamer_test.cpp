@@ -113,8 +113,12 @@ TEST_P(DeviceStreams, NoVariantStartsWithMoreThanAGibibyteOfTheDevice) {
     for (const Variant* variant : variants_of(*problem)) {
       if (variant->backend != Backend::cuda) continue;
       const u64 before = device::available_memory();
-      const Streamer streamer(*problem, {variant, standard_tuning(*variant)}, data.setup, *source);
-      EXPECT_LE(before, device::available_memory() + most_device_bytes) << variant->name;
+      try {
+        const Streamer streamer(*problem, {variant, standard_tuning(*variant)}, data.setup, *source);
+        EXPECT_LE(before, device::available_memory() + most_device_bytes) << variant->name;
+      } catch (const Unavailable& error) {
+        EXPECT_THAT(error.what(), HasSubstr("was not installed")) << variant->name;  // an optional peer
+      }
     }
   }
 }
