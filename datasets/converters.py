@@ -27,6 +27,14 @@ def csv_column(source: bytes, column: str) -> bytes:
     return "".join(f"{row[column]}\n" for row in csv.DictReader(source.decode().splitlines())).encode()
 
 
+def geonames_places(source: bytes) -> bytes:
+    """The longitude, latitude and elevation of each place in a GeoNames table that has all three."""
+    rows = [line.split(b"\t") for line in source.splitlines()]
+    if any(len(row) != 19 for row in rows):
+        raise ValueError("it has a row without the 19 columns of a GeoNames table")
+    return b"".join(b"%s %s %s\n" % (row[5], row[4], row[16]) for row in rows if row[16] != b"-9999")
+
+
 def uncompress(stream: bytes) -> bytes:
     """Decode the LZW format of compress(1), which gzip reads and Python's library does not."""
     result = subprocess.run(["gzip", "-dc"], input=stream, capture_output=True)
@@ -99,6 +107,7 @@ def plain_text(source: bytes) -> bytes:
 
 CONVERTERS: dict[str, Callable[..., bytes]] = {
     "csv_column": csv_column,
+    "geonames_places": geonames_places,
     "bible_text": bible_text,
     "dictd_text": dictd_text,
     "plain_text": plain_text,
