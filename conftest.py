@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 300
 os.environ.setdefault("TALLY_PYTHON", sys.executable)  # which has NumPy
 PROBLEMS = sorted(path.parent.name for path in ROOT.glob("variants/*/contract.hpp"))
 # An input of several columns cannot be streamed from a file.
-FILE_PROBLEMS = [name for name in PROBLEMS if name != "portfolio_value"]
+FILE_PROBLEMS = [name for name in PROBLEMS if name not in ("grid_binning", "portfolio_value")]
 # Peers whose library is optional, and their problems.
 OPTIONAL_PEERS = {
     "hyperscan": "find_first",

@@ -13,6 +13,7 @@ cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 set(patterns
     fuzz/*.cpp fuzz/targets/*.cpp datasets/*.cpp datasets/formats/*.cpp datasets/tables/*.cpp
     harness/api/*.cpp harness/matrix/*.cpp harness/record/*.cpp harness/machine/*file*.cpp harness/machine/host.cpp harness/feeds/feed.cpp
+    variants/grid_binning/contract.cpp variants/grid_binning/problem/*.cpp
     variants/linear_binning/contract.cpp variants/linear_binning/problem/*.cpp
     variants/portfolio_value/contract.cpp variants/portfolio_value/problem/*.cpp variants/portfolio_value/detail/slice.cpp)
 list(TRANSFORM patterns PREPEND ${root}/)

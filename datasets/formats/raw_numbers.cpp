@@ -96,6 +96,8 @@ class NpyHeader {
     return value.starts_with('[') ? value.substr(0, value.find(']') + 1) : enclosed(value, '\'', '\'');
   }
 
+  bool by_columns() const { return after("fortran_order").starts_with("True"); }
+
   std::vector<u64> shape() const {
     std::vector<u64> lengths;
     for (std::string_view rest = trim(enclosed(after("shape"), '(', ')')); !rest.empty(); rest = trim(rest)) {
@@ -182,9 +184,8 @@ RawNumbers open_npy(SharedReader file) {
   for (const u64 length : shape) {
     if (__builtin_mul_overflow(count, length, &count)) header.refuse("its shape has over 2^64 numbers");
   }
-  if (std::ranges::count_if(shape, [](u64 length) { return length > 1; }) > 1)
-    note(fmt::format("{}: all {} numbers of its {} dimensions are samples", file->name(), count,
-                     shape.size()));
+  numbers.shape = shape;
+  numbers.by_columns = header.by_columns();
   numbers.header_count = count;
   numbers.bytes = part_of(std::move(file), header.bytes());
   check_size(numbers, numbers.bytes->size());

@@ -11,6 +11,8 @@ struct RawNumbers {
   void (*decode)(const std::byte* from, Span<double> to);
   bool is_native_float;
   std::optional<u64> header_count = {};  // how many numbers the header declares
+  std::vector<u64> shape = {};
+  bool by_columns = false;  // Fortran's order
 
   // Fills `to` from number `first` on, and returns how many it got, which is fewer only at the end. Follows
   // Reader::read's rules on threads and order. Throws InputError for a truncated file.

@@ -106,7 +106,7 @@ bool Chunk::starts_footer() {
 bool Chunk::is_remark() const {
   if (!has_letter_or_digit(rows_.text())) return true;
   if (is_number(key_of(rows_)) || rows_.width() > header_.used_width) return false;
-  const bool has_names = header_.wanted.size() > 1;
+  const bool has_names = !header_.wanted.front().numeric;
   const bool lacks_value = has_names && table_.key_ < rows_.width() && is_missing(key_of(rows_));
   const bool is_prose = rows_.first_filled().find_first_of(": ") != std::string_view::npos &&
                         has_letter(rows_.first_filled()) && (has_names || !has_number(rows_));

@@ -14,16 +14,15 @@ namespace {
 constexpr const char* raw_advice = "; raw float32 samples need the extension .f32 or --format f32";
 
 struct Options {
-  WantedColumn column = {.contents = "samples", .option = "--column", .numeric = true};
+  WantedColumn column;
   Hints hints;
   std::optional<bool> has_header;
 
-  explicit Options(const Params& params) : hints{.decimal_mark = given_decimal_mark(params)} {
-    if (const std::string* const given = text_param(params, "column")) {
-      const std::string& name = column.given = trim(*given);
-      if (name.empty()) reject("--column takes the heading or the number of a column");
-      if (all_digits(name)) std::from_chars(name.data(), name.data() + name.size(), hints.column_number);
-    }
+  Options(const Params& params, const SampleColumn& wanted)
+      : column{.contents = wanted.contents, .option = wanted.option, .numeric = true},
+        hints{.decimal_mark = given_decimal_mark(params)} {
+    const std::string& name = column.given = trim(wanted.given);
+    if (all_digits(name)) std::from_chars(name.data(), name.data() + name.size(), hints.column_number);
     has_header = given_row_kind(params, "first-row", "header");
   }
 };
@@ -139,23 +138,48 @@ bool is_bracketed(std::string_view text) {
          !is_label(text.substr(1, 1));
 }
 
-Values read_column(Table& table, char decimal_mark) {
-  NumberColumn column(table, 0, has_percent_sign(table.heading_and_units(0)));
+// Each column is found by itself, since some may be given by heading and some by number.
+Header find_sample_columns(const File& file, const std::vector<Options>& all) {
+  const auto is_named = [](const Options& one) {
+    return one.hints.column_number == 0 && !one.column.given.empty();
+  };
+  std::vector<WantedColumn> wanted;
+  std::ranges::transform(all, std::back_inserter(wanted), &Options::column);
+  if (std::ranges::all_of(all, is_named)) return find_header(file, wanted);
+  Header header = find_sample_column(file, all.front());
+  for (const Options& options : all | std::views::drop(1)) {
+    const Header other = find_sample_column(file, options);
+    if (other.line != header.line || other.fields != header.fields)
+      reject("{}: the columns are not under one header; give them all by heading, or all by number",
+             file.name);
+    header.positions.push_back(other.positions.front());
+  }
+  header.wanted = wanted;
+  return header;
+}
+
+void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
+  if (column.read(chunk) != NumberColumn::Added::nothing) return;
+  const std::string_view cell = chunk.cell(index);
+  if (is_missing(cell) || is_number(cell)) return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
+  if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
+  const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
+  column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");
+}
+
+std::vector<Values> read_columns(Table& table, char decimal_mark) {
+  std::vector<NumberColumn> columns;
+  while (columns.size() < table.header().wanted.size())
+    columns.emplace_back(table, columns.size(), has_percent_sign(table.heading_and_units(columns.size())));
   table.read([&](Chunk& chunk) {
-    column.start(chunk);
+    for (NumberColumn& column : columns) column.start(chunk);
     while (chunk.next()) {
-      if (column.read(chunk) != NumberColumn::Added::nothing) continue;
-      const std::string_view cell = chunk.cell(0);
-      if (is_missing(cell) || is_number(cell)) {
-        column.add(chunk, std::numeric_limits<double>::quiet_NaN());
-        continue;
-      }
-      if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
-      const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
-      column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");
+      for (std::size_t i = 0; i < columns.size(); ++i) read_cell(chunk, table, i, columns[i]);
     }
   });
-  return std::move(column).values(decimal_mark);
+  std::vector<Values> values(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) values[i] = std::move(columns[i]).values(decimal_mark);
+  return values;
 }
 
 std::vector<double> concatenate(std::vector<std::vector<double>> parts) {
@@ -179,13 +203,26 @@ std::vector<OptionSpec> sample_table_options() {
 }
 
 std::vector<double> read_sample_table(SharedReader reader, const Params& params) {
-  const Options options(params);
+  const std::string* const given = text_param(params, "column");
+  if (given != nullptr && trim(*given).empty())
+    reject("--column takes the heading or the number of a column");
+  return std::move(
+      read_sample_columns(std::move(reader), params, {{given == nullptr ? "" : *given}}).front());
+}
+
+std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const Params& params,
+                                                     const std::vector<SampleColumn>& columns) {
+  std::vector<Options> all;
+  all.reserve(columns.size());
+  for (const SampleColumn& column : columns) all.emplace_back(params, column);
+  const Options& options = all.front();
+  std::vector<std::vector<double>> samples(columns.size());
   const File file = load_table_file(std::move(reader), params, raw_advice);
-  if (trim(file.text()).empty()) return {};
+  if (trim(file.text()).empty()) return samples;
   if (is_bracketed(trim(file.text())))
     reject("{} is JSON or a list in brackets; save the samples as a table, one a line", file.name);
-  Table table(file, find_sample_column(file, options), params);
-  Values values = read_column(table, options.hints.decimal_mark);
+  Table table(file, find_sample_columns(file, all), params);
+  std::vector<Values> values = read_columns(table, options.hints.decimal_mark);
   const u64 rows = table.count(ScanState::data).rows;
   // A header may be in a legacy encoding, but with no rows after it such bytes are more likely raw samples.
   if (rows == 0 && printable(table.heading(0)) != table.heading(0))
@@ -196,15 +233,18 @@ std::vector<double> read_sample_table(SharedReader reader, const Params& params)
     reject("{} has a longer table after its first, from line {} on; give a heading to --column", file.name,
            others.first_line);
   table.report({{drop_totals(values, table, params), "of totals"}});
-  return concatenate(std::move(values.parts));
+  for (std::size_t i = 0; i < columns.size(); ++i) samples[i] = concatenate(std::move(values[i].parts));
+  return samples;
 }
 
 std::vector<double> read_real_samples(const File& file) {
-  Table table(
-      file,
-      {.body = {file.text(), no_separator}, .fields = {""}, .wanted = {Options({}).column}, .positions = {0}},
-      {});
-  return concatenate(read_column(table, '.').parts);
+  Table table(file,
+              {.body = {file.text(), no_separator},
+               .fields = {""},
+               .wanted = {Options({}, {}).column},
+               .positions = {0}},
+              {});
+  return concatenate(std::move(read_columns(table, '.').front().parts));
 }
 
 }  // namespace tally::datasets

@@ -209,6 +209,7 @@ bool are_proven(const std::vector<Row>& suspects, const std::vector<Row>& last) 
 // Returns their positions among the values.
 std::set<u64> find_totals(const Values& values, const Table& table, bool told_total) {
   std::vector<Row> last;
+  last.reserve(values.last_rows.size());
   for (const ValueRow& row : values.last_rows) last.push_back(labelled(row, table));
   const auto data = std::find_if_not(last.rbegin(), last.rend(), std::mem_fn(&Row::firm));
   if (last.size() < 2 || data == last.rend()) return {};  // a label on every row is a category
@@ -250,14 +251,16 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
 
 }  // namespace
 
-u64 drop_totals(Values& values, const Table& table, const Params& params) {
+u64 drop_totals(std::span<Values> columns, const Table& table, const Params& params) {
   const std::optional<bool> is_total = given_row_kind(params, "last-row", "total");
   if (!is_total.value_or(true)) return 0;
-  const std::set<u64> totals = find_totals(values, table, is_total.has_value());
-  for (u64 end = 0; std::vector<double>& part : values.parts) {
-    u64 position = std::exchange(end, end + part.size());
-    if (totals.lower_bound(position) != totals.lower_bound(end))
-      std::erase_if(part, [&](double) { return totals.contains(position++); });
+  const std::set<u64> totals = find_totals(columns.front(), table, is_total.has_value());
+  for (Values& values : columns) {
+    for (u64 end = 0; std::vector<double>& part : values.parts) {
+      u64 position = std::exchange(end, end + part.size());
+      if (totals.lower_bound(position) != totals.lower_bound(end))
+        std::erase_if(part, [&](double) { return totals.contains(position++); });
+    }
   }
   return totals.size();
 }

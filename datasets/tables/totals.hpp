@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <span>
 
 #include "datasets/tables/table.hpp"
 
@@ -25,8 +26,9 @@ struct Values {
   u64 size() const { return last_rows.empty() ? 0 : last_rows.back().position + 1; }
 };
 
-// Removes the totals from `values.parts`, and returns how many there were. In a table with known names they
-// are all at the end. Throws InputError for a row that may be a total, unless --last-row settles it.
-u64 drop_totals(Values& values, const Table& table, const Params& params);
+// Removes the rows with a total in the first of these columns from all of them, and returns how many there
+// were. In a table with known names they are all at the end. Throws InputError for a row that may be a total,
+// unless --last-row settles it.
+u64 drop_totals(std::span<Values> columns, const Table& table, const Params& params);
 
 }  // namespace tally::datasets

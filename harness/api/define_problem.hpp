@@ -179,7 +179,13 @@ class ProblemOf final : public Problem {
     }
   }
 
-  double error_limit(Summing sums) const override { return P::error_limit(sums); }
+  double error_limit(Summing sums, const AnySetup& setup) const override {
+    if constexpr (requires { P::error_limit(sums); }) {
+      return P::error_limit(sums);
+    } else {
+      return P::error_limit(sums, setup.as<Setup>());
+    }
+  }
 
   bool alter(const AnyData& data, const AnyResult& want, Editor& editor) const override {
     if constexpr (requires { &P::alter; }) {
@@ -252,7 +258,8 @@ class ProblemOf final : public Problem {
             data.storage,
             data.repeated,
             data.labels,
-            data.reader};
+            data.reader,
+            data.delegated};
   }
   static DataOf<P> restore(const AnyData& data) {
     return {data.setup.as<Setup>(),

@@ -33,6 +33,13 @@ class Storage {
   std::shared_ptr<std::vector<Memory>> blocks_ = std::make_shared<std::vector<Memory>>();
 };
 
+template <class Setup, class Input>
+struct BasicData;
+using AnyData = BasicData<AnySetup, AnyInput>;
+
+// Solves an input of the named problem by its champions.
+using Delegate = std::function<AnyResult(const std::string& problem, const AnyData&)>;
+
 // One input in host memory. Copies share the storage.
 template <class Setup, class Input>
 struct BasicData {
@@ -44,6 +51,9 @@ struct BasicData {
   std::shared_ptr<const std::vector<std::string>> labels = {};
   // From `read` alone, in place of `input`: a file that is not read yet, so that it can be streamed.
   std::shared_ptr<Reader> reader = {};
+  // From `read` alone: answers `count` items from `first` on through another problem, which keeps more of the
+  // file's digits. `solve` does so unless a variant is named.
+  std::function<AnyResult(u64 first, u64 count, const Delegate&)> delegated = {};
 };
 
 enum class Format : std::uint8_t { table, json, csv };
@@ -84,7 +94,6 @@ struct BasicCatalogue {
   u64 gpu_from_bytes = ~u64{0};
 };
 
-using AnyData = BasicData<AnySetup, AnyInput>;
 using AnyDataset = BasicDataset<AnyData>;
 using AnyCase = BasicCase<AnyData>;
 
@@ -122,7 +131,7 @@ struct Problem : BasicCatalogue<AnyData, AnyResult> {
   virtual AnyResult reference(const AnySetup&, const AnyInput& host) const = 0;
   // The difference names the first element whose error is over `limit`.
   virtual Difference compare(const AnyResult& got, const AnyResult& want, double limit) const = 0;
-  virtual double error_limit(Summing) const = 0;
+  virtual double error_limit(Summing, const AnySetup&) const = 0;
 
   // Changes a few items of an input in host memory, and `want` from its old reference to its new one. Returns
   // false, with `want` unchanged, if the reference must be computed again.

@@ -52,8 +52,8 @@ Json take_shard(Cells& cells, const std::string& shard) {
 int bench(BenchFlags flags) {
   load_python_variants(flags.load, flags.selection, {"champion"});
   if (flags.file) read_input(*flags.file, flags);
-  for (const auto& [name, text] : flags.options) {
-    if (!flags.file && text)
+  for (const auto& [name, values] : flags.options) {
+    if (!flags.file && !values.empty())
       throw InputError("--" + name + " is for a file given with --input; datasets take --param NAME=VALUE");
   }
   Plan plan = make_plan(flags.selection);

@@ -63,14 +63,15 @@ void add_run_flags(CLI::App& app, auto& flags) {
   add_seconds(app, "--timeout", flags.timeout_seconds, "A call that takes longer has hung (default 30)");
 }
 
-void add_problem_options(CLI::App& app, ProblemOptions& options) {
+void add_problem_options(CLI::App& app, ProblemOptions& options, bool with_output) {
   for (const Problem* problem : all_problems()) {
     for (const OptionSpec& spec : problem->options) {
+      if (spec.for_output && !with_output) continue;
       const std::string flag = "--" + spec.name;
       const bool shared = options.contains(spec.name);
-      std::optional<std::string>& value = options[spec.name];
-      if (!shared && spec.words == 0) app.add_flag_callback(flag, [&value] { value = ""; }, spec.help);
-      if (!shared && spec.words != 0) app.add_option(flag, value, spec.help)->type_name(spec.value_name);
+      Words& values = options[spec.name];
+      if (!shared && spec.words == 0) app.add_flag_callback(flag, [&values] { values = {""}; }, spec.help);
+      if (!shared && spec.words != 0) add_list(app, flag, values, spec.value_name, spec.help);
       // The heading in --help names all the problems that have the option.
       CLI::Option& option = *app.get_option(flag);
       option.group((shared ? option.get_group() + ", " : "Reading a file for ") + problem->name);
@@ -153,7 +154,7 @@ void add_bench(CLI::App& app, BenchFlags& flags) {
   app.add_option("--shard", flags.part, "Run part I of N, counted from 1")->type_name("I/N");
   app.add_flag("--brief", flags.brief, "Print only progress, failures and short rankings");
   app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
-  add_problem_options(app, flags.options);
+  add_problem_options(app, flags.options, false);
 }
 
 void add_generate(CLI::App& app, GenerateFlags& flags) {
@@ -175,7 +176,7 @@ void add_solve(CLI::App& app, SolveFlags& flags) {
   app.add_option("--threads", flags.threads, "The most threads for the variant")->type_name("N|all");
   auto* const json = app.add_flag_callback("--json", [&flags] { flags.format = Format::json; }, "Print JSON");
   app.add_flag_callback("--csv", [&flags] { flags.format = Format::csv; }, "Print CSV")->excludes(json);
-  add_problem_options(app, flags.options);
+  add_problem_options(app, flags.options, true);
 }
 
 // False if the command asked for help or the version, which then went to `out`.

@@ -15,7 +15,7 @@ namespace tally::cli {
 enum ExitCode : std::uint8_t { done = 0, variant_failed = 1, bad_input = 2 };
 
 // The values of the flags that problems declare, by name.
-using ProblemOptions = std::map<std::string, std::optional<std::string>>;
+using ProblemOptions = std::map<std::string, Words>;
 
 // The problem's default params, overridden by `--param` settings.
 Params dataset_params(const Problem& problem, const Sweeps& settings);

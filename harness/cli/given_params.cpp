@@ -1,5 +1,7 @@
 // Turns --param and a problem's own flags into its params.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -40,12 +42,15 @@ Params file_params(const Problem& problem, const Sweeps& settings, const Problem
       throw InputError("--param " + spec.name + " is for datasets; see --help for the options of a file");
     standard.erase(spec.name);
   }
-  for (const auto& [name, text] : options) {
-    if (!text) continue;
-    if (std::ranges::count(problem.options, name, &OptionSpec::name) == 0) {
+  for (const auto& [name, values] : options) {
+    if (values.empty()) continue;
+    const auto spec = std::ranges::find(problem.options, name, &OptionSpec::name);
+    if (spec == problem.options.end())
       throw InputError(unknown_name("option of " + problem.name, name, names_of(problem.options)));
-    }
-    set_once(params, name, standard.contains(name) ? parse_param(problem, name, *text) : *text);
+    if (values.size() > 1 && !spec->repeats)
+      throw InputError("--" + name + " is given twice, and " + problem.name + " takes one");
+    const std::string text = fmt::to_string(fmt::join(values, "\n"));
+    set_once(params, name, standard.contains(name) ? parse_param(problem, name, text) : text);
   }
   params.merge(standard);
   return params;
@@ -57,6 +62,7 @@ Params shown_params(const Problem& problem, Params params) {
     auto* const text = found == params.end() ? nullptr : std::get_if<std::string>(&found->second);
     if (text == nullptr) continue;
     if (spec.value_name == "FILE") *text = std::filesystem::path(*text).filename();
+    if (spec.repeats) std::ranges::replace(*text, '\n', ';');
     *text = truncated(*text);
   }
   return params;

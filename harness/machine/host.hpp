@@ -7,14 +7,12 @@
 #include <vector>
 
 #include "harness/api/errors.hpp"
+#include "harness/api/host_memory.hpp"
 
 namespace tally::host {
 
 std::string cpu_model();
 std::vector<std::string> numa_nodes();  // each node's CPU list
-
-// Bytes that can still be allocated and touched, within the container's and the process's limits.
-u64 available_memory();
 
 // A replacement for std::bad_alloc that says how much memory is available.
 Unavailable allocation_failure();

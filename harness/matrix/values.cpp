@@ -71,7 +71,11 @@ int parse_threads(const std::string& text) {
 ParamValue parse_param(const Problem& problem, const std::string& name, const std::string& text) {
   const auto spec = std::ranges::find(problem.params, name, &ParamSpec::name);
   if (spec == problem.params.end()) throw InputError(unknown_name("param", name, names_of(problem.params)));
-  if (spec->choices.empty()) return parse_integer(name, text, spec->lowest, spec->highest);
+  if (spec->choices.empty()) {
+    const i64 number = parse_integer(name, text, spec->lowest, spec->highest);
+    if (number % spec->step == 0) return number;
+    throw InputError(name + " takes a multiple of " + std::to_string(spec->step) + ", not " + excerpt(text));
+  }
   if (std::ranges::count(spec->choices, text) == 0) throw InputError(unknown_name(name, text, spec->choices));
   return text;
 }

@@ -28,7 +28,7 @@ class OutputChecker {
         problem_(test.prepared.problem()),
         feed_(feed),
         sums_(feed.instance().config().variant->sums),
-        limit_(problem_.error_limit(sums_)) {}
+        limit_(problem_.error_limit(sums_, test.prepared.data().setup)) {}
 
   void check() {
     ++calls_;

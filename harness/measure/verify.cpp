@@ -68,12 +68,12 @@ void verify(const Problem& problem, VariantConfig config, PreparedCase& test_cas
   const std::size_t end = only ? first + 1 : test_case.inputs.size();
   const Space space = config.space();
   const bool threaded = config.variant->threaded;
-  const double limit = test_case.spec->exact ? 0 : problem.error_limit(config.variant->sums);
+  const AnySetup& setup = test_case.inputs.front().prepared.data().setup;
+  const double limit = test_case.spec->exact ? 0 : problem.error_limit(config.variant->sums, setup);
 
   const auto make_instance = [&] {
     heartbeat(fmt::format("case {}, constructing", test_case.spec->name));
-    return VariantInstance(problem, config, test_case.inputs.front().prepared.data().setup,
-                           test_case.longest());
+    return VariantInstance(problem, config, setup, test_case.longest());
   };
   const auto announce = [&](std::size_t index, std::string_view placing) {
     std::string step = fmt::format("case {}, input {} of {} (length {}{}{})", test_case.spec->name, index + 1,

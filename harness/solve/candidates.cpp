@@ -21,9 +21,9 @@ Candidates choose_variants(const Problem& problem, const std::optional<std::stri
   if (gpu_first) {
     std::ranges::reverse(variants);
   } else if (role == "champion" && variants.size() == 2) {
-    return {{variants.front()}, threads, variants.back(), problem.gpu_from_bytes};
+    return {{variants.front()}, threads, variants.back(), problem.gpu_from_bytes, true};
   }
-  return {variants, threads};
+  return {.variants = variants, .threads = threads, .may_delegate = role == "champion"};
 }
 
 VariantConfig Candidates::config_for(const Variant& variant, u64 bytes) const {

@@ -16,6 +16,7 @@ struct Candidates {
   // A file of at least `gpu_from_bytes` goes to this variant first, and to the others only if it fails.
   const Variant* gpu_champion = nullptr;
   u64 gpu_from_bytes = ~u64{0};
+  bool may_delegate = false;  // any champion will do
 
   // With no more threads than an input of `bytes` can keep busy.
   VariantConfig config_for(const Variant& variant, u64 bytes) const;

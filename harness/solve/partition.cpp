@@ -34,6 +34,11 @@ AnyData Partition::data_of(const Piece& piece) const {
   const u64 base = piece.base;
   const u64 items = piece.cut.take;
   AnyData data = data_;
+  if (data.delegated) {
+    data.delegated = [=, whole = data.delegated](u64 first, u64 count, const Delegate& delegate) {
+      return whole(base + first, std::min(count, items - first), delegate);
+    };
+  }
   if (data.reader) {
     data.reader = part_of(data.reader, base * problem_.item_bytes(), items * problem_.item_bytes());
   } else {

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "harness/api/readers.hpp"
+#include "harness/api/registry.hpp"
 #include "harness/feeds/staging.hpp"
 #include "harness/feeds/streamer.hpp"
 #include "harness/machine/device.hpp"
@@ -116,6 +117,18 @@ Solution solve_unchecked(const Problem& problem, AnyData data, const Candidates&
   return solver->run();
 }
 
+Solution solve_by_delegate(const AnyData& data, const Candidates& candidates) {
+  Solution solution;
+  solution.result = data.delegated(0, ~u64{0}, [&](const std::string& name, const AnyData& part) {
+    const Problem& other = find_problem(name);
+    const bool gpu_first = candidates.variants.front()->backend == Backend::cuda;
+    solution = solve_in_one_call(other, part, choose_variants(other, {}, gpu_first, candidates.threads));
+    solution.how = name + "/" + solution.how;
+    return solution.result;
+  });
+  return solution;
+}
+
 // In pieces, so that a long file need not fit in memory.
 AnyResult reference_of(const Problem& problem, const AnyData& data) {
   const u64 bytes = data.reader ? data.reader->size().value_or(0) : 0;
@@ -141,12 +154,13 @@ AnyData loaded(const Problem& problem, AnyData data) {
 
 // The rounding error of float32 sums depends on the data, so such an answer is checked against the reference.
 Solution solve(const Problem& problem, AnyData data, const Candidates& candidates) {
+  if (data.delegated && candidates.may_delegate) return solve_by_delegate(data, candidates);
   const auto is_coarse = [](const Variant* variant) { return variant->sums == Summing::float32; };
   if (data.reader && std::ranges::any_of(candidates.variants, is_coarse))
     data.reader = with_size(data.reader);
   Solution solution = solve_unchecked(problem, data, candidates);
   if (!is_coarse(solution.variant)) return solution;
-  const double limit = problem.error_limit(Summing::float32);
+  const double limit = problem.error_limit(Summing::float32, data.setup);
   const Difference difference = problem.compare(solution.result, reference_of(problem, data), limit);
   if (difference.error <= limit) return solution;
   throw InputError(solution.variant->name + " sums in float32, which is too coarse for this input: " +

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "harness/api/registry.hpp"
-#include "harness/matrix/values.hpp"
 #include "harness/measure/test_input.hpp"
+#include "harness/tests/small_params.hpp"
 
 namespace tally {
 namespace {
@@ -36,7 +36,7 @@ TEST(Alter, ChangesEveryDatasetAndItsAnswerOrPlantsAnother) {
     for (const AnyDataset& dataset : problem->datasets) {
       AnyData data;
       try {
-        data = dataset.make(standard_params(*problem), 60'000 / problem->size_step * problem->size_step);
+        data = dataset.make(small_params(*problem), 60'000 / problem->size_step * problem->size_step);
       } catch (const Unavailable&) {
         continue;  // its real data is not fetched
       }

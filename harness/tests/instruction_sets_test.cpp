@@ -10,6 +10,7 @@ namespace {
 std::vector<std::string> problem_names() {
   std::vector<std::string> names;
   for (const Problem* problem : all_problems()) names.emplace_back(problem->name);
+  std::erase(names, "grid_binning");  // its champion has one instruction set
   return names;
 }
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/api/registry.hpp"
-#include "harness/matrix/values.hpp"
+#include "harness/tests/small_params.hpp"
 #include "harness/tests/toy_words/contract.hpp"
 
 namespace tally {
@@ -11,7 +11,7 @@ namespace {
 
 TEST(Pieces, AnySplitOfAnyDatasetMergesToTheWhole) {
   for (const Problem* problem : all_problems()) {
-    const AnyData data = problem->datasets.front().make(standard_params(*problem), 400);
+    const AnyData data = problem->datasets.front().make(small_params(*problem), 400);
     const AnyResult whole = problem->reference(data.setup, data.input);
     for (u64 items = 1; items <= problem->items(data.input) + 1; ++items) {
       ASSERT_LE(problem->compare(reference_in_pieces(*problem, data, items), whole, 0).error, 1e-12)

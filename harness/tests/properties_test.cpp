@@ -36,9 +36,9 @@ Params draw_params(const Problem& problem, RandomDraws& random) {
   Params params;
   for (const ParamSpec& spec : problem.params) {
     if (spec.choices.empty()) {
-      params[spec.name] =
-          spec.lowest +
-          static_cast<i64>(random.length_up_to(std::min<i64>(spec.highest - spec.lowest, 20'000)));
+      const i64 most_steps =
+          std::min<i64>((spec.highest - spec.lowest) / spec.step, spec.name == "side" ? 50 : 20'000);
+      params[spec.name] = spec.lowest + spec.step * static_cast<i64>(random.length_up_to(most_steps));
     } else {
       params[spec.name] = random.one_of(spec.choices);
     }
@@ -99,9 +99,9 @@ void for_drawn_inputs(u64 rounds, u64 most_bytes, Check check) {
   }
 }
 
-testing::AssertionResult agrees(const Problem& problem, const AnyResult& got, const AnyResult& want,
-                                Summing sums) {
-  const double limit = problem.error_limit(sums);
+testing::AssertionResult agrees(const Problem& problem, const AnyData& data, const AnyResult& got,
+                                const AnyResult& want, Summing sums) {
+  const double limit = problem.error_limit(sums, data.setup);
   const Difference difference = problem.compare(got, want, limit);
   if (difference.error <= limit || (sums == Summing::float32 && difference.float32_explains))
     return testing::AssertionSuccess();
@@ -144,8 +144,8 @@ TEST_P(Properties, EveryVariantAgreesWithTheReference) {
             instance.run(staging.place(data.input, {random.below(64), random.below(2) == 0}));
             instance.check_guards();
             staging.check_intact();
-            EXPECT_TRUE(
-                agrees(problem, problem.collect(data.setup, instance.host_output()), want, variant->sums))
+            EXPECT_TRUE(agrees(problem, data, problem.collect(data.setup, instance.host_output()), want,
+                               variant->sums))
                 << variant->name;
             ran.insert(variant);
           } catch (const Unavailable& error) {
@@ -170,7 +170,7 @@ TEST_P(Properties, StreamingInAnyWindowsGivesTheWhole) {
         StreamState state{empty_result(problem, data)};
         while (!state.done)
           streamers[random.below(2)].advance(state, state.next + 1 + random.length_up_to(items));
-        EXPECT_TRUE(agrees(problem, state.merged, want, champion.variant->sums));
+        EXPECT_TRUE(agrees(problem, data, state.merged, want, champion.variant->sums));
       });
 }
 
@@ -180,7 +180,8 @@ TEST_P(Properties, APipeGivesTheWholeHoweverItsBytesArrive) {
         if (problem.item_bytes() == 0) return;
         const Variant* const champion = champion_of(problem).variant;
         data.reader = std::make_shared<SlowPipe>(problem.columns(data.input).front().bytes, random);
-        EXPECT_TRUE(agrees(problem, solve(problem, data, {{champion}, 2}).result, want, champion->sums));
+        EXPECT_TRUE(
+            agrees(problem, data, solve(problem, data, {{champion}, 2}).result, want, champion->sums));
       });
 }
 
@@ -198,7 +199,7 @@ TEST(Partitions, AnyNumberOfPiecesSentBetweenProcessesMergesToTheWhole) {
                             piece.cut))
             break;
         }
-        EXPECT_TRUE(agrees(problem, whole, want, Summing::float64));
+        EXPECT_TRUE(agrees(problem, data, whole, want, Summing::float64));
       });
 }
 

@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "harness/matrix/values.hpp"
+#include "harness/tests/small_params.hpp"
 #include "harness/tests/streaming.hpp"
 
 namespace tally {
@@ -15,7 +15,7 @@ using testing::ThrowsMessage;
 constexpr u64 mib = u64{1} << 20;
 
 AnyData standard_data(const Problem& problem, u64 bytes) {
-  return problem.datasets.front().make(standard_params(problem), bytes);
+  return problem.datasets.front().make(small_params(problem), bytes);
 }
 
 void resize(const TemporaryFile& file, u64 bytes) { ASSERT_EQ(truncate(file.path().c_str(), bytes), 0); }

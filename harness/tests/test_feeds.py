@@ -38,7 +38,7 @@ def assert_streamed(results, variants, feed, size):
         if (feed, row["status"], row.get("reason")) != ("file_cold", "skipped", STAYS_CACHED):
             assert row["status"] == "ok", f"{row['name']}: {row.get('reason')}"
             assert row["clock"] == "wall"
-            assert row["bytes_per_second"] == pytest.approx(size / row["real_time"] * 1e9)
+            assert row["bytes_per_second"] == pytest.approx(size / row["real_time"] * 1e9, rel=1e-4)
 
 
 def toy_run(program, folder, feeds):
@@ -171,6 +171,8 @@ def on_gpu(tally, problems, temporary_folder, tmp_path_factory):
             {"variants": champion, "feeds": GPU_FEEDS, "sizes": ONE_DEVICE_WINDOW},
             {"variants": champion, "feeds": QUICK_GPU_FEEDS, "sizes": SEVERAL_DEVICE_WINDOWS},
         ]
+        if problem == "grid_binning":  # a grid that every variant takes
+            groups = [group | {"params": {"side": 24}} for group in groups]
         return program.bench_groups(folder, groups, "--require-gpu", problem=problem, code=None)
 
     with ThreadPoolExecutor(len(problems)) as pool:

@@ -4,6 +4,7 @@ import gzip
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 
@@ -29,6 +30,9 @@ def write_input(tally, here, problem):
     if problem == "linear_binning":
         tally("generate", problem, "--dataset", "zipf", "--size", "5MB", "--out", "a.f32")
         return ["a.f32", "--range", "auto", "--bins", 99]
+    if problem == "grid_binning":
+        tally("generate", problem, "--dataset", "blob", "--size", "200kB", "--out", "a.npy")
+        return ["a.npy", "--weight-column", 4, "--bins", 3]
     text = bytearray(tally.generate("word_count", "prose", "6MB").raw)
     for cut in (2_000_000, 3_000_000, 4_000_000):
         text[cut - 5 : cut + 5] = b"<the-cut%d>" % (cut // 1_000_000)
@@ -46,6 +50,16 @@ def test_ranks_give_the_answer_of_one_process(tally, ranks, here, problem):
         run = ranks(count)(*words)
         assert run.json() == want
         assert re.findall(r"^rank (\d): .* on the CPU", run.err, re.MULTILINE) == list("012"[:count])
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.npy.gz"])
+def test_ranks_bin_their_own_part_of_a_table_or_of_doubles_in_float64(tally, ranks, here, name):
+    samples = np.random.default_rng(1).random(1000)
+    np.savetxt("a.csv", samples)
+    with gzip.open("a.npy.gz", "wb") as file:
+        np.save(file, samples)
+    run = ranks(3)("solve", "linear_binning", name, "--bins", 2, "--range", 0, 1, "--json")
+    assert run.json()["bins"] == pytest.approx([1000 - samples.sum(), samples.sum()], rel=1e-13)
 
 
 @pytest.mark.gpu

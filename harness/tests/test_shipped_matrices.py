@@ -61,6 +61,12 @@ def cells_of(tally, problem, *words):
     return [Cell(*(int(word) if word.isdigit() else word for word in words)) for words in fields]
 
 
+# Grid binning has several params, and its own tests of its matrices.
+@pytest.fixture(params=PLANS)
+def problem(request):
+    return request.param
+
+
 @pytest.fixture
 def plan(problem):
     return PLANS[problem]

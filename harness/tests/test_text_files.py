@@ -270,9 +270,9 @@ def test_another_problems_option_is_refused(tally, here, problem):
         "--needle-file=a": "find_first",
         "--top=5": "word_frequency",
         "--prices=a": "portfolio_value",
-        "--bins=5": "linear_binning",
+        "--bins=5": "_binning",
     }
-    for flag in (flag for flag, owner in owners.items() if owner != problem):
+    for flag in (flag for flag, owner in owners.items() if not problem.endswith(owner)):
         saying = [problem, f"'{flag[2:].split('=')[0]}'"]
         tally.rejects("solve", problem, "-", flag, saying=saying)
         tally.rejects("bench", "--problem", problem, "--input", "-", flag, saying=saying)

@@ -8,6 +8,7 @@ import pytest
 CPU = {"serial", "openmp"}
 CUDA = {"global_atomics", "shared_private", "thread_private", "texture_broadcast", "one_file"}
 CUDA_EXTRAS = {
+    "grid_binning": {"global_atomics_double", "sort_scan"},
     "linear_binning": {"block_tree", "count_fraction", "sort_scan"},
     "byte_histogram": {"sort_scan"},
     "word_count": {"map_reduce", "flag_scan"},
@@ -16,6 +17,7 @@ CUDA_EXTRAS = {
     "portfolio_value": {"sort_scan", "chained", "perfect_hash", "host_lookup_aos", "host_lookup_soa"},
 }
 PEERS = {
+    "grid_binning": {"cpu": set(), "cuda": set()},
     "linear_binning": {"cpu": set(), "cuda": {"cub_sort_reduce"}},
     "byte_histogram": {"cpu": set(), "cuda": {"cub_histogram"}},
     "word_count": {"cpu": set(), "cuda": {"cub_transform_reduce"}},
@@ -24,6 +26,18 @@ PEERS = {
     "portfolio_value": {"cpu": {"uthash", "absl_flat_hash_map"}, "cuda": {"cuco_static_map"}},
 }
 DATASETS_AND_PARAMS = {
+    "grid_binning": [
+        "uniform",
+        "blob",
+        "clumps",
+        "sorted",
+        "constant",
+        "wide",
+        "real",
+        "dims",
+        "side",
+        "bits",
+    ],
     "linear_binning": ["uniform", "narrow", "zipf", "sorted", "constant", "real", "bins"],
     "byte_histogram": ["prose", "bible", "random", "constant"],
     "word_count": ["prose", "bible", "random", "constant"],

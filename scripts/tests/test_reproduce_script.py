@@ -34,9 +34,9 @@ def test_a_small_published_run_is_repeated_and_judged(tally, tmp_path):
     assert "not measured (" not in finished.stdout
 
 
-def test_the_program_takes_every_matrix_of_the_published_results(tally, problems, tmp_path):
+def test_the_program_takes_every_matrix_of_the_published_results(tally, tmp_path):
     reproduce(ROOT / "results/h100", "--tally", "/bin/true", "--out", tmp_path, code=2)
-    for problem in problems:
+    for problem in {path.name.split(".")[0] for path in (ROOT / "results/h100").glob("*.json")}:
         matrix = tmp_path / "matrices" / f"{problem}.json"
         cells = tally("bench", "--matrix", matrix, "--dry-run").out.splitlines()
         assert [cell.split("/")[3] for cell in cells if "/pinned_ring/" in cell] == [

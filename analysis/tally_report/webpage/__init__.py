@@ -49,6 +49,11 @@ def render(parts: Sequence[Part], side_by_side: Table | None) -> str:
     def read(name: str) -> str:
         return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
+    def illustration(problem: str) -> bytes:
+        """The picture that some problems have of their answer, or no bytes."""
+        found = (file for file in files(__name__).iterdir() if file.name == f"{problem}.png")
+        return b"".join(file.read_bytes() for file in found)
+
     def shown(value: object) -> object:
         return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
@@ -60,6 +65,7 @@ def render(parts: Sequence[Part], side_by_side: Table | None) -> str:
         side_by_side=side_by_side,
         captions=CAPTIONS,
         kinds=FIGURES,
+        illustration=illustration,
         base64=lambda data: Markup(b64encode(data).decode()),
         style=Markup(read("report.css")),
         script=Markup(read("report.js")),

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "datasets/formats/plain_number.hpp"
+#include "datasets/formats/reject.hpp"
 #include "variants/linear_binning/problem/catalogue.hpp"
 
 namespace tally::linear_binning {
@@ -18,6 +19,17 @@ struct Range {
 
   static Range none() {
     return {std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+  }
+
+  // Parses the words of --range. Returns nothing for auto.
+  static std::optional<Range> parse(const std::string& words) {
+    if (words == "auto") return std::nullopt;
+    const std::size_t space = std::min(words.find(' '), words.size());
+    const auto low = datasets::parse_number(words.substr(0, space));
+    const auto high = datasets::parse_number(words.substr(std::min(space + 1, words.size())));
+    if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high) || *low >= *high)
+      datasets::reject("--range takes auto, or two finite numbers with LO below HI, not {}", excerpt(words));
+    return Range{*low, *high};
   }
 
   void extend(Span<const double> values) {

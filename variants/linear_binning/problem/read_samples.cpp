@@ -9,7 +9,7 @@
 #include "datasets/formats/reject.hpp"
 #include "datasets/generators/generate.hpp"
 #include "datasets/tables/sample_table.hpp"
-#include "variants/linear_binning/problem/range.hpp"
+#include "variants/linear_binning/problem/in_float64.hpp"
 
 namespace tally::linear_binning {
 namespace {
@@ -42,18 +42,6 @@ std::string detect_format(SharedReader& file, const std::string& path, const Par
       start.find('\n') != std::string::npos)
     reject("{} is named as raw samples but looks like text; add --format text or --format f32", file->name());
   return "f32";
-}
-
-// Returns nothing for auto.
-std::optional<Range> given_range(const Params& params) {
-  const std::string* const words = text_param(params, "range");
-  if (words == nullptr || *words == "auto") return std::nullopt;
-  const std::size_t space = std::min(words->find(' '), words->size());
-  const auto low = datasets::parse_number(words->substr(0, space));
-  const auto high = datasets::parse_number(words->substr(std::min(space + 1, words->size())));
-  if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high) || *low >= *high)
-    reject("--range takes auto, or two finite numbers with LO below HI, not {}", excerpt(*words));
-  return Range{*low, *high};
 }
 
 // Streams numbers of any type as float32 positions on the grid.
@@ -105,9 +93,18 @@ Range range_of(const RawNumbers& numbers) {
   return Range::around(extremes);
 }
 
-Range open_numbers(RawNumbers numbers, std::optional<Range> given, Data& data) {
-  if (!given) numbers.make_seekable();
+// A compressed file that is no pipe may be shared among MPI's ranks, and then it is read twice.
+Range open_numbers(RawNumbers numbers, std::optional<Range> given, bool is_pipe, Data& data) {
+  if (std::ranges::count_if(numbers.shape, [](u64 length) { return length > 1; }) > 1) {
+    note(fmt::format("{}: all {} numbers of its {} dimensions are samples", numbers.bytes->name(),
+                     numbers.header_count.value_or(0), numbers.shape.size()));
+  }
+  if (!given || (!is_pipe && !numbers.is_native_float)) numbers.make_seekable();
   const Range range = given ? *given : range_of(numbers);
+  if (!numbers.is_native_float) {
+    bin_in_float64(data, range, numbers.header_count.value_or(0), numbers.bytes->size().has_value(),
+                   [numbers](u64 first, Span<double> to) { numbers.read(first, to); });
+  }
   const bool length_checked = numbers.bytes->size() || !numbers.header_count;
   data.reader = numbers.bytes;
   if (!numbers.is_native_float || !range.is_grid(data.setup) || !length_checked)
@@ -116,8 +113,11 @@ Range open_numbers(RawNumbers numbers, std::optional<Range> given, Data& data) {
 }
 
 Range read_table(const SharedReader& file, std::optional<Range> given, const Params& params, Data& data) {
-  const std::vector<double> values = datasets::read_sample_table(file, params);
+  const auto kept = std::make_shared<const std::vector<double>>(datasets::read_sample_table(file, params));
+  const std::vector<double>& values = *kept;
   const Range range = given ? *given : Range::around(values);
+  bin_in_float64(data, range, values.size(), true,
+                 [kept](u64 first, Span<double> to) { std::copy_n(&(*kept)[first], to.size(), to.begin()); });
   const auto onto_grid = range.onto_grid(data.setup);
   data.input.samples =
       datasets::generate<float>(data.storage, values.size(), [&](u64 i) { return onto_grid(values[i]); });
@@ -137,17 +137,19 @@ std::vector<OptionSpec> file_options() {
 }
 
 Data read_samples(const std::string& path, const Params& params) {
-  const std::optional<Range> given = given_range(params);
+  const std::optional<Range> given =
+      Range::parse(params.contains("range") ? *text_param(params, "range") : "auto");
   Data data{setup_from(params), {}, {}};
   SharedReader file = open_file(path);
+  const bool is_pipe = !file->size();
   const std::string format = detect_format(file, path, params);
   for (const OptionSpec& option : datasets::sample_table_options()) {
     if (format != "text" && params.contains(option.name))
       reject("--{} is for a table, and {} holds binary numbers", option.name, file->name());
   }
   const Range range = format == "text"  ? read_table(file, given, params, data)
-                      : format == "npy" ? open_numbers(datasets::open_npy(file), given, data)
-                                        : open_numbers(datasets::open_f32(file), given, data);
+                      : format == "npy" ? open_numbers(datasets::open_npy(file), given, is_pipe, data)
+                                        : open_numbers(datasets::open_f32(file), given, is_pipe, data);
   data.labels = range.as_labels();
   return data;
 }

@@ -15,7 +15,9 @@ def saved(array, **options):
 
 
 def binned(values, bins, low, high):
-    samples = ((values.astype(float) - low) / (high - low) * (bins - 1)).astype("f4").astype(float)
+    samples = (values.astype(float) - low) / (high - low) * (bins - 1)
+    if values.dtype == "<f4":
+        samples = samples.astype("f4").astype(float)
     samples = samples[(samples >= 0) & (samples <= bins - 1)]
     below = samples.astype(int)
     weights = np.bincount(below, 1 - (samples - below), bins + 1) + np.bincount(

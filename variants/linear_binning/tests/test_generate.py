@@ -112,7 +112,7 @@ def test_text_reads_back_as_the_same_samples(tally, here, name):
         generate(tally, "zipf", size="64KiB", out=out)
     assert np.array_equal(np.loadtxt(name).astype("<f4"), np.fromfile("samples.f32", "<f4"))
     text, raw = (
-        tally("solve", "linear_binning", file, "--json", "--range", 0, TOP).out
+        tally("solve", "linear_binning", file, "--json", "--range", 0, TOP, "--variant", "serial").out
         for file in (name, "samples.f32")
     )
     assert text == raw

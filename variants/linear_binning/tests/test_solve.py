@@ -11,7 +11,7 @@ GRID = ("--range", 0, 4000)
 
 def reference(samples, bins):
     """The weights, the rejected count, and the samples less than 1 from each bin."""
-    values = np.asarray(samples, np.float32).astype(float)
+    values = np.asarray(samples, float)
     kept = values[(values >= 0) & (values <= bins - 1)]
     weights, near = np.zeros(bins), np.zeros(bins)
     for point in range(bins):
@@ -35,7 +35,7 @@ def mixed(tmp_path_factory):
     samples = np.concatenate([random.uniform(-50, 4050, 20_001), np.full(500, 100.2), awkward])
     path = tmp_path_factory.mktemp("solve") / "mixed.f32"
     random.permutation(samples).astype("<f4").tofile(path)
-    return path, reference(samples, 4001)
+    return path, reference(samples.astype("<f4"), 4001)
 
 
 def test_100_point_2_gives_four_fifths_to_bin_100_and_the_rest_to_101(tally):

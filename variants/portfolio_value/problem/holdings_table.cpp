@@ -59,7 +59,7 @@ HoldingsTable::HoldingsTable(datasets::Table& table, const PricesTable& prices, 
                        datasets::mentions_percent(table.heading_and_units(weight_column)));
   table.read([&](datasets::Chunk& chunk) { read_rows(chunk, weights, table.has(portfolio_column), prices); });
   datasets::Values values = std::move(weights).values(datasets::given_decimal_mark(params));
-  const u64 totals = datasets::drop_totals(values, table, params);
+  const u64 totals = datasets::drop_totals({&values, 1}, table, params);
   for (u64 i = 0; i < totals; ++i) drop_last_position();
   weights_ = std::move(values.parts);
   number_portfolios();
