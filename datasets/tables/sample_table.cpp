@@ -1,7 +1,9 @@
 #include "datasets/tables/sample_table.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "datasets/formats/plain_number.hpp"
 #include "datasets/tables/number_column.hpp"
@@ -152,6 +154,11 @@ Header find_sample_columns(const File& file, const std::vector<Options>& all) {
     if (other.line != header.line || other.fields != header.fields)
       reject("{}: the columns are not under one header; give them all by heading, or all by number",
              file.name);
+    const auto same = std::ranges::find(header.positions, other.positions.front());
+    if (same != header.positions.end() &&
+        all[same - header.positions.begin()].column.given != options.column.given)
+      reject("{}: {} is a column that was given already; a number is a heading, if one matches", file.name,
+             excerpt(options.column.given));
     header.positions.push_back(other.positions.front());
   }
   header.wanted = wanted;
@@ -194,6 +201,12 @@ std::vector<double> concatenate(std::vector<std::vector<double>> parts) {
   return samples;
 }
 
+// In one column of short numbers that may be chance, but hardly in several.
+bool ends_in_its_sum(const std::vector<double>& column) {
+  return column.size() > 3 && std::abs(std::accumulate(column.begin(), column.end() - 1, 0.0) -
+                                       column.back()) < 1e-9 * std::abs(column.back());
+}
+
 }  // namespace
 
 std::vector<OptionSpec> sample_table_options() {
@@ -227,6 +240,10 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
   // A header may be in a legacy encoding, but with no rows after it such bytes are more likely raw samples.
   if (rows == 0 && printable(table.heading(0)) != table.heading(0))
     reject("{} is not text{}", file.name, raw_advice);
+  if (const RowCount& notes = table.count(ScanState::notes); rows == 0 && notes.rows != 0) {
+    reject("{}, line {}: no row fits the header; if its separator differs, give --column a number", file.name,
+           notes.first_line);
+  }
   const bool by_name = !options.column.given.empty() && heading_is(table.heading(0), options.column.given);
   const RowCount& others = table.count(ScanState::other_data);
   if (!by_name && others.rows > rows)
@@ -234,6 +251,8 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
            others.first_line);
   table.report({{drop_totals(values, table, params), "of totals"}});
   for (std::size_t i = 0; i < columns.size(); ++i) samples[i] = concatenate(std::move(values[i].parts));
+  if (columns.size() > 1 && !params.contains("last-row") && std::ranges::all_of(samples, ends_in_its_sum))
+    reject("{}: the last row has the sums of the others; add --last-row total or --last-row data", file.name);
   return samples;
 }
 

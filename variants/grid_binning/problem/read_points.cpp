@@ -31,8 +31,8 @@ template <class T>
 std::vector<T> for_each_axis(std::vector<T> values, u32 dims, const char* option) {
   if (values.size() == 1) return std::vector(dims, values.front());
   if (values.size() != dims)
-    reject("{} has {} values for {} coordinates; give one for all, or one for each", option, values.size(),
-           dims);
+    reject("{} has {} values, and --column gives {} of the axes; give one for all, or one for each", option,
+           values.size(), dims);
   return values;
 }
 
@@ -222,7 +222,7 @@ Data read_points(const std::string& path, const Params& params) {
     std::error_code ignored;
     if (datasets::extension_of(*out) != ".npy")
       reject("--out takes a file named .npy, not {}", excerpt(*out));
-    if (std::filesystem::equivalent(*out, path, ignored))
+    if (std::filesystem::equivalent(*out, path == "-" ? "/dev/stdin" : path, ignored))
       reject("--out would replace the input, {}", printable(path));
   }
   SharedReader file = datasets::unpacked(open_file(path));

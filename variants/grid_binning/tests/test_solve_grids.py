@@ -73,7 +73,7 @@ def test_the_grid_is_printed_with_its_positions_or_written_as_an_array(tally, he
     ("content", "words", "saying"),
     [
         (b"x,y\n0,0\n", (*XY, "--bins", 10**6), ["--bins", "GiB", "2^30"]),
-        (b"x,y\n0,0\n", (*XY, "--bins", "2,3,4"), ["--bins has 3 values for 2"]),
+        (b"x,y\n0,0\n", (*XY, "--bins", "2,3,4"), ["--bins has 3 values", "gives 2"]),
         (b"x,y\n0,0\n", (*XY, "--bins", "1,x"), ["--bins", "'1,x'"]),
         (b"x,y\n0,0\n", (*XY, "--periodic"), ["--periodic needs --range"]),
         (b"x,y\n0,0\n", (*XY, *XY), ["at most 3"]),
@@ -83,12 +83,15 @@ def test_the_grid_is_printed_with_its_positions_or_written_as_an_array(tally, he
         (b"x,y\n0,0\n1,one\n", XY, ["line 3", "'one'"]),
         (b"x\n-1e300\n1e300\n", (), ["1e290", "--range"]),
         (b"x,w\n0,1e308\n0,1e308\n", ("--column", "x", "--weight-column", "w"), ["more than a double"]),
+        (b"# x, y\n1.0e+00 2.0e+00\n3.0e+00 4.0e+00\n", XY, ["line 2", "no row fits"]),
+        (b"x,y\n1,10\n2,20\n4,30\n7,60\n", XY, ["--last-row"]),
+        (b"0,1,2\n.5,1.5,7\n", ("--column", 2, "--column", 3, "--first-row", "header"), ["given already"]),
         (saved(np.zeros((2, 100))), (), ["(2, 100)", "one row for each point"]),
         (saved(np.zeros((2, 2, 2))), (), ["(2, 2, 2)"]),
         (saved(ROWS), ("--column", "x"), ["no column 'x'", "1 to 3"]),
         (saved(ROWS)[:-8], (), ["cut off"]),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_bad_input_is_refused_with_its_cause(tally, content, words, saying):
     tally.rejects("solve", "grid_binning", "-", *words, stdin=content, saying=saying)
