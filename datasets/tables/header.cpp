@@ -70,7 +70,8 @@ struct Candidate {
          fmt::join(names, " or "), nearest.line(), first_few(nearest.fields()),
          nearest.width() == 1
              ? "columns must be separated by commas, semicolons, tabs or spaces, and have one heading each"
-             : "name the column with " + column.option,
+             : (column.option == "--column" ? "name or number the column with " : "name the column with ") +
+                   column.option,
          advice_on_encoding({file.text().begin(), nearest.rest().begin()}));
 }
 
@@ -120,7 +121,7 @@ void take_unit_rows(Header& header) {
 }  // namespace
 
 Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted, const File& file) {
-  Words fields(wanted.size() == 1 && omits_row_names(row, file) ? 1 : 0);
+  Words fields(!wanted.empty() && omits_row_names(row, file) ? 1 : 0);
   const std::size_t used_width = fields.size() + row.used_width();
   fields.insert(fields.end(), row.fields().begin(), row.fields().end());
   Header header{row.ahead(), row.line(), title_rows, std::move(fields), used_width};
@@ -149,7 +150,7 @@ Header find_header(const File& file, const std::vector<WantedColumn>& wanted) {
         if (matches.empty()) one.missing.push_back(&column);
         if (!matches.empty() && column.numeric) one.position = matches[0];
       }
-      const bool row_names = wanted.size() == 1 && one.missing.empty() && omits_row_names(row, file);
+      const bool row_names = one.missing.empty() && omits_row_names(row, file);
       if (row.width() == 1 && separator != no_separator && !row_names) continue;
       if (one.missing.size() < wanted.size()) one.find_data(row_names ? 1 : 0);
       if (is_aligned(separator) && one.fitting_rows == 0) continue;  // any title has blanks

@@ -168,7 +168,11 @@ Header find_sample_columns(const File& file, const std::vector<Options>& all) {
 void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
-  if (is_missing(cell) || is_number(cell)) return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
+  // The label of a closing total may stand in this column. Its row is dropped later.
+  const bool labels_total =
+      chunk.row().filled() > 1 && is_total_label(cell) && trim(chunk.row().rest()).empty();
+  if (is_missing(cell) || is_number(cell) || labels_total)
+    return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
   if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
   const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
   column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");

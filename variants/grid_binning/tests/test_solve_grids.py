@@ -28,6 +28,8 @@ def solve(tally, content, *words):
         (b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\n", (*XY, "--weight-column", "w")),
         (b"id;W;Y (m);X\r\na;2;1,5;0,25\r\nb;-4;0;1\r\nc;0,5;2;0\r\n", (*XY, "--weight-column", "w")),
         (b"n,x,y,w\na,.25,1.5,2\nb,1,0,-4\nc,0,2,.5\nTotal,,,-1.5\n", (*XY, "--weight-column", "w")),
+        (b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\nTotal,,-1.5\n", (*XY, "--weight-column", "w")),
+        (b'"x" "y" "w"\n"1" .25 1.5 2\n"2" 1 0 -4\n"3" 0 2 .5\n', (*XY, "--weight-column", "w")),
         (b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\n", ("--column", 1, "--column", "y", "--weight-column", 3)),
         (b"# x y w\n.25 1.5 2\n1 0 -4\n0 2 .5\n", ("--column", 1, "--column", 2, "--weight-column", 3)),
         (saved(ROWS), ("--weight-column", 3)),
@@ -35,7 +37,7 @@ def solve(tally, content, *words):
         (saved(ROWS[:, ::-1].astype("f4")), ("--column", 3, "--column", 2, "--weight-column", 1)),
         (gzip.compress(saved(np.asfortranarray(ROWS))), ("--weight-column", 3)),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_every_form_of_a_file_gives_the_same_grid(tally, content, words):
     want = {"shape": [2, 3], "range": [[0, 1], [0, 2]], "bins": BINS, "rejected": 0}
@@ -84,6 +86,7 @@ def test_the_grid_is_printed_with_its_positions_or_written_as_an_array(tally, he
         (b"x\n-1e300\n1e300\n", (), ["1e290", "--range"]),
         (b"x,w\n0,1e308\n0,1e308\n", ("--column", "x", "--weight-column", "w"), ["more than a double"]),
         (b"# x, y\n1.0e+00 2.0e+00\n3.0e+00 4.0e+00\n", XY, ["line 2", "no row fits"]),
+        (b"x,y\n1,10\nTotal,10\n2,20\n", XY, ["line 3", "'Total'"]),
         (b"x,y\n1,10\n2,20\n4,30\n7,60\n", XY, ["--last-row"]),
         (b"0,1,2\n.5,1.5,7\n", ("--column", 2, "--column", 3, "--first-row", "header"), ["given already"]),
         (saved(np.zeros((2, 100))), (), ["(2, 100)", "one row for each point"]),
@@ -91,7 +94,7 @@ def test_the_grid_is_printed_with_its_positions_or_written_as_an_array(tally, he
         (saved(ROWS), ("--column", "x"), ["no column 'x'", "1 to 3"]),
         (saved(ROWS)[:-8], (), ["cut off"]),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_bad_input_is_refused_with_its_cause(tally, content, words, saying):
     tally.rejects("solve", "grid_binning", "-", *words, stdin=content, saying=saying)
