@@ -16,7 +16,7 @@ namespace {
 // Half of a common L2.
 constexpr u64 table_bytes = 300 << 10;
 // The most sorted points at a time. Every piece merges all its tiles, so shorter pieces are slower.
-constexpr u64 piece_bytes = u64{512} << 20;
+constexpr u64 piece_bytes = u64{1} << 30;
 // A busy tile is split into tasks of about this many points.
 constexpr u64 task_points = 1 << 18;
 
@@ -28,7 +28,7 @@ class BucketedFixedPoint {
  public:
   BucketedFixedPoint(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
-        tiling_(setup, table_bytes / Table::cell_bytes),
+        tiling_(setup, table_bytes / Table::cell_bytes, /*padded=*/false),
         threads_(resources.threads()),
         piece_points_(tiling_.tiles() == 1 ? 0 : std::clamp<u64>(capacity, 1, piece_bytes / sizeof(Sorted))),
         chunk_points_(std::min(piece_points_, std::max<u64>(1 << 15, u64{16} * tiling_.tiles()))),
@@ -46,14 +46,15 @@ class BucketedFixedPoint {
     CallState state;
     const Totals<T> totals(output, scratch_.data(), &state);
     const u64 cells = output.bins.size();
+    const u64 weighed = points.weighted() ? points.size() : std::min<u64>(points.size(), 1);
     u64 rejected = 0;
 #pragma omp parallel num_threads(points.size() + cells < 1 << 15 ? 1 : threads_) reduction(+ : rejected)
     {
-      WeightRange mine;
+      WeightExtremes<T> mine;
 #pragma omp for nowait
-      for (u64 i = 0; i < (points.weighted() ? points.size() : 1); ++i) mine.add(points.weight(i));
+      for (u64 i = 0; i < weighed; ++i) mine.add(points.weight(i));
 #pragma omp critical(tally_weight_range)
-      state.weights.add(mine);
+      state.weights.add(mine.range());
 #pragma omp for
       for (u64 cell = 0; cell < cells; ++cell) totals.words[0][cell] = 0;
 

@@ -42,11 +42,15 @@ class Points {
       first_[c] = reinterpret_cast<const char*>(input.from<T>(column).data());
       stride_bytes_[c] = input.strides[column.array] * sizeof(T);
     }
+    if (!input.weighted) first_[Dims] = first_[0];  // so that a point's loads need no branch
   }
 
   TALLY_HOST_DEVICE u64 size() const { return size_; }
   TALLY_HOST_DEVICE bool weighted() const { return stride_bytes_[Dims] != 0; }
-  TALLY_HOST_DEVICE T weight(u64 i) const { return weighted() ? number(Dims, i) : 1; }
+  TALLY_HOST_DEVICE T weight(u64 i) const {
+    const T read = number(Dims, i);
+    return weighted() ? read : 1;
+  }
 
   TALLY_HOST_DEVICE Point<T, Dims> operator[](u64 i) const {
     Point<T, Dims> point;
@@ -79,23 +83,19 @@ class Points {
   u32 stride_bytes_[Dims + 1] = {};
 };
 
-// Out of line, since it is long and rarely needed.
-[[gnu::noinline]] TALLY_HOST_DEVICE inline double remainder_of(double offset, double width) {
-  return fmod(offset, width);
-}
-
-// An offset modulo a width, or NaN if it is not finite. Points are seldom more than a width away.
-TALLY_HOST_DEVICE inline double wrapped(double offset, double width) {
-  if (offset >= width) offset = offset < 2 * width ? offset - width : remainder_of(offset, width);
-  if (offset <= -width) offset = remainder_of(offset, width);
+// An offset modulo a width, or NaN if it is not finite. Out of line, since it is long and rarely needed.
+// Points are seldom more than a width away.
+[[gnu::noinline]] TALLY_HOST_DEVICE inline double wrapped(double offset, double width) {
+  if (offset >= width && offset < 2 * width) return offset - width;
+  if (offset >= width || offset <= -width) offset = fmod(offset, width);
   return offset < 0 ? offset + width : offset;
 }
 
-// Returns false if a coordinate is off the grid. It does not look at the weight.
+// A point's place along each axis, in steps from the first grid point. Returns false if it is off the grid.
 template <class T, u32 Dims>
-[[gnu::always_inline]] TALLY_HOST_DEVICE inline bool locate_coordinates(const Setup& setup,
-                                                                        const Point<T, Dims>& point,
-                                                                        Located<Dims>& at) {
+[[gnu::always_inline]] TALLY_HOST_DEVICE inline bool find_places(const Setup& setup,
+                                                                 const Point<T, Dims>& point,
+                                                                 double (&places)[Dims]) {
   double offsets[Dims];
   bool inside = true;
   for (u32 a = 0; a < Dims; ++a) {
@@ -111,28 +111,33 @@ template <class T, u32 Dims>
       inside &= offsets[a] >= 0;
     }
   }
-  if (!inside) return false;
   for (u32 a = 0; a < Dims; ++a) {
     const double scaled = offsets[a] * setup.axes[a].scale;
-    const double place = scaled < setup.axes[a].top ? scaled : setup.axes[a].top;
+    places[a] = scaled < setup.axes[a].top ? scaled : setup.axes[a].top;
+  }
+  return inside;
+}
+
+// Returns false for a point that must be rejected, and `at` then means nothing.
+template <class T, u32 Dims>
+TALLY_HOST_DEVICE bool locate(const Setup& setup, const Point<T, Dims>& point, Located<Dims>& at) {
+  double places[Dims];
+  const bool finite = std::isfinite(point.weight);
+  const bool on_grid = find_places(setup, point, places) && finite;
+  for (u32 a = 0; a < Dims; ++a) {
 #ifdef __CUDA_ARCH__
     // Adding 2^52 and rounding down leaves the floor in the low word, which saves two slow conversions.
-    const double shifted = __dadd_rd(place, 0x1p52);
+    const double shifted = __dadd_rd(places[a], 0x1p52);
     at.below[a] = __double2loint(shifted);
-    at.fraction[a] = place - (shifted - 0x1p52);
+    at.fraction[a] = places[a] - (shifted - 0x1p52);
 #else
-    at.below[a] = static_cast<int>(place);
-    at.fraction[a] = place - static_cast<int>(place);
+    if (!on_grid) return false;
+    at.below[a] = static_cast<int>(places[a]);
+    at.fraction[a] = places[a] - static_cast<int>(places[a]);
 #endif
   }
   at.weight = point.weight;
-  return true;
-}
-
-// Returns false for a point that must be rejected.
-template <class T, u32 Dims>
-TALLY_HOST_DEVICE bool locate(const Setup& setup, const Point<T, Dims>& point, Located<Dims>& at) {
-  return locate_coordinates(setup, point, at) && std::isfinite(point.weight);
+  return on_grid;
 }
 
 // Corner c of a point's cell is the grid point above it along axis a if this is true, and else the one below.

@@ -21,7 +21,8 @@ __global__ void write_places(Setup setup, Points<T, Dims> points, double* places
   add_from_warp(rejected, i < points.size() && !on_grid ? 1 : 0);
   if (i >= points.size()) return;
   places[point_doubles * i] = on_grid ? at.weight : 0;
-  for (u32 a = 0; a < Dims; ++a) places[point_doubles * i + 1 + a] = at.below[a] + at.fraction[a];
+  for (u32 a = 0; a < Dims; ++a)
+    places[point_doubles * i + 1 + a] = on_grid ? at.below[a] + at.fraction[a] : 0;
 }
 
 // blockIdx.y picks a slice of the points, since a small grid has too few cells to fill the device.

@@ -17,7 +17,8 @@ namespace tally::grid_binning {
 namespace {
 
 // The most partitioned points at a time. Every piece merges all its tiles, so shorter pieces are slower.
-constexpr u64 piece_bytes = u64{512} << 20;
+constexpr u64 piece_bytes = u64{1} << 30;
+constexpr u64 static_shared_bytes = 256;
 constexpr u64 max_points_per_launch = u64{1} << 30;  // for 32-bit indices
 
 // What all kernels of a call need. Only the device knows whether the weights are wide, so the pass for their
@@ -62,20 +63,23 @@ __device__ void bin_tile(const Job<T, Dims>& job, u32 tile, const Source& points
     table.template open<pass>();
     __syncthreads();
     u32 rejected = 0;
-    for (u32 i = first * each * block_threads + threadIdx.x; i < count; i += step * each * block_threads) {
+    const auto add = [&](const auto& point) {
+      if (Located<Dims> at; locate(point, at)) {
+        table.template add<pass>(at, scale);
+      } else {
+        ++rejected;
+      }
+    };
+    u32 i = first * each * block_threads + threadIdx.x;
+    for (; i + (each - 1) * block_threads < count; i += step * each * block_threads) {
       std::remove_cvref_t<decltype(points[0])> loaded[each];
 #pragma unroll
-      for (u32 n = 0; n < each; ++n) loaded[n] = points[min(i + n * block_threads, count - 1)];
+      for (u32 n = 0; n < each; ++n) loaded[n] = points[i + n * block_threads];
 #pragma unroll
-      for (u32 n = 0; n < each; ++n) {
-        if (i + n * block_threads >= count) break;
-        if (Located<Dims> at; locate(loaded[n], at)) {
-          table.template add<pass>(at, scale);
-        } else {
-          ++rejected;
-        }
-      }
+      for (const auto& point : loaded) add(point);
     }
+#pragma unroll 1
+    for (; i < count; i += block_threads) add(points[i]);
     __syncthreads();
     table.template merge<pass>();
     if (pass != Pass::exponents) add_from_warp(job.rejected, rejected);
@@ -116,9 +120,9 @@ __global__ void bin_directly(const __grid_constant__ Job<T, Dims> job, Points<T,
   if (job.for_exponents) return job.totals.raise(&job.totals.exponents[cell], exponent_of(at.weight));
   at.weight =
       Scale(job.is_wide() ? job.totals.exponents[cell] : job.totals.state->weights.highest)(at.weight);
-  double share = share_of(at, corner);
+  Share share{share_of(at, corner), 1};
 #pragma unroll
-  for (u32 limb = 0; limb < limbs<T>; ++limb) job.totals.add(limb, cell, take_limb(share));
+  for (u32 limb = 0; limb < limbs<T>; ++limb) job.totals.add(limb, cell, share.take_limb());
 }
 
 // The points of partition.cuh.
@@ -149,7 +153,7 @@ class TiledFixedPoint {
   TiledFixedPoint(const Setup& setup, u64 capacity, Resources& resources)
       : setup_(setup),
         device_(resources.device()),
-        tiling_(setup, (device_.shared_bytes - 256) / Table::cell_bytes),  // less the static shared memory
+        tiling_(setup, (device_.shared_bytes - static_shared_bytes) / Table::cell_bytes, /*padded=*/true),
         table_bytes_(u64{tiling_.table_cells()} * Table::cell_bytes),
         sweeping_(find_weight_range<T, Dims>, sweep_threads, 0, device_),
         in_whole_grid_(bin_whole_grid<T, Dims>, block_threads, table_bytes_, device_),
@@ -168,10 +172,10 @@ class TiledFixedPoint {
     auto* const state = reinterpret_cast<CallState*>(state_.data());
     Job<T, Dims> job{setup_, tiling_, {output, scratch_.data(), state}, output.rejected.data(), false};
     reset(output.rejected.span(), 0, stream, state_.span());
-    if (points.size() != 0) {
-      const Points<T, Dims> weights = points.weighted() ? points : points.part(0, 1);
-      launch(find_weight_range<T, Dims>, sweeping_.grid_for(weights.size(), sweep_items), stream, weights,
-             &state->weights);
+    const Points<T, Dims> weights = points.weighted() ? points : points.part(0, 1);
+    for (u64 first = 0; first < weights.size(); first += max_points_per_launch) {
+      launch(find_weight_range<T, Dims>, sweeping_.grid_for(weights.size(), sweep_items), stream,
+             weights.part(first, max_points_per_launch), &state->weights);
     }
     TALLY_CUDA(cudaMemsetAsync(output.bins.data(), 0, output.bins.bytes().size(), stream));
     if (partition_ && !are_few(points.size())) {

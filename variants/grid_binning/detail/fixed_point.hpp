@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "variants/grid_binning/points.hpp"
 
@@ -56,10 +57,6 @@ struct WeightRange {
   u32 highest = 0;
   u32 lowest_inverted = 0;
 
-  TALLY_HOST_DEVICE void add(double weight) {
-    const bool counts = weight != 0 && exponent_of(weight) != 0x7FF;
-    add({counts ? exponent_of(weight) : 0, counts ? ~exponent_of(weight) : 0});
-  }
   TALLY_HOST_DEVICE void add(WeightRange other) {
     highest = other.highest > highest ? other.highest : highest;
     lowest_inverted = other.lowest_inverted > lowest_inverted ? other.lowest_inverted : lowest_inverted;
@@ -71,6 +68,30 @@ struct WeightRange {
     return lowest_inverted != 0 && highest - ~lowest_inverted > (limbs<T> == 1 ? 29 : 70);
   }
 };
+
+// One thread's search for that range.
+template <class T>
+struct WeightExtremes {
+  static constexpr T infinity = std::numeric_limits<T>::infinity();
+
+  T heaviest = 0;
+  T lightest = infinity;
+
+  TALLY_HOST_DEVICE void add(T weight) {
+    const T size = std::abs(weight);
+    heaviest = size > heaviest && size < infinity ? size : heaviest;
+    lightest = size < lightest && size > 0 ? size : lightest;
+  }
+  TALLY_HOST_DEVICE WeightRange range() const {
+    return heaviest == 0 ? WeightRange{} : WeightRange{exponent_of(heaviest), ~exponent_of(lightest)};
+  }
+};
+
+// Its top bit says whether this sum in two's complement overflows.
+template <class Word>
+TALLY_HOST_DEVICE Word overflow(Word a, Word b) {
+  return ((a + b) ^ a) & ((a + b) ^ b);
+}
 
 // What one call has found out. It starts as zeros.
 struct CallState {
@@ -102,10 +123,13 @@ struct Totals {
     if (value != 0) carry(limb, cell, value, fetch_add(&words[limb][cell], value));
   }
 
-  // Counts the overflow, if adding `value` to the word `old` had one. Both are in two's complement.
+  // Counts the overflow, if adding `value` to the word `old` had one.
   TALLY_HOST_DEVICE void carry(u32 limb, u32 cell, u64 value, u64 old) const {
-    if (static_cast<i64>(((old + value) ^ old) & ((old + value) ^ value)) >= 0) return;
-    fetch_add(&carries[limb][cell], static_cast<i64>(value) < 0 ? ~0U : 1U);
+    if (overflow(old, value) >> 63 != 0) count_overflow(limb, cell, value >> 63 != 0);
+  }
+
+  TALLY_HOST_DEVICE void count_overflow(u32 limb, u32 cell, bool downwards) const {
+    fetch_add(&carries[limb][cell], downwards ? ~0U : 1U);
     raise(&state->carried, 1);
   }
 

@@ -43,8 +43,9 @@ class Tiling {
   static constexpr T rejected = std::numeric_limits<T>::infinity();
 
  public:
-  // One tile if that fits. Otherwise sides are powers of two, and as equal as they can be.
-  Tiling(const Setup& setup, u64 most_table_cells) {
+  // One tile if that fits. Otherwise sides are powers of two, and as equal as they can be. A table that is
+  // `padded` has a cell's neighbours in different banks of shared memory.
+  Tiling(const Setup& setup, u64 most_table_cells, bool padded) : padded_(padded) {
     for (u32 a = 0; a < Dims; ++a) set_side(setup, a, 30);
     if (table_cells() <= most_table_cells) return;
     for (u32 a = 0; a < Dims; ++a) set_side(setup, a, 1);
@@ -63,16 +64,20 @@ class Tiling {
   // It writes the result in place, since a CPU stalls on copying a struct whose members it has just stored.
   TALLY_HOST_DEVICE void find_tile(const Setup& setup, const Point<T, Dims>& point,
                                    Tiled<T, Dims>& result) const {
-    Located<Dims> at;
-    if (!locate_coordinates(setup, point, at)) {
+    double places[Dims];
+    if (!find_places(setup, point, places)) {
       result = {{}, rejected, 0};
       return;
     }
     u32 tile = 0;
     for (u32 a = 0; a < Dims; ++a) {
-      tile = tile * counts_[a] + (at.below[a] >> bits_[a]);
-      result.places[a] = Word{at.below[a]} << (word_bits - bits_[a]) |
-                         static_cast<std::make_signed_t<Word>>(at.fraction[a] * ones_[a]);
+      // In fixed point, the bits above a word count tiles. Doubles take their last 32 bits in a second step.
+      const double scaled = places[a] * ones_[a];
+      const auto fixed = static_cast<i64>(scaled);
+      tile = tile * counts_[a] + static_cast<u32>(fixed >> 32);
+      result.places[a] = static_cast<Word>(fixed) << (word_bits - 32);
+      if constexpr (word_bits == 64)
+        result.places[a] |= static_cast<i64>((scaled - static_cast<double>(fixed)) * 0x1p32);
     }
     result.weight = point.weight;
     result.tile = tile;
@@ -122,7 +127,7 @@ class Tiling {
     return inner;
   }
 
-  // The length of a table's rows, whose cells are consecutive in the grid too, but for the last.
+  // The length of an unpadded table's rows, whose cells are consecutive in the grid too, but for the last.
   u32 row_cells() const { return extents_[Dims - 1]; }
 
  private:
@@ -130,7 +135,8 @@ class Tiling {
     bits_[axis] = bits;
     counts_[axis] = ceil_div(setup.shape[axis], 1U << bits);
     extents_[axis] = std::min(setup.shape[axis], 1U << bits) + 1;
-    ones_[axis] = std::ldexp(1.0, static_cast<int>(word_bits - bits));
+    if (padded_ && axis != 0) extents_[axis] |= 3;
+    ones_[axis] = std::ldexp(1.0, static_cast<int>(32 - bits));
   }
 
   TALLY_HOST_DEVICE static u32 product(const u32 (&factors)[Dims]) {
@@ -139,10 +145,11 @@ class Tiling {
     return all;
   }
 
+  bool padded_;
   u32 bits_[Dims];
   u32 counts_[Dims];   // of tiles
   u32 extents_[Dims];  // of a table
-  double ones_[Dims];  // one step, as a packed place
+  double ones_[Dims];  // one step, in a packed place's top 32 bits
 };
 
 }  // namespace tally::grid_binning

@@ -10,20 +10,22 @@ inline constexpr u32 sweep_threads = 512;
 inline constexpr u32 sweep_loads = 8;                                 // in flight for each thread
 inline constexpr u64 sweep_items = u64{sweep_threads} * sweep_loads;  // for each block
 
-// There is at least one point.
+// There are from one to 2^30 points. It ends at the first weights, so that the next kernel finds them in L2.
 template <class T, u32 Dims>
 __global__ void __launch_bounds__(sweep_threads)
     find_weight_range(Points<T, Dims> points, WeightRange* range) {
-  WeightRange mine;
-  for (u64 first = u64{blockIdx.x} * sweep_threads * sweep_loads + threadIdx.x; first < points.size();
-       first += u64{gridDim.x} * sweep_threads * sweep_loads) {
+  const auto last = static_cast<int>(points.size() - 1);
+  WeightExtremes<T> extremes;
+  for (auto first = static_cast<int>(last - blockIdx.x * sweep_items - threadIdx.x); first >= 0;
+       first -= static_cast<int>(gridDim.x * sweep_items)) {
     T weights[sweep_loads];
 #pragma unroll
     for (u32 n = 0; n < sweep_loads; ++n)
-      weights[n] = points.weight(min(first + u64{n} * sweep_threads, points.size() - 1));
+      weights[n] = points.weight(static_cast<u32>(max(first - static_cast<int>(n * sweep_threads), 0)));
 #pragma unroll
-    for (const T weight : weights) mine.add(weight);
+    for (const T weight : weights) extremes.add(weight);
   }
+  const WeightRange mine = extremes.range();
   __shared__ u32 of_block[2];
   if (threadIdx.x < 2) of_block[threadIdx.x] = 0;
   __syncthreads();

@@ -212,6 +212,11 @@ std::vector<BasicCase<Data>> all_cases() {
     cases.push_back({name_of(kind, setup), [=] { return Inputs{generated_points(setup, count, number)}; },
                      exact, true, true});
   };
+  // Enough to overflow the sums of a single block.
+  for_grids({{101, 90}, {64, 64, 64}}, [&](const Shape&, const Setup& setup) {
+    cases.push_back(
+        {name_of("large/contention", setup), [=] { return contention(setup, 6'000'001); }, true, true, true});
+  });
   const Setup cube = grid_of({200, 200, 200}, 32, true);
   large("large/pieces", cube, 80'000'003, with_special_values(cube, 9973), true);
   large("large/wide_pieces", cube, 80'000'003, with_wide_weights(cube, 100), false);
