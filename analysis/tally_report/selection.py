@@ -98,6 +98,14 @@ def select_feeds(run: Run) -> list[Cell]:
     return _richest_input(run, run.cells, run.default_dataset)
 
 
+def select_largest_feeds(run: Run) -> list[Cell]:
+    """Likewise, among the inputs that were fed at the largest size."""
+    fed = [cell for cell in run.cells if cell.feed != feeds.RESIDENT and has_throughput(cell)]
+    largest = max((cell.size for cell in fed), default=0)
+    inputs = {cell.input for cell in fed if cell.size == largest}
+    return _richest_input(run, [c for c in run.cells if c.input in inputs or not fed], run.default_dataset)
+
+
 def _richest_input(run: Run, among: Iterable[Cell], usual_dataset: str) -> list[Cell]:
     """The comparable cells of the input with the most feed cells, or else with the most sizes."""
 

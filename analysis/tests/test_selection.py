@@ -3,7 +3,7 @@ import synthetic
 import synthetic_text
 from synthetic import GIB, MIB, measured, results, unmeasured
 
-from tally_report.selection import select, select_feeds, select_sweep, shared_sizes
+from tally_report.selection import select, select_feeds, select_largest_feeds, select_sweep, shared_sizes
 
 
 def test_only_default_cells_on_the_most_threads_are_compared(load):
@@ -57,6 +57,13 @@ def test_the_sweep_and_the_feeds_are_found_off_the_default_dataset(load):
     for cells in (select_sweep(selection).cells, select_feeds(run)):
         assert {cell.input for cell in cells} == {("bible", (("needle", "long"),))}
         assert {cell.size for cell in cells} == set(synthetic_text.SIZES)
+
+
+def test_a_sweep_of_small_inputs_does_not_displace_the_largest_trip(load):
+    small = [measured("sort_scan", "zipf", feed="copy", size=size) for size in (MIB, 16 * MIB)]
+    run = load(results([measured("sort_scan", feed="copy"), *small]))
+    assert {cell.dataset for cell in select_feeds(run)} == {"zipf"}
+    assert [(cell.dataset, cell.size) for cell in select_largest_feeds(run)] == [("uniform", GIB)]
 
 
 def test_a_sweep_that_was_skipped_gives_way_to_the_default(load):

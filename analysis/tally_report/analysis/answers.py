@@ -7,7 +7,7 @@ from enum import StrEnum
 from tally_report.analysis import speedup
 from tally_report.analysis.speedup import Ratio
 from tally_report.results import Cell, Measured, Run, feeds, group, is_ranked, labels
-from tally_report.selection import select_feeds
+from tally_report.selection import select_largest_feeds
 from tally_report.text import units
 
 
@@ -98,8 +98,8 @@ class Answer:
 
 
 def find(run: Run) -> Answer:
-    """Uses the input that has the most feeds, at the largest size where the most ways are ranked."""
-    by_size = group(select_feeds(run), lambda cell: cell.size)
+    """Uses the input that was fed at the largest size, at the size where the most ways are ranked."""
+    by_size = group(select_largest_feeds(run), lambda cell: cell.size)
     found = [Answer(run, tuple(cells), _ways(cells)) for _, cells in sorted(by_size.items(), reverse=True)]
 
     def completeness(answer: Answer) -> tuple[int, bool, bool]:
