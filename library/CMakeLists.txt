@@ -63,3 +63,7 @@ foreach(header IN LISTS headers)
   file(REAL_PATH ${header} header) # one is a link to a champion's own
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tallybench COMPONENT library)
 endforeach()
+
+if(SKBUILD)
+  add_subdirectory(python)
+endif()

@@ -44,6 +44,10 @@ class Champion {
     input_.as<Input>() = input;
     (*instance_)(input_, output_, stream);
   }
+  void operator()(const Input& input, Output&& target, Stream stream) {
+    output() = std::move(target);
+    (*this)(input, stream);
+  }
 
  private:
   Engine& engine_;

@@ -1,33 +1,17 @@
-// The functions of tallybench.h that make or take a context.
+// The functions of tallybench.h that make a context, and those for texts.
 
 #include "library/context.hpp"
 
 #include <omp.h>
 
-#include <algorithm>
-#include <bit>
-
-#include "library/status.hpp"
-
 using namespace tally;
 using namespace tally::library;
 
-static_assert(TALLYBENCH_FEWEST_BINS == linear_binning::fewest_bins);
-static_assert(TALLYBENCH_MOST_BINS == linear_binning::most_bins);
 static_assert(TALLYBENCH_LONGEST_NEEDLE == find_first::longest_needle);
 static_assert(TALLYBENCH_NOT_FOUND == find_first::not_found);
 static_assert(sizeof(tallybench_word) == sizeof(word_frequency::Entry) &&
               offsetof(tallybench_word, offset) == offsetof(word_frequency::Entry, offset) &&
               offsetof(tallybench_word, length) == offsetof(word_frequency::Entry, length));
-
-namespace {
-
-template <class Work>
-tallybench_status run(tallybench_context* context, Stream stream, const Work& work) {
-  return guarded([&] { required("context", context).engine->run(stream, [&] { work(*context->engine); }); });
-}
-
-}  // namespace
 
 tallybench_status tallybench_context_create_cpu(int threads, tallybench_context** context) {
   return guarded([&] {
@@ -47,32 +31,12 @@ tallybench_status tallybench_context_create_cuda(tallybench_context** context) {
 
 void tallybench_context_destroy(tallybench_context* context) { delete context; }
 
-tallybench_status tallybench_linear_binning(tallybench_context* context, const float* samples, size_t count,
-                                            double* bins, size_t bin_count, uint64_t* rejected,
-                                            tallybench_stream stream) {
-  return run(context, stream, [&](const Engine& engine) {
-    require_range("bin_count", bin_count, TALLYBENCH_FEWEST_BINS, TALLYBENCH_MOST_BINS);
-    const Span<const float> input = engine.array<const float>("samples", samples, count);
-    auto& champion = context->linear_binning;
-    champion.output().bins = engine.output<double>("bins", bins, bin_count);
-    champion.output().rejected = engine.output<u64>("rejected", rejected, 1);
-    if (!champion.ready() || champion.setup().bins != bin_count || champion.capacity() < count) {
-      // On the CPU a longer input gets more threads, and each of them a table of all the bins.
-      const u64 capacity = engine.space() == Space::host ? std::bit_ceil(count) : any_length;
-      champion.construct({static_cast<u32>(bin_count)}, capacity);
-    }
-    champion({input}, stream);
-  });
-}
-
 tallybench_status tallybench_byte_histogram(tallybench_context* context, const void* text, size_t bytes,
                                             uint64_t* counts, tallybench_stream stream) {
   return run(context, stream, [&](const Engine& engine) {
     const Bytes input = engine.array<const u8>("text", text, bytes);
-    auto& champion = context->byte_histogram;
-    champion.output().counts = engine.output<u64>("counts", counts, byte_histogram::byte_values);
-    if (!champion.ready()) champion.construct({});
-    champion({input}, stream);
+    byte_histogram::Output output{engine.output<u64>("counts", counts, byte_histogram::byte_values)};
+    context->byte_histogram.only()({input}, std::move(output), stream);
   });
 }
 
@@ -80,10 +44,8 @@ tallybench_status tallybench_word_count(tallybench_context* context, const void*
                                         uint64_t* words, tallybench_stream stream) {
   return run(context, stream, [&](const Engine& engine) {
     const Bytes input = engine.array<const u8>("text", text, bytes);
-    auto& champion = context->word_count;
-    champion.output().words = engine.output<u64>("words", words, 1);
-    if (!champion.ready()) champion.construct({});
-    champion({input}, stream);
+    word_count::Output output{engine.output<u64>("words", words, 1)};
+    context->word_count.only()({input}, std::move(output), stream);
   });
 }
 
@@ -96,8 +58,9 @@ tallybench_status tallybench_word_frequency(tallybench_context* context, const v
   return run(context, stream, [&](Engine& engine) {
     required("size", size) = {};
     const Bytes input = engine.array<const u8>("text", text, bytes);
-    engine.array<tallybench_word>("words", words, word_room);
-    engine.array<char>("letters", letters, letter_room);
+    checked_array<tallybench_word>("words", words, word_room);
+    checked_array<char>("letters", letters, letter_room);
+    engine.refuse_capture("word frequency");
     auto& champion = context->word_frequency;
     word_frequency::Output& list = champion.output();
     if (!champion.ready()) {
@@ -127,13 +90,8 @@ tallybench_status tallybench_find_first(tallybench_context* context, const void*
     require_range("needle_bytes", needle_bytes, 0, TALLYBENCH_LONGEST_NEEDLE);
     const Bytes wanted = checked_array<const u8>("needle", needle, needle_bytes);
     const Bytes input = engine.array<const u8>("text", text, bytes);
-    auto& champion = context->find_first;
-    champion.output().offset = engine.output<u64>("offset", offset, 1);
-    if (!champion.ready() || !std::ranges::equal(wanted, context->needle)) {
-      champion.discard();
-      context->needle.assign(wanted.begin(), wanted.end());
-      champion.construct({{context->needle.data(), context->needle.size()}});
-    }
-    champion({input}, stream);
+    find_first::Output output{engine.output<u64>("offset", offset, 1)};
+    const auto setup_of = [](Bytes kept) { return find_first::Setup{kept}; };
+    context->find_first.find(wanted, any_length, setup_of)({input}, std::move(output), stream);
   });
 }

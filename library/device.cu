@@ -1,5 +1,7 @@
 // The engine for the GPU that is current when a handle is made.
 
+#include <utility>
+
 #include "harness/api/cuda/check.cuh"
 #include "harness/machine/architecture.hpp"
 #include "library/engine.hpp"
@@ -46,6 +48,17 @@ void require_usable() {
   check_cuda(status, "loading the kernels");
 }
 
+// It expires once the graph, and every executable made from it, has been destroyed and has ended.
+std::shared_ptr<void> token_held_by(cudaGraph_t graph) {
+  using Token = std::shared_ptr<void>;
+  const Token token = std::make_shared<char>();
+  cudaUserObject_t object = nullptr;
+  TALLY_CUDA(cudaUserObjectCreate(&object, new Token(token), [](void* held) { delete static_cast<Token*>(held); }, 1,
+                                  cudaUserObjectNoDestructorSync));
+  TALLY_CUDA(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
+  return token;
+}
+
 class GpuEngine final : public Engine {
  public:
   GpuEngine() : Engine(1, Space::device) {
@@ -90,6 +103,7 @@ class GpuEngine final : public Engine {
       throw OutOfMemory("device", bytes, available);
     }
     check_cuda(status, "allocating memory");
+    allocated_bytes_ += bytes;
     return {static_cast<std::byte*>(block), bytes};
   }
 
@@ -110,13 +124,27 @@ class GpuEngine final : public Engine {
   // different streams.
   void begin(Stream stream) override {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    TALLY_CUDA(cudaStreamIsCapturing(stream, &capture));
-    // A graph would keep the addresses of scratch arrays that a later call may free.
-    if (capture != cudaStreamCaptureStatusNone) throw Unavailable("a call cannot be captured into a graph");
-    TALLY_CUDA(cudaStreamWaitEvent(stream, ended_, 0));
+    unsigned long long id = 0;
+    cudaGraph_t graph = nullptr;
+    TALLY_CUDA(cudaStreamGetCaptureInfo(stream, &capture, &id, &graph));
+    if (capture == cudaStreamCaptureStatusNone) {
+      TALLY_CUDA(cudaStreamWaitEvent(stream, ended_, 0));
+      return;
+    }
+    // Calls on different streams of one graph may run together, so they share no scratch.
+    std::shared_ptr<void> token = last_graph_.lock();
+    if (!token || last_capture_ != std::pair(id, stream)) token = token_held_by(graph);
+    last_capture_ = {id, stream};
+    last_graph_ = token;
+    // The relaxed mode lets this thread allocate during the capture.
+    TALLY_CUDA(cudaThreadExchangeStreamCaptureMode(&other_mode_));
+    graph_ = token;
   }
 
-  void end(Stream stream) override { TALLY_CUDA(cudaEventRecord(ended_, stream)); }
+  void end(Stream stream) override {
+    TALLY_CUDA(std::exchange(graph_, nullptr) ? cudaThreadExchangeStreamCaptureMode(&other_mode_)
+                                              : cudaEventRecord(ended_, stream));
+  }
 
   bool holds(const void* first, u64 bytes) const override {
     return holds_byte(first) && holds_byte(static_cast<const std::byte*>(first) + bytes - 1);
@@ -133,6 +161,9 @@ class GpuEngine final : public Engine {
 
   int index_ = current();
   cudaEvent_t ended_ = nullptr;
+  std::pair<unsigned long long, Stream> last_capture_;
+  std::weak_ptr<void> last_graph_;
+  cudaStreamCaptureMode other_mode_ = cudaStreamCaptureModeRelaxed;
 };
 
 }  // namespace

@@ -34,6 +34,7 @@ Span<std::byte> Engine::allocate(Space, u64 bytes) {
   const u64 size = round_up(bytes, alignment);
   void* const block = bytes > longest_array ? nullptr : std::aligned_alloc(alignment, size);
   if (block == nullptr) throw std::bad_alloc();
+  allocated_bytes_ += bytes;
   if (alignment == huge_page) madvise(block, size, MADV_HUGEPAGE);  // only a hint
   return {static_cast<std::byte*>(block), bytes};
 }

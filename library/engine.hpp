@@ -2,6 +2,7 @@
 // order that serialise its calls. This class is the CPU, and device.cu derives the GPU from it.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <string_view>
 
@@ -63,6 +64,15 @@ class Engine : public Allocator, public std::enable_shared_from_this<Engine> {
   // The champion of a problem, with its standard tuning, and ready for any stream.
   std::unique_ptr<Instance> construct(std::string_view problem, const AnySetup& setup, u64 capacity);
 
+  // All that has been allocated, whether or not it has been released since.
+  u64 allocated_bytes() const { return allocated_bytes_; }
+
+  // During a call that is being captured, a token that lasts as long as the graph; otherwise null.
+  const std::shared_ptr<void>& graph() const { return graph_; }
+  void refuse_capture(const char* call) const {
+    if (graph_) throw Unavailable(std::string(call) + " cannot be captured into a graph");
+  }
+
   // Throws InputError if another device is current.
   virtual void require_current() const {}
   virtual void queue_copy(void* to, Span<const std::byte> from, Stream stream) const;
@@ -78,6 +88,8 @@ class Engine : public Allocator, public std::enable_shared_from_this<Engine> {
 
  protected:
   DeviceLimits limits_;
+  std::atomic<u64> allocated_bytes_ = 0;
+  std::shared_ptr<void> graph_;
 
  private:
   // A call's work goes between these two. Neither waits on the host.

@@ -118,6 +118,7 @@ tallybench_status tallybench_portfolio_value(tallybench_table* table, const void
   return guarded([&] {
     Engine& engine = *required("table", table).engine;
     engine.run(stream, [&] {
+      engine.refuse_capture("a call on a table");
       // These two first: they bound the counts, so that the next two lengths cannot wrap.
       portfolio_value::Input input;
       input.weights = engine.array<const double>("weights", weights, positions);

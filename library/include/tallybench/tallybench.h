@@ -7,6 +7,10 @@
 // An array is aligned to its element, and may be NULL if it is empty. An output needs no clearing, and must
 // not overlap another array of the call. Calls on one context or table take turns, across threads and
 // streams too.
+//
+// A call on a context can be captured into a CUDA graph, word frequency aside. The graph gets scratch memory of
+// its own, so the context must outlive it. On a stream that is not cudaStreamNonBlocking, make the call once
+// before the capture.
 #ifndef TALLYBENCH_TALLYBENCH_H
 #define TALLYBENCH_TALLYBENCH_H
 
@@ -37,8 +41,8 @@ typedef struct CUstream_st* tallybench_stream;
 
 // Contexts
 
-// Keeps each champion as its latest call set it up. A call that has to set one up allocates, and waits for
-// the device: the first call, and one with other bins or another needle than the last.
+// Keeps each champion set up for its 8 latest grids or needles, as far as the idle ones fit in 1 GiB. A call with a
+// new one allocates, and may wait for the device. So may one with more points than before.
 typedef struct tallybench_context tallybench_context;
 
 #define TALLYBENCH_MOST_THREADS 1024
@@ -60,6 +64,47 @@ void tallybench_context_destroy(tallybench_context* context);
 tallybench_status tallybench_linear_binning(tallybench_context* context, const float* samples, size_t count,
                                             double* bins, size_t bin_count, uint64_t* rejected,
                                             tallybench_stream stream);
+
+// Grids
+
+#define TALLYBENCH_MOST_DIMS 3
+#define TALLYBENCH_MOST_CELLS 1073741824
+
+// Axis a has shape[a] grid points, at least 2, from low[a] to high[a]. On a periodic grid high[a] is the first
+// grid point again, and any finite coordinate wraps. In an array of cells, the last axis runs fastest.
+typedef struct tallybench_grid {
+  size_t dims;
+  size_t shape[TALLYBENCH_MOST_DIMS];
+  double low[TALLYBENCH_MOST_DIMS];
+  double high[TALLYBENCH_MOST_DIMS];
+  int periodic;
+} tallybench_grid;
+
+typedef struct tallybench_column {
+  const void* first;
+  size_t stride;  // in numbers, from 1 to 2^28
+} tallybench_column;
+
+typedef struct tallybench_points {
+  size_t count;
+  size_t bits;  // 32 if all columns hold floats, or 64 for doubles
+  tallybench_column coordinates[TALLYBENCH_MOST_DIMS];
+  tallybench_column weights;  // if its `first` is NULL, every weight is 1
+} tallybench_points;
+
+// Shares each point's weight among the cells around it (cloud-in-cell), with the same bits for any order of the
+// points. `rejected` is NULL, or one count of the points that are off the grid or not finite. The two structs are
+// in host memory.
+tallybench_status tallybench_grid_binning(tallybench_context* context, const tallybench_grid* grid,
+                                          const tallybench_points* points, double* cells, uint64_t* rejected,
+                                          tallybench_stream stream);
+
+// The transpose of that: multilinear interpolation of `cells` at each point, or 0 off the grid. Weights are
+// ignored. `slopes` is NULL, or gets each value's derivative along each axis, as `count` rows of `dims`. These three
+// arrays hold floats if `cell_bits` is 32, and doubles if it is 64.
+tallybench_status tallybench_interpolate(tallybench_context* context, const tallybench_grid* grid,
+                                         const tallybench_points* points, size_t cell_bits, const void* cells,
+                                         void* values, void* slopes, tallybench_stream stream);
 
 // Text
 
@@ -84,7 +129,8 @@ typedef struct tallybench_list_size {
 
 // Lists each distinct word, in any order. `*size` (host) is set on return, and with TALLYBENCH_TOO_SMALL
 // it is the room to call again with. (bytes + 1) / 2 words and `bytes` letters are always enough.
-// On a GPU it waits for the stream to learn the size, and then queues the writing of the list.
+// On a GPU it waits for the stream to learn the size, and then queues the writing of the list, which may go to host
+// memory too.
 tallybench_status tallybench_word_frequency(tallybench_context* context, const void* text, size_t bytes,
                                             tallybench_word* words, size_t word_room, char* letters,
                                             size_t letter_room, tallybench_list_size* size,

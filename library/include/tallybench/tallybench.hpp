@@ -3,6 +3,7 @@
 // Spans and string views are never read here, so for a CUDA context they can be made of device pointers.
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -15,6 +16,8 @@
 namespace tallybench {
 
 using Stream = tallybench_stream;
+using Grid = tallybench_grid;
+using Points = tallybench_points;
 using Word = tallybench_word;
 using ListSize = tallybench_list_size;
 using Quote = tallybench_quote;
@@ -54,6 +57,12 @@ inline void require(bool holds, const char* message) {
   if (!holds) throw Error(TALLYBENCH_INVALID_ARGUMENT, message);
 }
 
+inline void require_cells(const Grid& grid, std::size_t count) {
+  std::size_t cells = 1;
+  for (std::size_t a = 0; a < grid.dims && a < TALLYBENCH_MOST_DIMS; ++a) cells *= grid.shape[a];
+  require(cells == count, "cells must have an element for each grid point");
+}
+
 struct Destroy {
   void operator()(tallybench_context* context) const { tallybench_context_destroy(context); }
   void operator()(tallybench_table* table) const { tallybench_table_destroy(table); }
@@ -80,6 +89,24 @@ class Context {
                       Stream stream = nullptr) {
     detail::check(tallybench_linear_binning(get(), samples.data(), samples.size(), bins.data(), bins.size(),
                                             rejected, stream));
+  }
+
+  void grid_binning(const Grid& grid, const Points& points, std::span<double> cells, std::uint64_t* rejected = nullptr,
+                    Stream stream = nullptr) {
+    detail::require_cells(grid, cells.size());
+    detail::check(tallybench_grid_binning(get(), &grid, &points, cells.data(), rejected, stream));
+  }
+
+  // `slopes` may be empty.
+  template <std::floating_point Number>
+  void interpolate(const Grid& grid, const Points& points, std::span<const std::type_identity_t<Number>> cells,
+                   std::span<Number> values, std::span<Number> slopes = {}, Stream stream = nullptr) {
+    detail::require_cells(grid, cells.size());
+    detail::require(values.size() == points.count, "there must be a value for each point");
+    detail::require(slopes.empty() || slopes.size() == points.count * grid.dims,
+                    "there must be a slope for each point and axis");
+    detail::check(tallybench_interpolate(get(), &grid, &points, 8 * sizeof(Number), cells.data(), values.data(),
+                                         slopes.empty() ? nullptr : slopes.data(), stream));
   }
 
   void byte_histogram(std::string_view text, std::span<std::uint64_t> counts, Stream stream = nullptr) {

@@ -1,0 +1,89 @@
+"""Finds an array's framework, whose adapter is imported on first use."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tallybench import _core
+
+Array = Any
+Axes = tuple[tuple[int, float, float], ...]  # each one's number of grid points, and its range
+Outputs = Sequence[tuple[tuple[int, ...], str]]  # each one's shape and type
+TYPES = ("float32", "float64", "uint8", "int64")
+
+
+class Framework:
+    """All that differs between frameworks. Those with gradients replace `bin` and `interpolate`."""
+
+    name: str
+    types: dict[Any, str]  # the framework's own for each of TYPES
+
+    def call(self, kernel: Callable[..., Any], inputs: Sequence[Array], outputs: Outputs, *rest: Any) -> Any:
+        """Calls a function of `_core` on the inputs' device. Returns new outputs, or if none its result."""
+        raise NotImplementedError
+
+    def has_64_bits(self) -> bool:
+        return True
+
+    def device_of(self, array: Array) -> Any:
+        return array.device
+
+    def from_host(self, array: Array, like: Array) -> Array:
+        raise NotImplementedError
+
+    def converted(self, array: Array, to: str) -> Array:
+        return array.astype(to)
+
+    def contiguous(self, array: Array) -> Array:
+        return array if array.flags.c_contiguous else array.copy()
+
+    def bin(self, points: Array, weights: Array | None, axes: Axes, periodic: bool) -> Array:
+        shape = tuple([axis[0] for axis in axes])
+        return self.call(_core.bin, (points, weights), [(shape, "float64")], axes, periodic)[0]
+
+    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool, slopes: bool) -> Any:
+        """The values, and their derivatives by the coordinates or else an empty array."""
+        kind = self.types[grid.dtype]
+        outputs = [((len(points),), kind), (tuple(points.shape) if slopes else (0,), kind)]
+        return self.call(_core.interpolate, (points, self.contiguous(grid)), outputs, axes, periodic)
+
+    def bin_alike(self, points: Array, weights: Array | None, axes: Axes, periodic: bool) -> Array:
+        """As `bin`, for weights of either precision."""
+        if weights is not None and weights.dtype != points.dtype:
+            points, weights = self.converted(points, "float64"), self.converted(weights, "float64")
+        return self.bin(points, weights, axes, periodic)
+
+    def require(self, what: str, array: Array, types: Sequence[str], ranks: Sequence[int]) -> None:
+        if self.types.get(array.dtype) not in types:
+            raise TypeError(f"{what} must be {' or '.join(types)}, not {array.dtype}")
+        if array.ndim not in ranks:
+            wanted = " or ".join([str(rank) for rank in ranks])
+            raise ValueError(f"{what} must have {wanted} dimensions, not the shape {tuple(array.shape)}")
+
+    def beside(self, what: str, given: Any, other: Array) -> Array:
+        """An argument that must be of the same framework and device as `other`."""
+        framework, array = take(given)
+        if framework is not self:
+            raise TypeError(f"{what} must be a {self.name} array too, not a {framework.name} one")
+        if (here := self.device_of(array)) != (there := self.device_of(other)):
+            raise ValueError(f"{what} must be on {there} too, not on {here}")
+        return array
+
+
+def take(given: Any) -> tuple[Framework, Array]:
+    """An argument as an array of a framework. What belongs to none goes to NumPy, or on a GPU to CuPy."""
+    if "torch" in sys.modules and isinstance(given, sys.modules["torch"].Tensor):
+        import tallybench._torch
+
+        return tallybench._torch.FRAMEWORK, given
+    if "jax" in sys.modules and isinstance(given, sys.modules["jax"].Array):
+        import tallybench._jax
+
+        return tallybench._jax.FRAMEWORK, given
+    if hasattr(given, "__dlpack_device__") and given.__dlpack_device__()[0] in (2, 13):  # CUDA, or managed
+        import tallybench._cupy
+
+        return tallybench._cupy.FRAMEWORK, tallybench._cupy.as_array(given)
+    import tallybench._numpy
+
+    return tallybench._numpy.FRAMEWORK, tallybench._numpy.as_array(given)
