@@ -25,29 +25,18 @@ void require_bits(const char* name, u64 bits) {
     throw InputError(std::string(name) + " is " + std::to_string(bits) + ", and must be 32 or 64");
 }
 
-// As Setup::add_axis, which is linked only into the program.
-grid_binning::Axis axis_of(u64 size, double low, double high, bool periodic) {
-  const auto steps = static_cast<double>(periodic ? size : size - 1);
-  const double width = high - low;
-  double scale = steps / width;
-  if (width * scale < steps) scale = std::nextafter(scale, HUGE_VAL);
-  if (periodic) return {low, std::nextafter(high, low), width, scale, std::nextafter(steps, 0)};
-  return {low, high, width, scale, steps};
-}
-
 grid_binning::Setup setup_of(const tallybench_grid& grid, const tallybench_points& points) {
   require_bits("bits", points.bits);
   require_range("dims", grid.dims, 1, most_dims);
-  grid_binning::Setup setup{static_cast<u32>(points.bits), grid.periodic != 0, static_cast<u32>(grid.dims)};
-  for (u32 a = 0; a < setup.dims; ++a) {
+  grid_binning::Setup setup{static_cast<u32>(points.bits), grid.periodic != 0};
+  for (u32 a = 0; a < grid.dims; ++a) {
     require_range("an axis's number of grid points", grid.shape[a], 2, grid_binning::most_cells);
-    setup.shape[a] = grid.shape[a];
-    if (setup.cells() > grid_binning::most_cells) throw InputError("the grid has more than 2^30 cells");
     if (!(grid.low[a] < grid.high[a]) || !grid_binning::can_map(grid.low[a], grid.high[a])) {
       throw InputError("the range of axis " + std::to_string(a) +
                        " must rise by 1e-290 or more, and lie within 1e290 of zero");
     }
-    setup.axes[a] = axis_of(grid.shape[a], grid.low[a], grid.high[a], setup.periodic);
+    setup.add_axis(grid.shape[a], grid.low[a], grid.high[a]);
+    if (setup.cells() > grid_binning::most_cells) throw InputError("the grid has more than 2^30 cells");
   }
   return setup;
 }
@@ -57,7 +46,8 @@ grid_binning::Input input_of(const Engine& engine, const tallybench_points& poin
   grid_binning::Input input{.points = points.count, .weighted = weighted};
   const auto take = [&](u32 n, const char* name, const tallybench_column& column) {
     if (points.count == 0) return;
-    require_range("a column's stride", column.stride, 1, std::min<u64>(1 << 28, longest_array / points.count));
+    require_range("a column's stride", column.stride, 1,
+                  std::min<u64>(1 << 28, longest_array / points.count));
     const u64 length = (points.count - 1) * column.stride + 1;
     input.strides[n] = column.stride;
     if (points.bits == 32) {
@@ -111,13 +101,15 @@ tallybench_status tallybench_grid_binning(tallybench_context* context, const tal
         engine.output<double>("cells", cells, setup.cells()),
         engine.output<u64>("rejected", rejected == nullptr ? context->unread_count.data() : rejected, 1)};
     if (are_samples(setup, input))
-      return bin_samples(*context, input.floats[0], std::move(output.bins), std::move(output.rejected), stream);
+      return bin_samples(*context, input.floats[0], std::move(output.bins), std::move(output.rejected),
+                         stream);
 
     std::array<double, 2 + 3 * most_dims> key = {static_cast<double>(setup.bits), setup.periodic ? 1.0 : 0.0};
     for (u32 a = 0; a < setup.dims; ++a)
-      std::ranges::copy(std::array<double, 3>{1.0 * setup.shape[a], grid->low[a], grid->high[a]}, &key[2 + 3 * a]);
-    context->grid_binning.find(bytes_of_key(key), std::bit_ceil(input.points),
-                               [&](Bytes) { return setup; })(input, std::move(output), stream);
+      std::ranges::copy(std::array<double, 3>{1.0 * setup.shape[a], grid->low[a], grid->high[a]},
+                        &key[2 + 3 * a]);
+    context->grid_binning.find(bytes_of_key(key), std::bit_ceil(input.points), [&](Bytes) { return setup; })(
+        input, std::move(output), stream);
   });
 }
 
@@ -126,7 +118,8 @@ tallybench_status tallybench_interpolate(tallybench_context* context, const tall
                                          void* values, void* slopes, tallybench_stream stream) {
   return run(context, stream, [&](const Engine& engine) {
     const grid_binning::Setup setup = setup_of(required("grid", grid), required("points", points));
-    const Interpolation job{setup, input_of(engine, *points, setup.dims, false), cell_bits, cells, values, slopes};
+    const Interpolation job{setup, input_of(engine, *points, setup.dims, false), cell_bits, cells, values,
+                            slopes};
     require_bits("cell_bits", cell_bits);
     const auto check = [&]<class Cell>(Cell) {
       engine.array<const Cell>("cells", cells, setup.cells());

@@ -121,10 +121,12 @@ void Chunk::check_row() const {
     reject("{}, line {}: {} has {}", table_.name(), line(), excerpt(rows_.text()), why);
   };
   const auto refuse_width = [&](std::string_view other, std::size_t other_width) {
-    refuse_row(fmt::format("{}, and {} has {}; {}", counted(width, "field"), other, other_width,
-                           width > other_width             ? "a cell that holds the separator needs quotes"
-                           : is_aligned(rows_.separator()) ? "write NA in a cell that is empty"
-                                                           : "complete the row, or remove it"));
+    refuse_row(fmt::format(
+        "{}, and {} has {}; {}", counted(width, "field"), other, other_width,
+        width > other_width
+            ? "a cell that holds the separator needs quotes, and every column a heading, row names too"
+        : is_aligned(rows_.separator()) ? "write NA in a cell that is empty"
+                                        : "complete the row, or remove it"));
   };
   const char* const header = header_.line == 0 ? "the table" : "the header";
   if (rows_.stray_quote()) refuse_row("a quote that opens a cell and does not close it");

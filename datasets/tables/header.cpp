@@ -8,19 +8,6 @@
 namespace tally::datasets {
 namespace {
 
-// R and pandas print no heading above the row names. R quotes both the headings and those names, and pandas
-// indents the headings past them. With commas, an extra cell is more likely a number that was split.
-bool omits_row_names(const Rows& row, const File& file) {
-  const Rows below = first_of(row.ahead());
-  if (row.separator() == ',' || below.used_width() != row.used_width() + 1) return false;
-  const auto indent = [&](const Rows& one) {
-    const std::string_view before(file.text().begin(), one.text().begin());
-    return before.size() - (before.find_last_not_of(' ') + 1);
-  };
-  return (row.text().starts_with('"') && below.text().starts_with('"')) ||
-         indent(row) > indent(below) + below.fields()[0].size();
-}
-
 // A row that is tried as the header.
 struct Candidate {
   static constexpr u64 none = ~u64{0};
@@ -69,7 +56,8 @@ struct Candidate {
   reject("{} has no header with a column of {} ({}): line {} has {}; {}{}", file.name, column.contents,
          fmt::join(names, " or "), nearest.line(), first_few(nearest.fields()),
          nearest.width() == 1
-             ? "columns must be separated by commas, semicolons, tabs or spaces, and have one heading each"
+             ? "columns must be separated by commas, semicolons, tabs or spaces, and have one heading each, "
+               "row names too"
              : (column.option == "--column" ? "name or number the column with " : "name the column with ") +
                    column.option,
          advice_on_encoding({file.text().begin(), nearest.rest().begin()}));
@@ -120,8 +108,23 @@ void take_unit_rows(Header& header) {
 
 }  // namespace
 
+bool omits_row_names(const Rows& row, const File& file) {
+  const Rows below = first_of(row.ahead());
+  if (below.width() != row.used_width() + 1) return false;
+  const auto indent = [&](const Rows& one) {
+    const std::string_view before(file.text().begin(), one.text().begin());
+    return before.size() - (before.find_last_not_of(' ') + 1);
+  };
+  // R quotes the headings and the names, but no numbers. Unless it numbers the rows or parts them by spaces,
+  // the extra cell could as well be the last. pandas indents the headings past the names.
+  const bool like_r = row.text().starts_with('"') &&
+                      std::ranges::count(below.text(), '"') < 2 * std::ssize(below.used_fields());
+  return (like_r && below.text().starts_with(is_aligned(row.separator()) ? "\"" : "\"1\"")) ||
+         (is_aligned(row.separator()) && indent(row) > indent(below) + below.fields()[0].size());
+}
+
 Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted, const File& file) {
-  Words fields(!wanted.empty() && omits_row_names(row, file) ? 1 : 0);
+  Words fields(omits_row_names(row, file) ? 1 : 0);
   const std::size_t used_width = fields.size() + row.used_width();
   fields.insert(fields.end(), row.fields().begin(), row.fields().end());
   Header header{row.ahead(), row.line(), title_rows, std::move(fields), used_width};

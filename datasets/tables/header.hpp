@@ -26,6 +26,9 @@ struct Header {
   bool fits(const Rows& row) const { return has_width(row, used_width); }
 };
 
+// Whether this is a header that has no heading above the row names, as R and pandas write it.
+bool omits_row_names(const Rows& row, const File& file);
+
 // Takes the current row as the header. Throws InputError if a column is ambiguous.
 Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn>& wanted, const File& file);
 

@@ -125,6 +125,8 @@ Layout layout_of(const Trial& trial, const File& file) {
     return {first_of(top->again()), is_label(top->fields()[0]) || top->width() > 1,
             static_cast<u64>(top - rows.begin()), top->width()};
   }
+  if (data != rows.begin() && omits_row_names(data[-1], file))
+    return {first_of(data[-1].again()), true, static_cast<u64>(data - rows.begin() - 1), trial.width};
   auto top = rows.begin() + static_cast<i64>(find_header_row(trial, data - rows.begin()));
   const bool has_header = top != data;
   for (auto row = rows.begin(); has_header && top - row > 2; ++row) {

@@ -251,10 +251,7 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
 
 }  // namespace
 
-bool is_total_label(std::string_view cell) {
-  const Label label = label_of({&cell, 1});
-  return label.alone && label.statistic == sum;
-}
+bool is_summary_label(std::string_view cell) { return label_of({&cell, 1}).firm; }
 
 u64 drop_totals(std::span<Values> columns, const Table& table, const Params& params) {
   const std::optional<bool> is_total = given_row_kind(params, "last-row", "total");

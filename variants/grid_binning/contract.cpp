@@ -88,17 +88,6 @@ double error_in(const Result& got, const Result& want, u64 cell) {
 
 }  // namespace
 
-void Setup::add_axis(u32 size, double low, double high) {
-  const double steps = periodic ? size : size - 1;
-  const double width = high - low;
-  double scale = width == 0 ? 0 : steps / width;
-  if (width != 0 && width * scale < steps)
-    scale = std::nextafter(scale, infinity);  // so `high` reaches the top
-  shape[dims] = size;
-  axes[dims++] = periodic ? Axis{low, std::nextafter(high, low), width, scale, std::nextafter(steps, 0)}
-                          : Axis{low, high, width, scale, steps};
-}
-
 double Setup::high(u32 axis) const {
   return periodic ? std::nextafter(axes[axis].last, infinity) : axes[axis].last;
 }

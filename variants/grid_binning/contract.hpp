@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "harness/api/contract.hpp"
@@ -35,7 +36,17 @@ struct Setup {
   Axis axes[most_dims] = {};
 
   // `size` is at least 2. `high` is the last grid point, or on a periodic grid the first one again.
-  void add_axis(u32 size, double low, double high);
+  void add_axis(u32 size, double low, double high) {
+    const double steps = periodic ? size : size - 1;
+    const double width = high - low;
+    double scale = width == 0 ? 0 : steps / width;
+    if (width != 0 && width * scale < steps)
+      scale = std::nextafter(scale, HUGE_VAL);  // so `high` reaches the top
+    shape[dims] = size;
+    axes[dims++] = periodic ? Axis{low, std::nextafter(high, low), width, scale, std::nextafter(steps, 0)}
+                            : Axis{low, high, width, scale, steps};
+  }
+
   double high(u32 axis) const;
   TALLY_HOST_DEVICE u64 cells() const { return u64{shape[0]} * shape[1] * shape[2]; }
 };

@@ -30,6 +30,18 @@ def solve(tally, content, *words):
         (b"n,x,y,w\na,.25,1.5,2\nb,1,0,-4\nc,0,2,.5\nTotal,,,-1.5\n", (*XY, "--weight-column", "w")),
         (b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\nTotal,,-1.5\n", (*XY, "--weight-column", "w")),
         (b'"x" "y" "w"\n"1" .25 1.5 2\n"2" 1 0 -4\n"3" 0 2 .5\n', (*XY, "--weight-column", "w")),
+        (
+            b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\nTotal (kg),,-1.5\nMean,,-.5\n,,\n",
+            (*XY, "--weight-column", "w"),
+        ),
+        (
+            b'"x"\t"y"\t"w"\t"note"\n"1"\t.25\t1.5\t2\t\n"2"\t1\t0\t-4\t\n"3"\t0\t2\t.5\t\n',
+            (*XY, "--weight-column", "w"),
+        ),
+        (
+            b'"x" "y" "w"\n"a" .25 1.5 2\n"b" 1 0 -4\n"c" 0 2 .5\n',
+            ("--column", 2, "--column", "y", "--weight-column", 4),
+        ),
         (b"x,y,w\n.25,1.5,2\n1,0,-4\n0,2,.5\n", ("--column", 1, "--column", "y", "--weight-column", 3)),
         (b"# x y w\n.25 1.5 2\n1 0 -4\n0 2 .5\n", ("--column", 1, "--column", 2, "--weight-column", 3)),
         (saved(ROWS), ("--weight-column", 3)),
@@ -37,7 +49,7 @@ def solve(tally, content, *words):
         (saved(ROWS[:, ::-1].astype("f4")), ("--column", 3, "--column", 2, "--weight-column", 1)),
         (gzip.compress(saved(np.asfortranarray(ROWS))), ("--weight-column", 3)),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_every_form_of_a_file_gives_the_same_grid(tally, content, words):
     want = {"shape": [2, 3], "range": [[0, 1], [0, 2]], "bins": BINS, "rejected": 0}
@@ -86,7 +98,7 @@ def test_the_grid_is_printed_with_its_positions_or_written_as_an_array(tally, he
         (b"x\n-1e300\n1e300\n", (), ["1e290", "--range"]),
         (b"x,w\n0,1e308\n0,1e308\n", ("--column", "x", "--weight-column", "w"), ["more than a double"]),
         (b"# x, y\n1.0e+00 2.0e+00\n3.0e+00 4.0e+00\n", XY, ["line 2", "no row fits"]),
-        (b"x,y\n1,10\nTotal,10\n2,20\n", XY, ["line 3", "'Total'"]),
+        (b'"x";"y"\n"7";5;1\n"8";6;0\n', XY, ["line 2", "row names"]),
         (b"x,y\n1,10\n2,20\n4,30\n7,60\n", XY, ["--last-row"]),
         (b"0,1,2\n.5,1.5,7\n", ("--column", 2, "--column", 3, "--first-row", "header"), ["given already"]),
         (saved(np.zeros((2, 100))), (), ["(2, 100)", "one row for each point"]),
