@@ -25,6 +25,7 @@ function(add_example name source standard)
 endfunction()
 
 add_example(count_words count_words.c c_std_99)
+add_example(price_table price_table.c c_std_99)
 add_example(value_portfolios value_portfolios.cpp cxx_std_20)
 
 include(CheckLanguage)

@@ -53,8 +53,9 @@ std::shared_ptr<void> token_held_by(cudaGraph_t graph) {
   using Token = std::shared_ptr<void>;
   const Token token = std::make_shared<char>();
   cudaUserObject_t object = nullptr;
-  TALLY_CUDA(cudaUserObjectCreate(&object, new Token(token), [](void* held) { delete static_cast<Token*>(held); }, 1,
-                                  cudaUserObjectNoDestructorSync));
+  TALLY_CUDA(cudaUserObjectCreate(
+      &object, new Token(token), [](void* held) { delete static_cast<Token*>(held); }, 1,
+      cudaUserObjectNoDestructorSync));
   TALLY_CUDA(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
   return token;
 }

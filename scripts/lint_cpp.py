@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -64,6 +65,9 @@ class Build:
         # A source that this build leaves out borrows the flags of its nearest neighbour.
         nearest = max(self.flags, key=lambda path: (path == source, len(os.path.commonpath([path, source]))))
         flags = [f"-I{ROOT}", f"-I{ROOT}/library/include", *self.flags[nearest], "-UNDEBUG"]
+        if source.is_relative_to(ROOT / "library/python"):  # which only pip builds
+            paths = sysconfig.get_paths()
+            flags += [f"-isystem{paths['include']}", f"-isystem{paths['purelib']}/nanobind/include"]
         if source.suffix == ".c":
             return ["-std=c11", *flags]
         flags.append("-std=c++20")

@@ -1,5 +1,6 @@
-// tallybench.h for DLPack arrays. The Python side has checked their types and shapes, has made the outputs, and
-// has made their device current. Every function takes the stream, the inputs, the outputs and then the rest.
+// tallybench.h for DLPack arrays. The Python side has checked their types and shapes, has made the outputs,
+// and has made their device current. Every function takes the stream, the inputs, the outputs and then the
+// rest.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -35,18 +36,21 @@ void after_fork() {
 
 int device_of(const In& array) {
   const int type = array.device_type();
-  return type == nb::device::cuda::value || type == nb::device::cuda_managed::value ? array.device_id() : host;
+  return type == nb::device::cuda::value || type == nb::device::cuda_managed::value ? array.device_id()
+                                                                                    : host;
 }
 
 tallybench::Context& context_on(int device) {
   if (contexts == nullptr) contexts = new std::map<int, tallybench::Context>;
   if (!contexts->contains(device))
-    contexts->emplace(device, device == host ? tallybench::Context::cpu(cpu_threads) : tallybench::Context::cuda());
+    contexts->emplace(device,
+                      device == host ? tallybench::Context::cpu(cpu_threads) : tallybench::Context::cuda());
   return contexts->at(device);
 }
 
 tallybench::Stream stream_from(std::uintptr_t handle) {
-  return reinterpret_cast<tallybench::Stream>(handle);  // NOLINT(performance-no-int-to-ptr): frameworks give a number
+  return reinterpret_cast<tallybench::Stream>(
+      handle);  // NOLINT(performance-no-int-to-ptr): frameworks give a number
 }
 
 // Calls a function of tallybench.h without the GIL.
@@ -70,8 +74,10 @@ tallybench::Grid grid_of(const Axes& axes, bool periodic) {
 }
 
 tallybench_column column_of(const In& rows, std::int64_t column) {
-  const std::int64_t offset = column == 0 ? 0 : column * rows.stride(1) * static_cast<std::int64_t>(rows.itemsize());
-  return {static_cast<const char*>(rows.data()) + offset, rows.shape(0) < 2 ? 1 : static_cast<size_t>(rows.stride(0))};
+  const std::int64_t offset =
+      column == 0 ? 0 : column * rows.stride(1) * static_cast<std::int64_t>(rows.itemsize());
+  return {static_cast<const char*>(rows.data()) + offset,
+          rows.shape(0) < 2 ? 1 : static_cast<size_t>(rows.stride(0))};
 }
 
 tallybench::Points points_of(const In& rows) {
@@ -81,8 +87,8 @@ tallybench::Points points_of(const In& rows) {
   return points;
 }
 
-void bin(std::uintptr_t stream, const In& rows, const std::optional<In>& weights, const Out& cells, const Axes& axes,
-         bool periodic) {
+void bin(std::uintptr_t stream, const In& rows, const std::optional<In>& weights, const Out& cells,
+         const Axes& axes, bool periodic) {
   const tallybench::Grid grid = grid_of(axes, periodic);
   tallybench::Points points = points_of(rows);
   if (weights) points.weights = column_of(*weights, 0);
@@ -93,8 +99,8 @@ void interpolate(std::uintptr_t stream, const In& rows, const In& cells, const O
                  const Axes& axes, bool periodic) {
   const tallybench::Grid grid = grid_of(axes, periodic);
   const tallybench::Points points = points_of(rows);
-  call(tallybench_interpolate, rows, stream, &grid, &points, 8 * cells.itemsize(), cells.data(), values.data(),
-       slopes.size() == 0 ? nullptr : slopes.data());
+  call(tallybench_interpolate, rows, stream, &grid, &points, 8 * cells.itemsize(), cells.data(),
+       values.data(), slopes.size() == 0 ? nullptr : slopes.data());
 }
 
 void byte_histogram(std::uintptr_t stream, const In& text, const Out& counts) {
@@ -113,13 +119,16 @@ void find_first(std::uintptr_t stream, const In& text, const Out& offset, const 
 // The first room suits most vocabularies, and costs nothing until it is written.
 nb::dict word_frequency(std::uintptr_t stream, const In& text) {
   tallybench::Context& context = context_on(device_of(text));
-  for (tallybench::ListSize room{std::min<size_t>(text.size(), 1 << 23), std::min<size_t>(text.size(), 1 << 28)};;) {
+  for (tallybench::ListSize room{std::min<size_t>(text.size(), 1 << 23),
+                                 std::min<size_t>(text.size(), 1 << 28)};
+       ;) {
     const auto words = std::make_unique_for_overwrite<tallybench::Word[]>(room.words);
     const auto letters = std::make_unique_for_overwrite<char[]>(room.letters);
     try {
       const nb::gil_scoped_release released;
-      room = context.word_frequency({static_cast<const char*>(text.data()), text.size()}, {words.get(), room.words},
-                                    {letters.get(), room.letters}, stream_from(stream));
+      room = context.word_frequency({static_cast<const char*>(text.data()), text.size()},
+                                    {words.get(), room.words}, {letters.get(), room.letters},
+                                    stream_from(stream));
     } catch (const tallybench::TooSmall& error) {
       room = error.needed();
       continue;
@@ -139,7 +148,8 @@ class Table {
     maker_ = contexts;
     const nb::gil_scoped_release released;
     check(tallybench_table_create(context, names.data(), names.shape(1),
-                                  static_cast<const tallybench::Quote*>(quotes.data()), names.shape(0), &table_));
+                                  static_cast<const tallybench::Quote*>(quotes.data()), names.shape(0),
+                                  &table_));
   }
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
@@ -147,11 +157,12 @@ class Table {
     if (maker_ == contexts) tallybench_table_destroy(table_);
   }
 
-  void value(std::uintptr_t stream, const In& names, const In& weights, const In& offsets, const Out& totals) const {
+  void value(std::uintptr_t stream, const In& names, const In& weights, const In& offsets,
+             const Out& totals) const {
     const nb::gil_scoped_release released;
-    check(tallybench_portfolio_value(table_, names.data(), static_cast<const double*>(weights.data()), weights.size(),
-                                     static_cast<const uint64_t*>(offsets.data()), totals.shape(0),
-                                     data<tallybench::Total>(totals), stream_from(stream)));
+    check(tallybench_portfolio_value(table_, names.data(), static_cast<const double*>(weights.data()),
+                                     weights.size(), static_cast<const uint64_t*>(offsets.data()),
+                                     totals.shape(0), data<tallybench::Total>(totals), stream_from(stream)));
   }
 
  private:
@@ -181,5 +192,7 @@ NB_MODULE(_core, module) {
   module.def("word_count", word_count);
   module.def("find_first", find_first);
   module.def("word_frequency", word_frequency);
-  nb::class_<Table>(module, "Table").def(nb::init<const In&, const In&, const In&>()).def("value", &Table::value);
+  nb::class_<Table>(module, "Table")
+      .def(nb::init<const In&, const In&, const In&>())
+      .def("value", &Table::value);
 }

@@ -5,6 +5,7 @@
 #include "library/tests/caller.hpp"
 #include "variants/byte_histogram/contract.hpp"
 #include "variants/find_first/contract.hpp"
+#include "variants/grid_binning/contract.hpp"
 #include "variants/linear_binning/contract.hpp"
 #include "variants/portfolio_value/contract.hpp"
 #include "variants/word_frequency/contract.hpp"
@@ -18,6 +19,33 @@ linear_binning::Result answer(Caller& caller, linear_binning::Setup setup, linea
   const auto rejected = caller.output<u64>();
   caller.context.linear_binning(samples.span(), bins.span(), rejected.data(), caller.stream);
   return {caller.result(bins), caller.result(rejected)[0], {}};
+}
+
+template <class T>
+grid_binning::Result bin(Caller& caller, const grid_binning::Setup& setup, const grid_binning::Input& input) {
+  std::vector<Array<T>> arrays;
+  for (const Span<const T> array : input.arrays<T>()) arrays.push_back(caller.input(array));
+  const auto column_of = [&](grid_binning::Column column) {
+    return tallybench_column{input.points == 0 ? nullptr : arrays[column.array].data() + column.offset,
+                             input.strides[column.array]};
+  };
+  tallybench::Grid grid{setup.dims, {}, {}, {}, setup.periodic ? 1 : 0};
+  tallybench::Points points{
+      input.points, setup.bits, {}, input.weighted ? column_of(input.weights) : tallybench_column{}};
+  for (u32 a = 0; a < setup.dims; ++a) {
+    std::tie(grid.shape[a], grid.low[a], grid.high[a]) =
+        std::tuple(setup.shape[a], setup.axes[a].low, setup.high(a));
+    points.coordinates[a] = column_of(input.coordinates[a]);
+  }
+  const auto cells = caller.output<double>(setup.cells());
+  const auto rejected = caller.output<u64>();
+  caller.context.grid_binning(grid, points, cells.span(), rejected.data(), caller.stream);
+  return {caller.result(cells), caller.result(rejected)[0], {}};
+}
+
+grid_binning::Result answer(Caller& caller, const grid_binning::Setup& setup,
+                            const grid_binning::Input& input) {
+  return setup.bits == 32 ? bin<float>(caller, setup, input) : bin<double>(caller, setup, input);
 }
 
 byte_histogram::Result answer(Caller& caller, byte_histogram::Setup, TextInput input) {
@@ -98,7 +126,8 @@ class Answers : public EachWay {
     const auto& input = data.input.as<typename Contract::Input>();
     const Difference difference =
         Contract::compare(answer(*caller, setup, input), Contract::reference(setup, input));
-    EXPECT_LE(difference.error, exact ? 0 : Contract::error_limit(Summing::float64)) << difference.where;
+    const double limit = find_problem(Contract::name).error_limit(Summing::float64, data.setup);
+    EXPECT_LE(difference.error, exact ? 0 : limit) << difference.where;
   }
 
   template <class Contract>
@@ -125,11 +154,23 @@ class Answers : public EachWay {
 };
 
 TEST_P(Answers, LinearBinning) { check_problem<linear_binning::Contract>(); }
+TEST_P(Answers, GridBinning) { check_problem<grid_binning::Contract>(); }
 TEST_P(Answers, ByteHistogram) { check_problem<byte_histogram::Contract>(); }
 TEST_P(Answers, WordCount) { check_problem<word_count::Contract>(); }
 TEST_P(Answers, WordFrequency) { check_problem<word_frequency::Contract>(); }
 TEST_P(Answers, FindFirst) { check_problem<find_first::Contract>(); }
 TEST_P(Answers, PortfolioValue) { check_problem<portfolio_value::Contract>(); }
+
+TEST_P(Answers, InterpolationHasASlopeAtTheLastGridPointAndNoneOffTheGrid) {
+  const auto cells = caller->input(std::vector{1.0, 2.0, 6.0});
+  const auto places = caller->input(std::vector{1.F, 4.F, 4.5F});
+  const auto values = caller->output<double>(3);
+  const auto slopes = caller->output<double>(3);
+  caller->context.interpolate({1, {3}, {0}, {4}, 0}, {3, 32, {{places.data(), 1}}, {}}, cells.span(),
+                              values.span(), slopes.span(), caller->stream);
+  EXPECT_EQ(caller->result(values), (std::vector{1.5, 6.0, 0.0}));
+  EXPECT_EQ(caller->result(slopes), (std::vector{0.5, 2.0, 0.0}));
+}
 
 TALLY_IN_EACH_WAY(Answers);
 

@@ -37,12 +37,16 @@ class CudaTools final : public GpuTools {
     TALLY_CUDA(cudaMemsetAsync(bytes, value, count, stream));
   }
 
-  void while_capturing(Stream stream, const std::function<void()>& work) const override {
+  void capture_and_launch_twice(Stream stream, const std::function<void()>& work) const override {
     cudaGraph_t graph = nullptr;
     TALLY_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     work();
     TALLY_CUDA(cudaStreamEndCapture(stream, &graph));
+    cudaGraphExec_t executable = nullptr;
+    TALLY_CUDA(cudaGraphInstantiate(&executable, graph, 0));
     TALLY_CUDA(cudaGraphDestroy(graph));
+    for (int n = 0; n < 2; ++n) TALLY_CUDA(cudaGraphLaunch(executable, stream));
+    TALLY_CUDA(cudaGraphExecDestroy(executable));
   }
 
   void find(const tallybench::TableView& table, const char* texts, u64 length, u64 count,

@@ -19,7 +19,7 @@ class GpuTools {
   virtual bool idle(Stream stream) const = 0;
   // Queues a pause of half a second or more, and then the fill.
   virtual void fill_late(void* bytes, u64 count, char value, Stream stream) const = 0;
-  virtual void while_capturing(Stream stream, const std::function<void()>& work) const = 0;
+  virtual void capture_and_launch_twice(Stream stream, const std::function<void()>& work) const = 0;
   // Queues a kernel that looks up `count` texts of `length` bytes each.
   virtual void find(const tallybench::TableView& table, const char* texts, u64 length, u64 count,
                     tallybench::Found* found, Stream stream) const = 0;

@@ -245,14 +245,23 @@ TEST_P(DeviceStatuses, HostMemoryIsRefusedBeforeAKernelCanTouchIt) {
   EXPECT_EQ(caller->result(words)[0], 2U);
 }
 
-TEST_P(DeviceStatuses, CaptureIsRefusedAndNotSpoilt) {
-  const auto text = caller->input("a b"sv);
+TEST_P(DeviceStatuses, AGraphCanBeLaunchedAgainAndARefusalDoesNotSpoilIt) {
+  const auto text = caller->input(std::string(5'000'000, 'a') + " b");
   const auto words = caller->output<u64>();
-  gpu_tools->while_capturing(caller->stream, [&] {
-    EXPECT_TRUE(
-        fails(tallybench_word_count(caller->context.get(), text.data(), 3, words.data(), caller->stream),
-              "graph", TALLYBENCH_UNSUPPORTED));
+  const auto offset = caller->output<u64>();
+  const auto counts = caller->output<u64>(256);
+  gpu_tools->capture_and_launch_twice(caller->stream, [&] {
+    caller->context.word_count(text.text(), words.data(), caller->stream);
+    tallybench::ListSize size{};
+    EXPECT_TRUE(fails(tallybench_word_frequency(caller->context.get(), text.data(), 3, nullptr, 0, nullptr, 0,
+                                                &size, caller->stream),
+                      "graph", TALLYBENCH_UNSUPPORTED));
+    caller->context.find_first(text.text(), "a b", offset.data(), caller->stream);
+    caller->context.byte_histogram(text.text(), counts.span(), caller->stream);
   });
+  EXPECT_EQ(caller->result(words)[0], 2U);
+  EXPECT_EQ(caller->result(offset)[0], 4'999'999U);
+  EXPECT_EQ(caller->result(counts)['a'], 5'000'000U);
 }
 
 TALLY_IN_WAYS(DeviceStatuses, Way::gpu_own_stream);

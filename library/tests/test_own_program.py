@@ -74,7 +74,7 @@ def checkout(tally, copy_checkout, tmp_path_factory):
 def test_the_examples_pass_against_an_installation(checkout):
     output = (checkout / "output.txt").read_text()
     got = outcomes(output)
-    assert got["count_words"] == got["value_portfolios"] == "Passed"
+    assert got["count_words"] == got["price_table"] == got["value_portfolios"] == "Passed"
     if cuda_compiler(checkout / "build"):
         assert got["own_kernel"] == "Skipped"
         assert "no usable GPU" in output
@@ -135,7 +135,7 @@ def test_the_examples_pass_from_a_git_url_and_are_the_only_tests(fetched):
     if cuda_compiler(fetched / "build-fetched"):
         assert got.pop("own_kernel") == "Skipped"
         assert "built without CUDA" in output
-    assert got == {"count_words": "Passed", "value_portfolios": "Passed"}
+    assert got == {"count_words": "Passed", "price_table": "Passed", "value_portfolios": "Passed"}
 
 
 def test_fetching_needs_none_of_the_programs_libraries(fetched):

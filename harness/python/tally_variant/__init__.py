@@ -1,4 +1,4 @@
-"""What a Python variant imports. docs/python.md is the manual.
+"""What a Python variant imports. docs/python-variants.md is the manual.
 
     @variant("word_count")
     class Mine:

@@ -8,9 +8,9 @@
 // not overlap another array of the call. Calls on one context or table take turns, across threads and
 // streams too.
 //
-// A call on a context can be captured into a CUDA graph, word frequency aside. The graph gets scratch memory of
-// its own, so the context must outlive it. On a stream that is not cudaStreamNonBlocking, make the call once
-// before the capture.
+// A call on a context can be captured into a CUDA graph, word frequency aside. The graph gets scratch memory
+// of its own, so the context must outlive it. On a stream that is not cudaStreamNonBlocking, make the call
+// once before the capture.
 #ifndef TALLYBENCH_TALLYBENCH_H
 #define TALLYBENCH_TALLYBENCH_H
 
@@ -41,8 +41,8 @@ typedef struct CUstream_st* tallybench_stream;
 
 // Contexts
 
-// Keeps each champion set up for its 8 latest grids or needles, as far as the idle ones fit in 1 GiB. A call with a
-// new one allocates, and may wait for the device. So may one with more points than before.
+// Keeps each champion set up for its 8 latest grids or needles, as far as the idle ones fit in 1 GiB. A call
+// with a new one allocates, and may wait for the device. So may one with more points than before.
 typedef struct tallybench_context tallybench_context;
 
 #define TALLYBENCH_MOST_THREADS 1024
@@ -70,8 +70,8 @@ tallybench_status tallybench_linear_binning(tallybench_context* context, const f
 #define TALLYBENCH_MOST_DIMS 3
 #define TALLYBENCH_MOST_CELLS 1073741824
 
-// Axis a has shape[a] grid points, at least 2, from low[a] to high[a]. On a periodic grid high[a] is the first
-// grid point again, and any finite coordinate wraps. In an array of cells, the last axis runs fastest.
+// Axis a has shape[a] grid points, at least 2, from low[a] to high[a]. On a periodic grid high[a] is the
+// first grid point again, and any finite coordinate wraps. In an array of cells, the last axis runs fastest.
 typedef struct tallybench_grid {
   size_t dims;
   size_t shape[TALLYBENCH_MOST_DIMS];
@@ -92,16 +92,16 @@ typedef struct tallybench_points {
   tallybench_column weights;  // if its `first` is NULL, every weight is 1
 } tallybench_points;
 
-// Shares each point's weight among the cells around it (cloud-in-cell), with the same bits for any order of the
-// points. `rejected` is NULL, or one count of the points that are off the grid or not finite. The two structs are
-// in host memory.
+// Shares each point's weight among the cells around it (cloud-in-cell), with the same bits for any order of
+// the points. `rejected` is NULL, or one count of the points that are off the grid or not finite. The two
+// structs are in host memory.
 tallybench_status tallybench_grid_binning(tallybench_context* context, const tallybench_grid* grid,
                                           const tallybench_points* points, double* cells, uint64_t* rejected,
                                           tallybench_stream stream);
 
 // The transpose of that: multilinear interpolation of `cells` at each point, or 0 off the grid. Weights are
-// ignored. `slopes` is NULL, or gets each value's derivative along each axis, as `count` rows of `dims`. These three
-// arrays hold floats if `cell_bits` is 32, and doubles if it is 64.
+// ignored. `slopes` is NULL, or gets each value's derivative along each axis, as `count` rows of `dims`.
+// These three arrays hold floats if `cell_bits` is 32, and doubles if it is 64.
 tallybench_status tallybench_interpolate(tallybench_context* context, const tallybench_grid* grid,
                                          const tallybench_points* points, size_t cell_bits, const void* cells,
                                          void* values, void* slopes, tallybench_stream stream);
@@ -129,8 +129,8 @@ typedef struct tallybench_list_size {
 
 // Lists each distinct word, in any order. `*size` (host) is set on return, and with TALLYBENCH_TOO_SMALL
 // it is the room to call again with. (bytes + 1) / 2 words and `bytes` letters are always enough.
-// On a GPU it waits for the stream to learn the size, and then queues the writing of the list, which may go to host
-// memory too.
+// On a GPU it waits for the stream to learn the size, and then queues the writing of the list, which may go
+// to host memory too.
 tallybench_status tallybench_word_frequency(tallybench_context* context, const void* text, size_t bytes,
                                             tallybench_word* words, size_t word_room, char* letters,
                                             size_t letter_room, tallybench_list_size* size,

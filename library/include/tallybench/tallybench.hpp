@@ -91,22 +91,23 @@ class Context {
                                             rejected, stream));
   }
 
-  void grid_binning(const Grid& grid, const Points& points, std::span<double> cells, std::uint64_t* rejected = nullptr,
-                    Stream stream = nullptr) {
+  void grid_binning(const Grid& grid, const Points& points, std::span<double> cells,
+                    std::uint64_t* rejected = nullptr, Stream stream = nullptr) {
     detail::require_cells(grid, cells.size());
     detail::check(tallybench_grid_binning(get(), &grid, &points, cells.data(), rejected, stream));
   }
 
   // `slopes` may be empty.
   template <std::floating_point Number>
-  void interpolate(const Grid& grid, const Points& points, std::span<const std::type_identity_t<Number>> cells,
-                   std::span<Number> values, std::span<Number> slopes = {}, Stream stream = nullptr) {
+  void interpolate(const Grid& grid, const Points& points,
+                   std::span<const std::type_identity_t<Number>> cells, std::span<Number> values,
+                   std::span<Number> slopes = {}, Stream stream = nullptr) {
     detail::require_cells(grid, cells.size());
     detail::require(values.size() == points.count, "there must be a value for each point");
     detail::require(slopes.empty() || slopes.size() == points.count * grid.dims,
                     "there must be a slope for each point and axis");
-    detail::check(tallybench_interpolate(get(), &grid, &points, 8 * sizeof(Number), cells.data(), values.data(),
-                                         slopes.empty() ? nullptr : slopes.data(), stream));
+    detail::check(tallybench_interpolate(get(), &grid, &points, 8 * sizeof(Number), cells.data(),
+                                         values.data(), slopes.empty() ? nullptr : slopes.data(), stream));
   }
 
   void byte_histogram(std::string_view text, std::span<std::uint64_t> counts, Stream stream = nullptr) {

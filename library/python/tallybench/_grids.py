@@ -22,9 +22,9 @@ def linear_binning(
     """Shares each point's weight among the grid points around it (cloud-in-cell), and returns the grid.
 
     `points` has the shape (n,) or (n, d), with d up to 3. `bins` counts grid points, and `range` gives the
-    first and the last; either may be one for all axes. An axis with no range takes the points' extremes. On a
-    `periodic` grid the range's end is the first grid point again, and coordinates wrap. Points off the grid, and
-    those with a number that is not finite, add nothing.
+    first and the last; either may be one for all axes. An axis with no range takes the points' extremes.
+    On a `periodic` grid the range's end is the first grid point again, and coordinates wrap. Points off the
+    grid, and those with a number that is not finite, add nothing.
     """
     framework, points, dims = take_points(points)
     if weights is not None:
@@ -32,7 +32,7 @@ def linear_binning(
         framework.require("weights", weights, FLOATS, (1,))
         if len(weights) != len(points):
             raise ValueError(f"weights must have one for each of {len(points)} points, not {len(weights)}")
-    shape = bins if isinstance(bins, tuple | list) or getattr(bins, "ndim", 0) else [bins] * dims
+    shape = bins if is_sequence(bins) else [bins] * dims
     return framework.bin_alike(points, weights, axes_of(points, dims, shape, range, periodic), bool(periodic))
 
 
@@ -50,12 +50,14 @@ def take_points(given: Any) -> tuple[Framework, Array, int]:
     framework.require("points", points, FLOATS, (1, 2))
     dims = 1 if points.ndim == 1 else points.shape[1]
     if not 1 <= dims <= 3:
-        raise ValueError(f"points must have a row for each point and 1 to 3 columns, not {tuple(points.shape)}")
+        raise ValueError(
+            f"points must have a row for each point and 1 to 3 columns, not {tuple(points.shape)}"
+        )
     return framework, points, dims
 
 
 def axes_of(points: Array | None, dims: int, shape: Any, ranges: Any, periodic: bool) -> Axes:
-    if ranges is None or (len(ranges) == 2 and ranges[0] is not None and not is_pair(ranges[0])):
+    if ranges is None or (len(ranges) == 2 and ranges[0] is not None and not is_sequence(ranges[0])):
         ranges = [ranges] * dims
     if len(shape) != dims or len(ranges) != dims:
         raise ValueError(f"bins and range must be one for all axes, or one for each of {dims}")
@@ -64,20 +66,22 @@ def axes_of(points: Array | None, dims: int, shape: Any, ranges: Any, periodic: 
     for axis, pair in enumerate(ranges):
         if pair is None and (periodic or points is None):
             raise ValueError("a periodic grid, and interpolation, need a range for every axis")
-        if pair is not None and not (is_pair(pair) and len(pair) == 2):
+        if pair is not None and not (is_sequence(pair) and len(pair) == 2):
             raise ValueError(f"a range must be a pair of numbers, not {pair!r}")
         low, high = extremes(points, axis) if pair is None else pair
         size = operator.index(shape[axis])
         cells *= size
         if size < 2 or cells > MOST_CELLS:
-            raise ValueError(f"a grid must have 2 or more points on each axis and up to 2^30 in all, not {shape}")
+            raise ValueError(
+                f"a grid must have 2 or more points on each axis and up to 2^30 in all, not {shape}"
+            )
         if not 1e-290 <= high - low <= 1e290:
             raise ValueError(f"a range must be finite and rise, not ({low}, {high})")
         axes.append((size, float(low), float(high)))
     return tuple(axes)
 
 
-def is_pair(given: Any) -> bool:
+def is_sequence(given: Any) -> bool:
     return isinstance(given, tuple | list) or getattr(given, "ndim", 0) == 1
 
 

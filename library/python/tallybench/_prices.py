@@ -57,7 +57,11 @@ class PriceTable:
         if key not in built:
             rows = padded(list(quotes), width), np.array(list(quotes.values()), float)
             built[key] = framework.call(lambda _, on: _core.Table(on, *rows), [weights], [])
-        inputs = [framework.from_host(padded(spelled, width), weights), framework.contiguous(weights), offsets]
+        inputs = [
+            framework.from_host(padded(spelled, width), weights),
+            framework.contiguous(weights),
+            offsets,
+        ]
         (totals,) = framework.call(built[key].value, inputs, [((len(offsets) - 1, 3), "float64")])
         return Totals(totals[:, 0], totals[:, 1], totals.view(offsets.dtype)[:, 2])
 
@@ -100,6 +104,13 @@ def take_offsets(framework: Framework, given: Any, weights: Array) -> Array:
         given = framework.from_host(take(given)[1], weights)
     offsets = framework.beside("offsets", given, weights)
     framework.require("offsets", offsets, ("int64",), (1,))
-    if len(offsets) == 0 or offsets[0] != 0 or offsets[-1] != len(weights) or (offsets[1:] < offsets[:-1]).any():
-        raise ValueError(f"offsets must start at 0, never fall, and end at {len(weights)}, the number of weights")
+    if (
+        len(offsets) == 0
+        or offsets[0] != 0
+        or offsets[-1] != len(weights)
+        or (offsets[1:] < offsets[:-1]).any()
+    ):
+        raise ValueError(
+            f"offsets must start at 0, never fall, and end at {len(weights)}, the number of weights"
+        )
     return framework.contiguous(offsets)

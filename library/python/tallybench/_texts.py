@@ -37,7 +37,10 @@ def find_first(data: Array | bytes | str, needle: bytes | str) -> int | None:
 
 
 def word_frequency(
-    text: Array | bytes | str, top: int | None = None, fold_case: bool = False, strip_punctuation: bool = False
+    text: Array | bytes | str,
+    top: int | None = None,
+    fold_case: bool = False,
+    strip_punctuation: bool = False,
 ) -> dict[str, int]:
     """Each word in NFC with its count, the most frequent first, and ties in the order of the words.
 

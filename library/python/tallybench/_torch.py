@@ -73,14 +73,25 @@ FRAMEWORK = PyTorch()
 
 @torch.library.custom_op("tallybench::bin", mutates_args=())
 def bin_operator(
-    points: Tensor, weights: Tensor | None, shape: list[int], low: list[float], high: list[float], periodic: bool
+    points: Tensor,
+    weights: Tensor | None,
+    shape: list[int],
+    low: list[float],
+    high: list[float],
+    periodic: bool,
 ) -> Tensor:
     return Framework.bin(FRAMEWORK, points, weights, tuple(zip(shape, low, high, strict=True)), periodic)
 
 
 @torch.library.custom_op("tallybench::interpolate", mutates_args=())
 def interpolate_operator(
-    points: Tensor, grid: Tensor, shape: list[int], low: list[float], high: list[float], periodic: bool, slopes: bool
+    points: Tensor,
+    grid: Tensor,
+    shape: list[int],
+    low: list[float],
+    high: list[float],
+    periodic: bool,
+    slopes: bool,
 ) -> tuple[Tensor, Tensor]:
     axes = tuple(zip(shape, low, high, strict=True))
     return tuple(Framework.interpolate(FRAMEWORK, points, grid, axes, periodic, slopes))
@@ -128,7 +139,9 @@ def keep_for_interpolate(ctx: Any, inputs: Sequence[Any], output: Sequence[Tenso
 def interpolate_backward(ctx: Any, by_value: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
     points, slopes = ctx.saved_tensors
     by_points = times_rows(slopes, by_value) if ctx.needs_input_grad[0] else None
-    by_grid = FRAMEWORK.bin_alike(points, by_value, ctx.axes, ctx.periodic) if ctx.needs_input_grad[1] else None
+    by_grid = (
+        FRAMEWORK.bin_alike(points, by_value, ctx.axes, ctx.periodic) if ctx.needs_input_grad[1] else None
+    )
     return by_points, by_grid, *[None] * 5
 
 

@@ -1,0 +1,236 @@
+"""The Python package. It is one file, so that one worker builds it."""
+
+import itertools
+import mmap
+import multiprocessing
+import os
+import pickle
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.builds
+RANDOM = np.random.default_rng(1)
+BOX = (-1.0, 2.0)
+TEXT = "Straße, STRASSE cafe\u0301\u00a0café «да» да a a a"
+
+
+def by_hand(points, weights, shape, periodic):
+    shape = np.array(shape)
+    places = (points.astype(float) - BOX[0]) / (BOX[1] - BOX[0]) * (shape if periodic else shape - 1)
+    kept = periodic | ((places >= 0) & (places <= shape - 1)).all(axis=1)
+    below, fraction = np.divmod(places[kept], 1)
+    grid = np.zeros(shape)
+    for corner in itertools.product((0, 1), repeat=len(shape)):
+        shares = np.where(corner, fraction, 1 - fraction).prod(axis=1) * weights[kept]
+        np.add.at(grid, tuple(((below.astype(int) + corner) % shape).T), shares)
+    return grid
+
+
+@pytest.mark.parametrize("periodic", [False, True])
+@pytest.mark.parametrize(("shape", "dtype"), [((9,), "f4"), ((5, 8), "f8"), ((40, 33, 37), "f4")])
+def test_binning_is_right_and_interpolation_is_its_transpose(tb, kind, shape, dtype, periodic):
+    rows = RANDOM.uniform(-1.2, 2.2, (150_000, len(shape) + 1)).astype(dtype)
+    given = kind.array(rows)
+    grid = kind.host(tb.linear_binning(given[:, :-1], shape, BOX, given[:, -1], periodic))
+    assert grid == pytest.approx(by_hand(rows[:, :-1], rows[:, -1], shape, periodic), rel=1e-6, abs=1e-5)
+    field = RANDOM.random(shape)
+    values = kind.host(tb.interpolate(kind.array(field), given[:, :-1], BOX, periodic))
+    assert values @ rows[:, -1] == pytest.approx((grid * field).sum(), rel=1e-6)
+
+
+def test_the_default_range_is_the_extremes(tb, kind):
+    assert kind.host(tb.linear_binning(kind.array([1.0, 1.5, 3.0]), 3)).tolist() == [1.5, 0.5, 1]
+    samples = kind.array(np.array([0, 0.25, 2, 9, np.nan], "f4"))
+    assert kind.host(tb.linear_binning(samples, 3, (0, 2))).tolist() == [1.75, 0.25, 1]
+
+
+def test_no_points_give_an_empty_grid(tb, kind):
+    none = kind.array(np.zeros((0, 2)))
+    grid = tb.linear_binning(none, 2, BOX, none[:, 0])
+    assert kind.host(grid).tolist() == [[0, 0], [0, 0]] and len(tb.interpolate(grid, none, BOX)) == 0
+
+
+def test_any_layout_gives_the_same_bits(tb):
+    rows = RANDOM.random((1000, 2))
+    want = tb.linear_binning(rows, 7, BOX)
+    unaligned = np.frombuffer(b"x" + rows.tobytes(), offset=1).reshape(-1, 2)
+    for same in (
+        rows[::-1],
+        np.asfortranarray(rows),
+        rows[:, ::-1].copy()[:, ::-1],
+        unaligned,
+        rows.tolist(),
+    ):
+        assert np.array_equal(tb.linear_binning(same, 7, BOX), want)
+    assert np.array_equal(tb.linear_binning(rows, 7, BOX, np.broadcast_to(np.float32(2), 1000)), 2 * want)
+
+
+def test_texts(tb, kind):
+    data = TEXT.encode()
+    text = kind.array(np.frombuffer(data, np.uint8))
+    assert kind.host(tb.byte_histogram(text)).tolist() == [data.count(byte) for byte in range(256)]
+    assert kind.host(tb.byte_histogram(text[::2]))[32] == data[::2].count(32)
+    assert (tb.word_count(text), tb.word_count(text[:0])) == (9, 0)
+    assert (tb.find_first(text, "да"), tb.find_first(text, b"no")) == (data.index("да".encode()), None)
+    top = tb.word_frequency(text, fold_case=True, strip_punctuation=True)
+    assert list(top.items()) == [("a", 3), ("café", 2), ("strasse", 2), ("да", 2)]
+    assert tb.word_frequency(text, top=2) == {"a": 3, "café": 2}
+
+
+def test_a_str_counts_characters_and_a_mapping_can_be_closed(tb, tmp_path):
+    assert tb.find_first(TEXT, "да") == TEXT.index("да")
+    (tmp_path / "text").write_text(TEXT)
+    with (tmp_path / "text").open() as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
+        assert tb.word_count(mapped) == tb.word_count(bytearray(TEXT.encode())) == 9
+
+
+def test_portfolios(tb, kind):
+    table = tb.PriceTable(["A", "Bé"], [2, 10], [0.5, -1])
+    arguments = (["A", "a long unknown name", "Bé", "A"], kind.array([1.0, 5, 2, 3]), [0, 2, 2, 4])
+    assert [kind.host(each).tolist() for each in table.value(*arguments)] == [
+        [2, 0, 26],
+        [0.5, 0, -0.5],
+        [1, 0, 0],
+    ]
+    table.update(["A"], kind.array([4.0]))
+    assert kind.host(pickle.loads(pickle.dumps(table)).value(*arguments).value).tolist() == [4, 0, 32]
+
+
+ONES = np.ones((4, 2))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "saying"),
+    [
+        (lambda tb: tb.linear_binning(np.ones(3, int)), TypeError, "float32 or float64, not int64"),
+        (lambda tb: tb.linear_binning(ONES.astype(">f8")), TypeError, "not >f8"),
+        (lambda tb: tb.linear_binning(np.ma.array(ONES)), TypeError, "mask"),
+        (lambda tb: tb.linear_binning(ONES.T), ValueError, "a row for each point"),
+        (lambda tb: tb.linear_binning(ONES, (2, 3, 4)), ValueError, "each of 2"),
+        (lambda tb: tb.linear_binning(ONES, 10**6), ValueError, "2^30"),
+        (lambda tb: tb.linear_binning(ONES, 4, (1, 0)), ValueError, "rise"),
+        (lambda tb: tb.linear_binning(ONES, periodic=True), ValueError, "need a range"),
+        (lambda tb: tb.linear_binning(ONES * np.nan), ValueError, "finite range"),
+        (lambda tb: tb.linear_binning(ONES, weights=np.ones(3)), ValueError, "each of 4 points"),
+        (lambda tb: tb.interpolate(np.ones(3), ONES, BOX), ValueError, "grid must have 2 dimensions"),
+        (lambda tb: tb.word_count(ONES), TypeError, "uint8"),
+        (lambda tb: tb.find_first("text", b"x"), TypeError, "must be a str"),
+        (lambda tb: tb.find_first(b"text", b"x" * 70_000), ValueError, "65536"),
+        (lambda tb: tb.word_frequency(b"caf\xe9", fold_case=True), ValueError, "utf-8"),
+        (lambda tb: tb.PriceTable(["A", "A"], [1, 2]), ValueError, "one quote"),
+        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, 2]), ValueError, "end at 1"),
+    ],
+)
+def test_an_error_says_what_was_expected(tb, call, error, saying):
+    with pytest.raises(error, match=re.escape(saying)):
+        call(tb)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_and_forked_workers_get_the_same_answers(tb):
+    points = RANDOM.random((200_000, 2))
+    table = tb.PriceTable(["A"], [2])
+
+    def work(bins):
+        return tb.linear_binning(points, bins, BOX).tobytes(), table.value(
+            ["A"] * 99_999, np.ones(99_999)
+        ).value[0]
+
+    want = [work(bins) for bins in range(2, 14)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(2, 14))) == want
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: os._exit(work(2) != want[0]), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+
+
+def run_python(site, code, folder):
+    variables = os.environ | {"PYTHONPATH": str(site)}
+    return subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, env=variables, check=True, capture_output=True, text=True
+    ).stdout
+
+
+def test_importing_it_imports_no_framework(site, tmp_path):
+    modules = run_python(site, "import sys, tallybench; print(*sys.modules)", tmp_path).split()
+    assert "tallybench" in modules and not {"numpy", "torch", "cupy", "jax"} & set(modules)
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_the_manuals_examples_run(site, tmp_path, number):
+    manual = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    code = re.findall(r"```python\n(.*?)```", manual.partition("## Examples")[2], re.DOTALL)[number]
+    for name in re.findall(r"^import (torch|matplotlib)", code, re.MULTILINE):
+        pytest.importorskip(name)
+    (tmp_path / "a.txt").write_text(TEXT)
+    assert run_python(site, code, tmp_path) or (tmp_path / "density.png").exists()
+
+
+def energy(tb, points, weights, periodic=True):
+    grid = tb.linear_binning(points, (5, 4), BOX, weights, periodic)
+    return (tb.interpolate(grid**2, points, BOX, periodic) * weights).sum()
+
+
+def particles(kind):
+    return kind.array(RANDOM.uniform(-1.2, 2.2, (9, 2))), kind.array(RANDOM.random(9))
+
+
+@pytest.mark.parametrize("periodic", [False, True])
+def test_torch_gradients(tb, torch_kind, periodic):
+    torch = torch_kind.module
+    inputs = [each.requires_grad_() for each in particles(torch_kind)]
+    assert torch.autograd.gradcheck(partial(energy, tb, periodic=periodic), inputs)
+    line, grid = (each.detach().requires_grad_() for each in (inputs[0][:, 0], inputs[1]))
+    assert torch.autograd.gradcheck(lambda x: tb.linear_binning(x, 4, BOX, periodic=periodic), [line])
+    assert torch.autograd.gradcheck(lambda g, x: tb.interpolate(g, x, BOX, periodic).sum(), [grid, line])
+
+
+def test_torch_compiles_it_whole(tb, torch_kind):
+    torch = torch_kind.module
+    inputs = [each.float().requires_grad_() for each in particles(torch_kind)]
+    compiled = torch.compile(lambda *given: energy(tb, *given), fullgraph=True, backend="aot_eager")
+    got, want = (torch.autograd.grad(each(*inputs), inputs) for each in (compiled, partial(energy, tb)))
+    torch.testing.assert_close(got, want)
+
+
+@pytest.mark.gpu
+def test_a_cuda_graph_follows_its_inputs_while_other_calls_come_and_go(tb):
+    torch = pytest.importorskip("torch")
+    points = torch.rand(300_000, 3, device="cuda")
+
+    def step():
+        return tb.interpolate(tb.linear_binning(points, 64, BOX), points, BOX)
+
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        values = step()
+    for bins in range(40, 52):
+        points.uniform_()
+        tb.linear_binning(points, bins, BOX)
+        graph.replay()
+        assert torch.equal(values, step())
+
+
+@pytest.mark.parametrize("x64", [True, False])
+def test_jax_gradients_inside_jit(tb, jax_kind, x64):
+    import jax
+
+    points, weights = (np.array(each.tolist()) for each in particles(jax_kind))
+    along = RANDOM.normal(size=points.shape), RANDOM.normal(size=weights.shape)
+    above, below = (energy(tb, points + h * along[0], weights + h * along[1]) for h in (1e-6, -1e-6))
+    with jax.enable_x64(x64):
+        gradients = jax.jit(jax.grad(partial(energy, tb), (0, 1)))(
+            jax_kind.array(points), jax_kind.array(weights)
+        )
+    slope = sum((np.asarray(gradient) * way).sum() for gradient, way in zip(gradients, along, strict=True))
+    assert slope == pytest.approx((above - below) / 2e-6, rel=1e-3)
