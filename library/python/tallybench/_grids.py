@@ -82,7 +82,7 @@ def axes_of(points: Array | None, dims: int, shape: Any, ranges: Any, periodic: 
 
 
 def is_sequence(given: Any) -> bool:
-    return isinstance(given, tuple | list) or getattr(given, "ndim", 0) == 1
+    return isinstance(given, (tuple, list)) or getattr(given, "ndim", 0) == 1
 
 
 def extremes(points: Array, axis: int) -> tuple[float, float]:
