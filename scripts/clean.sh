@@ -11,6 +11,6 @@ if [[ -e $build ]]; then
   fi
   rm -rf -- "$build"
 fi
-rm -rf dist/{tally,tally-mpi,share,lib,licences} build-fuzz build-sanitize figures paper/build
+rm -rf dist/{tally,tally-mpi,share,lib,licences} build-fuzz build-python build-sanitize figures paper/build
 rm -rf .mypy_cache .pytest_cache .ruff_cache
 [[ ! -d dist ]] || rmdir --ignore-fail-on-non-empty dist
