@@ -94,9 +94,11 @@ tallybench_status tallybench_linear_binning(tallybench_context* context, const f
 tallybench_status tallybench_grid_binning(tallybench_context* context, const tallybench_grid* grid,
                                           const tallybench_points* points, double* cells, uint64_t* rejected,
                                           tallybench_stream stream) {
-  return run(context, stream, [&](const Engine& engine) {
+  return run(context, stream, [&](Engine& engine) {
     const grid_binning::Setup setup = setup_of(required("grid", grid), required("points", points));
     const grid_binning::Input input = input_of(engine, *points, setup.dims, points->weights.first != nullptr);
+    if (context->unread_count.size() == 0)
+      context->unread_count = engine.resources(engine.space()).buffer<u64>(1);
     grid_binning::Output output{
         engine.output<double>("cells", cells, setup.cells()),
         engine.output<u64>("rejected", rejected == nullptr ? context->unread_count.data() : rejected, 1)};

@@ -18,7 +18,7 @@ struct tallybench_context {
   tally::library::ChampionCache<tally::word_count::Contract> word_count{*engine};
   tally::library::ChampionCache<tally::find_first::Contract> find_first{*engine};
   tally::library::Champion<tally::word_frequency::Contract> word_frequency{*engine};
-  tally::Buffer<tally::u64> unread_count = engine->resources(engine->space()).buffer<tally::u64>(1);
+  tally::Buffer<tally::u64> unread_count = {};  // for a caller who wants none
 };
 
 namespace tally::library {

@@ -84,7 +84,9 @@ class GpuEngine final : public Engine {
   }
 
   void queue_copy(void* to, Span<const std::byte> from, Stream stream) const override {
-    if (!from.empty()) TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream));
+    if (from.empty()) return;
+    TALLY_CUDA(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream));
+    if (!holds_byte(to)) TALLY_CUDA(cudaStreamSynchronize(stream));
   }
   void wait_for_uploads() const override { TALLY_CUDA(cudaStreamSynchronize(nullptr)); }
   void wait() const noexcept override { warn_cuda(cudaEventSynchronize(ended_), "work on the device"); }

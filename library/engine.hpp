@@ -75,6 +75,7 @@ class Engine : public Allocator, public std::enable_shared_from_this<Engine> {
 
   // Throws InputError if another device is current.
   virtual void require_current() const {}
+  // A copy to host memory has arrived when it returns.
   virtual void queue_copy(void* to, Span<const std::byte> from, Stream stream) const;
   // A plain cudaMemcpy can return before its bytes arrive, and a non-blocking stream would not wait for them.
   virtual void wait_for_uploads() const {}

@@ -46,22 +46,25 @@ class Interpolator {
     }
     Cell around[corners];
     for (u32 c = 0; c < corners; ++c) around[c] = cells_[cell_of(setup_, at.below, c)];
-    for (u32 a = 0; a < Dims && slopes_ != nullptr; ++a) slopes[a] = weighed(around, at, a);
-    return weighed(around, at, Dims);
+    for (u32 a = 0; a < Dims && slopes_ != nullptr; ++a)
+      slopes[a] = static_cast<Cell>(weighed<double>(around, at, a));
+    return weighed<Cell>(around, at, Dims);
   }
 
-  // The interpolated value, differentiated along `slope_axis` if there is such an axis.
-  TALLY_HOST_DEVICE Cell weighed(const Cell (&around)[corners], const grid_binning::Located<Dims>& at,
-                                 u32 slope_axis) const {
-    Cell sum = 0;
+  // The interpolated value, differentiated along `slope_axis` if there is such an axis. The terms of a slope
+  // nearly cancel, so it is summed in double.
+  template <class Sum>
+  TALLY_HOST_DEVICE Sum weighed(const Cell (&around)[corners], const grid_binning::Located<Dims>& at,
+                                u32 slope_axis) const {
+    Sum sum = 0;
     for (u32 c = 0; c < corners; ++c) {
-      Cell term = around[c];
+      Sum share = 1;
       for (u32 a = 0; a < Dims; ++a) {
         const double upper = a == slope_axis ? setup_.axes[a].scale : at.fraction[a];
         const double lower = a == slope_axis ? -upper : 1 - upper;
-        term *= static_cast<Cell>(grid_binning::is_above<Dims>(c, a) ? upper : lower);
+        share *= static_cast<Sum>(grid_binning::is_above<Dims>(c, a) ? upper : lower);
       }
-      sum += term;
+      if (share != 0) sum += share * around[c];  // which may be infinite
     }
     return sum;
   }

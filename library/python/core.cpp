@@ -10,7 +10,9 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <fstream>
 #include <map>
+#include <sstream>
 #include <tallybench/tallybench.hpp>
 
 namespace nb = nanobind;
@@ -32,6 +34,17 @@ int cpu_threads = 0;
 void after_fork() {
   contexts = nullptr;
   cpu_threads = 1;
+}
+
+// Whether this process was forked and has not called exec since, perhaps before it loaded this module.
+bool was_forked() {
+  constexpr unsigned long fork_no_exec = 0x40;  // among the flags that proc(5) lists as field 9
+  std::string line;
+  std::getline(std::ifstream("/proc/self/stat"), line);
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  unsigned long flags = 0;
+  for (int field = 3; field < 9; ++field) fields >> line;
+  return fields >> flags && (flags & fork_no_exec) != 0;
 }
 
 int device_of(const In& array) {
@@ -184,6 +197,7 @@ void raise_error(const std::exception_ptr& thrown, void* /*unused*/) {
 }  // namespace
 
 NB_MODULE(_core, module) {
+  if (was_forked()) after_fork();
   pthread_atfork(nullptr, nullptr, after_fork);
   nb::register_exception_translator(raise_error);
   module.def("bin", bin, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg());

@@ -10,7 +10,7 @@
 //
 // A call on a context can be captured into a CUDA graph, word frequency aside. The graph gets scratch memory
 // of its own, so the context must outlive it. On a stream that is not cudaStreamNonBlocking, make the call
-// once before the capture.
+// before each capture.
 #ifndef TALLYBENCH_TALLYBENCH_H
 #define TALLYBENCH_TALLYBENCH_H
 
@@ -129,8 +129,8 @@ typedef struct tallybench_list_size {
 
 // Lists each distinct word, in any order. `*size` (host) is set on return, and with TALLYBENCH_TOO_SMALL
 // it is the room to call again with. (bytes + 1) / 2 words and `bytes` letters are always enough.
-// On a GPU it waits for the stream to learn the size, and then queues the writing of the list, which may go
-// to host memory too.
+// On a GPU it waits for the stream to learn the size, and then queues the writing of the list. Its arrays may
+// also be in host memory, and then it waits for that too.
 tallybench_status tallybench_word_frequency(tallybench_context* context, const void* text, size_t bytes,
                                             tallybench_word* words, size_t word_room, char* letters,
                                             size_t letter_room, tallybench_list_size* size,

@@ -70,6 +70,10 @@ class Framework:
         return array
 
 
+def times_rows(rows: Array, factors: Array) -> Array:
+    return rows * (factors if rows.ndim == 1 else factors[:, None])
+
+
 def take(given: Any) -> tuple[Framework, Array]:
     """An argument as an array of a framework. What belongs to none goes to NumPy, or on a GPU to CuPy."""
     if "torch" in sys.modules and isinstance(given, sys.modules["torch"].Tensor):

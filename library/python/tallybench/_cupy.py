@@ -29,6 +29,14 @@ class CuPy(Framework):
             result = kernel(cupy.cuda.get_current_stream().ptr, *map(exported, (*inputs, *made)), *rest)
         return made or result
 
+    def converted(self, array: Array, to: str) -> Array:
+        with array.device:
+            return array.astype(to)
+
+    def contiguous(self, array: Array) -> Array:
+        with array.device:
+            return cupy.ascontiguousarray(array)
+
     def from_host(self, array: Array, like: Array) -> Array:
         with like.device:
             return cupy.asarray(array)

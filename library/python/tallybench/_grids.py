@@ -57,18 +57,18 @@ def take_points(given: Any) -> tuple[Framework, Array, int]:
 
 
 def axes_of(points: Array | None, dims: int, shape: Any, ranges: Any, periodic: bool) -> Axes:
-    if ranges is None or (len(ranges) == 2 and ranges[0] is not None and not is_sequence(ranges[0])):
+    if not is_sequence(ranges) or (len(ranges) == 2 and ranges[0] is not None and not is_sequence(ranges[0])):
         ranges = [ranges] * dims
     if len(shape) != dims or len(ranges) != dims:
-        raise ValueError(f"bins and range must be one for all axes, or one for each of {dims}")
+        raise ValueError(f"bins and range must be a count and a pair, for all axes or for each of {dims}")
     axes = []
     cells = 1
     for axis, pair in enumerate(ranges):
         if pair is None and (periodic or points is None):
             raise ValueError("a periodic grid, and interpolation, need a range for every axis")
-        if pair is not None and not (is_sequence(pair) and len(pair) == 2):
+        if pair is not None and not (is_sequence(pair) and len(pair) == 2 and pair[1] is not None):
             raise ValueError(f"a range must be a pair of numbers, not {pair!r}")
-        low, high = extremes(points, axis) if pair is None else pair
+        low, high = extremes(points, axis) if pair is None else (float(pair[0]), float(pair[1]))
         size = operator.index(shape[axis])
         cells *= size
         if size < 2 or cells > MOST_CELLS:
@@ -77,12 +77,12 @@ def axes_of(points: Array | None, dims: int, shape: Any, ranges: Any, periodic: 
             )
         if not 1e-290 <= high - low <= 1e290:
             raise ValueError(f"a range must be finite and rise, not ({low}, {high})")
-        axes.append((size, float(low), float(high)))
+        axes.append((size, low, high))
     return tuple(axes)
 
 
 def is_sequence(given: Any) -> bool:
-    return isinstance(given, (tuple, list)) or getattr(given, "ndim", 0) == 1
+    return isinstance(given, (tuple, list)) or getattr(given, "ndim", 0) > 0
 
 
 def extremes(points: Array, axis: int) -> tuple[float, float]:

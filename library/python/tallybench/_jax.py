@@ -8,7 +8,7 @@ import jax
 import jax.numpy as jnp
 from jax.experimental.buffer_callback import buffer_callback
 
-from tallybench._arrays import TYPES, Array, Axes, Framework, Outputs
+from tallybench._arrays import TYPES, Array, Axes, Framework, Outputs, times_rows
 
 
 @functools.lru_cache(maxsize=256)
@@ -38,7 +38,13 @@ class Jax(Framework):
     def call(self, kernel: Callable[..., Any], inputs: Sequence[Array], outputs: Outputs, *rest: Any) -> Any:
         if outputs:
             return compiled(kernel, tuple(outputs), rest)(*inputs)
-        return kernel(0, *[each.block_until_ready().__dlpack__() for each in inputs], *rest)
+        results = []  # from a callback too, since only there is the inputs' device current
+
+        def keep(*arguments: Any) -> None:
+            results.append(kernel(*arguments[:-1], *rest))
+
+        jax.block_until_ready(compiled.__wrapped__(keep, (((1,), "uint8"),), ())(*inputs))
+        return results[0]
 
     def has_64_bits(self) -> bool:
         return bool(jax.config.jax_enable_x64)
@@ -60,10 +66,6 @@ class Jax(Framework):
 
 
 FRAMEWORK = Jax()
-
-
-def times_rows(rows: Array, factors: Array) -> Array:
-    return rows * (factors if rows.ndim == 1 else factors[:, None])
 
 
 @functools.partial(jax.custom_vjp, nondiff_argnums=(2, 3))

@@ -57,6 +57,10 @@ def test_no_points_give_an_empty_grid(tb, kind):
     assert kind.host(grid).tolist() == [[0, 0], [0, 0]] and len(tb.interpolate(grid, none, BOX)) == 0
 
 
+def test_an_infinite_cell_spoils_only_the_points_near_it(tb):
+    assert tb.interpolate([1, np.inf, 3], [0.0, 1, 2], np.array([0, 2], "f4")).tolist() == [1, np.inf, 3]
+
+
 def test_any_layout_gives_the_same_bits(tb):
     rows = RANDOM.random((1000, 2))
     want = tb.linear_binning(rows, 7, BOX)
@@ -161,6 +165,18 @@ def run_python(site, code, folder):
     ).stdout
 
 
+def test_a_child_that_is_the_first_to_import_it_does_not_wait_for_its_parents_threads(site, tmp_path):
+    code = """import ctypes, os, signal, numpy
+ctypes.CDLL("libgomp.so.1").GOMP_parallel(ctypes.CDLL(None).getpid, None, 2, 0)
+if os.fork() == 0:
+    signal.alarm(60)
+    import tallybench
+    print(round(tallybench.linear_binning(numpy.ones((400_000, 2))).sum()))
+else:
+    os.wait()"""
+    assert run_python(site, code, tmp_path) == "400000\n"
+
+
 def test_importing_it_imports_no_framework(site, tmp_path):
     modules = run_python(site, "import sys, tallybench; print(*sys.modules)", tmp_path).split()
     assert "tallybench" in modules and not {"numpy", "torch", "cupy", "jax"} & set(modules)
@@ -193,6 +209,21 @@ def test_torch_gradients(tb, torch_kind, periodic):
     line, grid = (each.detach().requires_grad_() for each in (inputs[0][:, 0], inputs[1]))
     assert torch.autograd.gradcheck(lambda x: tb.linear_binning(x, 4, BOX, periodic=periodic), [line])
     assert torch.autograd.gradcheck(lambda g, x: tb.interpolate(g, x, BOX, periodic).sum(), [grid, line])
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_torch_transforms_are_right_or_refused(tb, torch_kind):
+    torch = torch_kind.module
+    points, weights = particles(torch_kind)
+    (want,) = torch.autograd.grad(energy(tb, points.requires_grad_(), weights), points, create_graph=True)
+    torch.testing.assert_close(torch.func.grad(partial(energy, tb))(points, weights), want)
+    (batched,) = torch.autograd.grad(torch.vmap(lambda p: energy(tb, p, weights))(points[None]).sum(), points)
+    torch.testing.assert_close(batched, want)
+    assert torch.autograd.gradgradcheck(partial(energy, tb, points.detach()), [weights.requires_grad_()])
+    with pytest.raises(NotImplementedError, match="differentiated again"):
+        want.sum().backward()
+    with pytest.raises((NotImplementedError, RuntimeError), match="jvp"):
+        torch.func.jvp(partial(energy, tb), (points, weights), (points, weights))
 
 
 def test_torch_compiles_it_whole(tb, torch_kind):
