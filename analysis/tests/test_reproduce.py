@@ -184,7 +184,8 @@ def test_the_published_headlines_are_the_front_pages():
     for each in found:
         assert each.input[0] in ("bible", "uniform")
         champions = [group for group in headline.matrix(each)["groups"] if "variants" in group]
-        assert [group["sizes"] for group in champions] == [16 * MIB, 256 * MIB, GIB]
+        between = [] if each.run.problem == "grid_binning" else [256 * MIB]
+        assert [group["sizes"] for group in champions] == [16 * MIB, *between, GIB]
         assert champions[-1]["feeds"] == ["resident", "copy", "pinned_ring"]
     own = [claim for each in found for claim in judge(each, each.run)]
     assert len(own) > 80 and {claim.outcome for claim in own} <= {"holds", "unclear"}

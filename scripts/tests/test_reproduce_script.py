@@ -40,7 +40,7 @@ def test_the_program_takes_every_matrix_of_the_published_results(tally, tmp_path
         matrix = tmp_path / "matrices" / f"{problem}.json"
         cells = tally("bench", "--matrix", matrix, "--dry-run").out.splitlines()
         assert [cell.split("/")[3] for cell in cells if "/pinned_ring/" in cell] == [
-            str(2**n) for n in (24, 28, 30)
+            str(2**n) for n in ((30,) if problem == "grid_binning" else (24, 28, 30))
         ]
 
 

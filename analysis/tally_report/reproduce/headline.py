@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tally_report import load
 from tally_report.errors import InputError
 from tally_report.results import Cell, Input, Measured, Run, feeds, is_ranked
-from tally_report.selection import comparable, select_feeds
+from tally_report.selection import comparable, select_largest_feeds
 
 # Divisors of the headline's size. The smaller sizes are used where it needs too much memory or time.
 DIVISORS = (64, 4, 1)
@@ -37,7 +37,7 @@ def read(published: Path, problems: Sequence[str]) -> list[Headline]:
 
 def _find(run: Run) -> Headline:
     """On the input that has the champions' feeds: the resident variants, and the champion's transfers."""
-    champions = select_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.champion)))
+    champions = select_largest_feeds(replace(run, cells=tuple(cell for cell in run.cells if cell.champion)))
     alike = comparable(cell for cell in run.cells if champions and cell.input == champions[0].input)
     timed = [cell for cell in alike if is_ranked(cell) and _wanted(cell)]
     known = {cell.size for cell in timed if cell.champion}
