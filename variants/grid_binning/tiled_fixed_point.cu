@@ -48,7 +48,7 @@ struct Job {
 
 // Points in flight for each thread. The fewer the dimensions, the more memory sets the speed.
 template <class T, u32 Dims>
-constexpr u32 batch = std::max<u32>(1, 64 / sizeof(Point<T, Dims>));
+constexpr u32 batch = std::max<u32>(1, 48 / sizeof(Point<T, Dims>));
 
 // Sums one tile. The block takes batches `first`, `first + step`, ... of the `count` points, of which there
 // is at least one. `locate(point, at)` gives a point's place in the tile.

@@ -141,7 +141,7 @@ class SharedTable {
 
   // Each thread keeps several global atomics in flight, since it needs their results for the carries.
   __device__ void merge_limb(u32 limb) const {
-    constexpr u32 in_flight = 6;
+    constexpr u32 in_flight = 5;
     for (u32 first = threadIdx.x; first < cells_; first += in_flight * block_threads) {
       u64 values[in_flight];
       u64 old[in_flight] = {};

@@ -86,14 +86,9 @@ class Tiling {
   // Its place counts from its tile's first cell. Returns false for a rejected point.
   TALLY_HOST_DEVICE bool unpack(const Packed<T, Dims>& point, Located<Dims>& at) const {
     for (u32 a = 0; a < Dims; ++a) {
-      if constexpr (word_bits == 32) {  // one multiplication does both shifts
-        const u64 fixed = u64{point.places[a]} * sides_[a];
-        at.below[a] = fixed >> 32;
-        at.fraction[a] = static_cast<u32>(fixed) * 0x1p-32;
-      } else {
-        at.below[a] = point.places[a] >> (64 - bits_[a]);
-        at.fraction[a] = static_cast<double>(static_cast<i64>(point.places[a] << bits_[a] >> 1)) * 0x1p-63;
-      }
+      at.below[a] = point.places[a] >> (word_bits - bits_[a]);
+      const auto fraction = static_cast<std::make_signed_t<Word>>(point.places[a] << bits_[a] >> 1);
+      at.fraction[a] = static_cast<double>(fraction) * (word_bits == 32 ? 0x1p-31 : 0x1p-63);
     }
     at.weight = point.weight;
     return std::isfinite(point.weight);
@@ -127,7 +122,8 @@ class Tiling {
   // Whether a cell is on no face between tiles, and so in one table only.
   bool is_inner(const Setup& setup, u32 cell) const {
     bool inner = true;
-    for (u32 a = Dims; a-- > 0; cell /= setup.shape[a]) inner &= cell % setup.shape[a] % sides_[a] != 0;
+    for (u32 a = Dims; a-- > 0; cell /= setup.shape[a])
+      inner &= cell % setup.shape[a] % (1U << bits_[a]) != 0;
     return inner;
   }
 
@@ -137,9 +133,8 @@ class Tiling {
  private:
   void set_side(const Setup& setup, u32 axis, u32 bits) {
     bits_[axis] = bits;
-    sides_[axis] = 1U << bits;
-    counts_[axis] = ceil_div(setup.shape[axis], sides_[axis]);
-    extents_[axis] = std::min(setup.shape[axis], sides_[axis]) + 1;
+    counts_[axis] = ceil_div(setup.shape[axis], 1U << bits);
+    extents_[axis] = std::min(setup.shape[axis], 1U << bits) + 1;
     if (padded_ && axis != 0) extents_[axis] |= 3;
     ones_[axis] = std::ldexp(1.0, static_cast<int>(32 - bits));
   }
@@ -153,7 +148,6 @@ class Tiling {
 
   bool padded_;
   u32 bits_[Dims];
-  u32 sides_[Dims];    // of a tile: 2^bits
   u32 counts_[Dims];   // of tiles
   u32 extents_[Dims];  // of a table
   double ones_[Dims];  // one step, in a packed place's top 32 bits
