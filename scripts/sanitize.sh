@@ -24,6 +24,7 @@ tests=(ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel
 [[ -n ${TALLY_OTHER_PROBLEMS:-} ]] || exec "${tests[@]}" --exclude-regex gpu
 
 # One problem's pytest is mostly a single long test, so the C++ tests run beside it.
+export OMP_WAIT_POLICY=passive # or idle threads would spin on the cores that the other tests need
 status=0
 "${tests[@]}" --tests-regex '^pytest$' &
 "${tests[@]}" --exclude-regex "gpu|^pytest$|$TALLY_OTHER_PROBLEMS" || status=$?
