@@ -20,13 +20,5 @@ cmake --build "$build" --parallel "$jobs"
 export ASAN_OPTIONS=exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 export PYTEST_ADDOPTS="${PYTEST_ADDOPTS:-} --sanitized"
-tests=(ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs")
-[[ -n ${TALLY_OTHER_PROBLEMS:-} ]] || exec "${tests[@]}" --exclude-regex gpu
-
-# One problem's pytest is mostly a single long test, so the C++ tests run beside it.
-export OMP_WAIT_POLICY=passive # or idle threads would spin on the cores that the other tests need
-status=0
-"${tests[@]}" --tests-regex '^pytest$' &
-"${tests[@]}" --exclude-regex "gpu|^pytest$|$TALLY_OTHER_PROBLEMS" || status=$?
-wait $!
-exit $status
+ctest --test-dir "$build" --output-on-failure --no-tests=error --parallel "$jobs" \
+  --exclude-regex "gpu${TALLY_OTHER_PROBLEMS:+|$TALLY_OTHER_PROBLEMS}"
