@@ -41,7 +41,10 @@ class Framework:
         shape = tuple([axis[0] for axis in axes])
         return self.call(_core.bin, (points, weights), [(shape, "float64")], axes, periodic)[0]
 
-    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool, slopes: bool) -> Any:
+    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool) -> Array:
+        return self.values_and_slopes(points, grid, axes, periodic, False)[0]
+
+    def values_and_slopes(self, points: Array, grid: Array, axes: Axes, periodic: bool, slopes: bool) -> Any:
         """The values, and their derivatives by the coordinates or else an empty array."""
         kind = self.types[grid.dtype]
         outputs = [((len(points),), kind), (tuple(points.shape) if slopes else (0,), kind)]

@@ -42,7 +42,7 @@ def interpolate(grid: Array, points: Array, range: Range, periodic: bool = False
     grid = framework.beside("grid", grid, points)
     framework.require("grid", grid, FLOATS, (dims,))
     axes = axes_of(None, dims, grid.shape, range, periodic)
-    return framework.interpolate(points, grid, axes, bool(periodic), False)[0]
+    return framework.interpolate(points, grid, axes, bool(periodic))
 
 
 def take_points(given: Any) -> tuple[Framework, Array, int]:

@@ -61,8 +61,8 @@ class Jax(Framework):
     def bin(self, points: Array, weights: Array | None, axes: Axes, periodic: bool) -> Array:
         return binned(points, weights, axes, periodic)
 
-    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool, slopes: bool) -> Any:
-        return interpolated(points, grid, axes, periodic), None
+    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool) -> Array:
+        return interpolated(points, grid, axes, periodic)
 
 
 FRAMEWORK = Jax()
@@ -79,7 +79,7 @@ def bin_forward(points: Array, weights: Array | None, axes: Axes, periodic: bool
 
 def bin_backward(axes: Axes, periodic: bool, kept: Any, by_cell: Array) -> Any:
     points, weights = kept
-    values, slopes = Framework.interpolate(FRAMEWORK, points, by_cell, axes, periodic, True)
+    values, slopes = FRAMEWORK.values_and_slopes(points, by_cell, axes, periodic, True)
     if weights is None:
         return slopes.astype(points.dtype), None
     counted = jnp.isfinite(weights)
@@ -89,11 +89,11 @@ def bin_backward(axes: Axes, periodic: bool, kept: Any, by_cell: Array) -> Any:
 
 @functools.partial(jax.custom_vjp, nondiff_argnums=(2, 3))
 def interpolated(points: Array, grid: Array, axes: Axes, periodic: bool) -> Array:
-    return Framework.interpolate(FRAMEWORK, points, grid, axes, periodic, False)[0]
+    return Framework.interpolate(FRAMEWORK, points, grid, axes, periodic)
 
 
 def interpolate_forward(points: Array, grid: Array, axes: Axes, periodic: bool) -> Any:
-    values, slopes = Framework.interpolate(FRAMEWORK, points, grid, axes, periodic, True)
+    values, slopes = FRAMEWORK.values_and_slopes(points, grid, axes, periodic, True)
     return values, (points, slopes)
 
 

@@ -61,12 +61,12 @@ class PyTorch(Framework):
             return tallybench._torch_gradients.Bin.apply(points, weights, axes, periodic)
         return super().bin(points, weights, axes, periodic)
 
-    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool, slopes: bool) -> Any:
+    def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool) -> Array:
         if is_traced(points, grid):
             import tallybench._torch_gradients
 
-            return tallybench._torch_gradients.Interpolate.apply(points, grid, axes, periodic), None
-        return super().interpolate(points, grid, axes, periodic, slopes)
+            return tallybench._torch_gradients.Interpolate.apply(points, grid, axes, periodic)
+        return super().interpolate(points, grid, axes, periodic)
 
 
 FRAMEWORK = PyTorch()

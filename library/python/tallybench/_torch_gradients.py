@@ -34,7 +34,7 @@ def interpolate_operator(
 ) -> Tensor:
     """The values, or else their slopes."""
     axes = tuple(zip(shape, low, high, strict=True))
-    return Framework.interpolate(FRAMEWORK, points, grid, axes, periodic, slopes)[slopes]
+    return FRAMEWORK.values_and_slopes(points, grid, axes, periodic, slopes)[slopes]
 
 
 @bin_operator.register_fake
