@@ -30,7 +30,8 @@ Limit limit_of_kernel(const Json& kernel) {
                                    percent(of("atomic_use")))};
   if (leads(of("l2_use")))
     return {"l2", fmt::format("requests to L2, which is {} busy", percent(of("l2_use")))};
-  if (leads(of("l1_use")) && of("bank_conflicts") >= 0.3 && of("shared_bytes") > 0)
+  // With fewer conflicts, the accesses themselves are the cost, as in a compare-and-swap loop on floats.
+  if (leads(of("l1_use")) && of("bank_conflicts") >= 0.5 && of("shared_bytes") > 0)
     return {"bank_conflicts", fmt::format("bank conflicts, which take {} of shared memory's cycles",
                                           percent(of("bank_conflicts")))};
   if (leads(of("l1_use")))

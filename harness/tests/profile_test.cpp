@@ -69,6 +69,7 @@ TEST(Limits, TheFirstRuleThatHoldsNamesTheLimit) {
       {"l2", R"({"atomic_use": 0.3, "l2_use": 0.7})"},
       {"l1", R"({"l1_use": 0.9, "issue_use": 0.7})"},
       {"bank_conflicts", R"({"l1_use": 0.9, "bank_conflicts": 0.6})"},
+      {"l1", R"({"l1_use": 0.99, "bank_conflicts": 0.35})"},
       {"instructions", R"({"l1_use": 0.7, "double_use": 0.9})"},
       {"occupancy", R"({"occupancy": 0.1})"},
       {"latency", R"({"l1_use": 0.5})"}};
