@@ -96,7 +96,8 @@ def time_gpu() -> None:
     text = np.resize(np.fromfile(Path(__file__).parents[1] / "datasets/cache/bible_kjv.txt", np.uint8), 2**30)
     show("word_count, 1 GiB from the host", partial(tb.word_count, text, device="cuda"))
     show("word_count, 1 GiB, waited for", partial(tb.word_count, on_gpu(text)))
-    show("word_frequency, 1 GiB, the top 10", partial(tb.word_frequency, on_gpu(text), 10))
+    show("word_frequency, 1 GiB, the top 10", partial(tb.word_frequency, on_gpu(text), 10), calls=5)
+    show("  folded and stripped", partial(tb.word_frequency, on_gpu(text), 10, True, True), calls=5)
     time_tables(on_gpu, wait)
 
 

@@ -99,7 +99,7 @@ def interpolate(
 def take_column(what: str, framework: Framework, given: Any, points: Array) -> Array:
     column = framework.beside(what, given, points)
     framework.require(what, column, FLOATS, (1,))
-    if len(column) != len(points):
+    if column.shape[0] != points.shape[0]:
         raise ValueError(f"{what} must have a number for each of {len(points)} points, not {len(column)}")
     return column
 

@@ -70,7 +70,15 @@ class Jax(Framework):
         return compiled(kernel, tuple(outputs), rest)(*inputs)
 
     def ask(self, kernel: Callable[..., Any], inputs: Sequence[Array], *rest: Any) -> Any:
-        return kernel(0, None, *jax.block_until_ready(inputs), *rest)
+        """JAX's allocator does not know the library's stream, so all blocks are kept until the result is in."""
+        blocks = []
+
+        def allocate(size: int) -> tuple[None, int]:
+            mebibytes = 1 << ((size - 1) >> 20).bit_length()  # few sizes, since each is compiled
+            blocks.append(jnp.zeros((mebibytes, 1 << 20), "uint8", device=inputs[0].device))
+            return None, blocks[-1].block_until_ready().unsafe_buffer_pointer()
+
+        return kernel(0, allocate, *jax.block_until_ready(inputs), *rest)
 
     def is_traced(self, *arrays: Array | None) -> bool:
         return True

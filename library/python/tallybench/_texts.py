@@ -73,12 +73,13 @@ def word_frequency(
     errors = "surrogatepass" if isinstance(text, str) else "strict" if fold_case else "surrogateescape"
 
     def respell(spelled: bytes) -> bytes:
-        word = unicodedata.normalize("NFC", spelled.decode(errors=errors))
+        words = unicodedata.normalize("NFC", spelled.decode(errors=errors))
         if fold_case:
-            word = unicodedata.normalize("NFC", word.casefold())
+            words = unicodedata.normalize("NFC", words.casefold())
         if strip_punctuation:
-            word = word.strip("".join(filter(is_punctuation, word)))
-        return word.encode(errors=errors)
+            marks = "".join(filter(is_punctuation, set(words)))
+            words = " ".join([word.strip(marks) for word in words.split(" ")])
+        return words.encode(errors=errors)
 
     options = operator.index(top or sys.maxsize), bool(fold_case), bool(strip_punctuation)
     ranked = framework.ask(_core.word_frequency, (array,), *options, respell)
@@ -100,6 +101,6 @@ def take_count(framework: Framework, out: Array | None, text: Array) -> Array | 
 def take_text(given: Any, device: Device) -> tuple[Framework, Array]:
     framework, text = take(encoded(given) if isinstance(given, str) else given)
     framework.require("a text", text, ("uint8",), (1,))
-    if len(text) >= 2**31 and not framework.has_64_bits():
+    if not framework.has_64_bits() and len(text) >= 2**31:
         raise ValueError("a text of 2 GiB or more needs jax_enable_x64")
     return framework if device is None else framework.on(device, text), framework.contiguous(text)

@@ -36,9 +36,13 @@ class PyTorch(Framework):
             stream, scratch = self.host_stream, None
         else:
             raise ValueError(f"a tensor must be on the CPU or a CUDA device, not on {first.device}")
-        made = [first.new_empty(size=shape, dtype=TYPE_NAMED[kind]) for shape, kind in outputs]
-        given = [exported(each) if each is not None and isinstance(each, Tensor) else each for each in inputs]
-        result = kernel(stream, scratch, *given, *map(to_dlpack, made), *rest)
+        made, arrays = [], []  # by loops, since comprehensions cost a tenth of a small call
+        for each in inputs:
+            arrays.append(exported(each) if each is not None and isinstance(each, Tensor) else each)
+        for shape, kind in outputs:
+            made.append(first.new_empty(size=shape, dtype=TYPE_NAMED[kind]))
+            arrays.append(to_dlpack(made[-1]))
+        result = kernel(stream, scratch, *arrays, *rest)
         return made or result
 
     def is_traced(self, *arrays: Array | None) -> bool:

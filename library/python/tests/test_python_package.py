@@ -88,6 +88,15 @@ def test_texts(tb, kind):
     assert tb.word_frequency(text, top=2) == {"a": 3, "café": 2}
 
 
+def test_each_word_is_respelled_alone(tb):
+    text = "é \u0301a «» e \u0301a (É) \u212a k! -— ...".encode()
+    assert tb.word_frequency(text + b" \xff") == dict.fromkeys(
+        ["é", "«»", "e", "(É)", "K", "k!", "-—", "...", "\udcff"], 1
+    ) | {"\u0301a": 2}
+    assert tb.word_frequency(text, None, True, True) == {"k": 2, "é": 2, "\u0301a": 2, "e": 1}
+    assert tb.word_frequency(b"", None, True, True) == tb.word_frequency(b"... -", None, True, True) == {}
+
+
 def test_a_str_counts_characters_and_a_mapping_can_be_closed(tb, tmp_path):
     assert tb.find_first(TEXT, "да") == TEXT.index("да")
     (tmp_path / "text").write_text(TEXT)
@@ -225,6 +234,18 @@ def test_scratch_comes_from_pytorch_and_goes_back(tb):
         assert round(tb.linear_binning(points, 64, BOX).sum().item()) == len(points)
     assert torch.cuda.max_memory_allocated() > before + points.nbytes
     assert torch.cuda.memory_allocated() == before
+
+
+@pytest.mark.gpu
+def test_a_word_table_comes_from_jax_and_goes_back(tb):
+    jax = pytest.importorskip("jax")
+    text = jax.numpy.frombuffer(" ".join(map(str, [7, *range(1_000_000)])).encode(), "uint8")
+    before = text.block_until_ready().device.memory_stats()
+    assert tb.word_frequency(text, top=2) == {"7": 2, "0": 1}
+    after = text.device.memory_stats()
+    assert (
+        after["num_allocs"] > before["num_allocs"] and after["bytes_in_use"] < before["bytes_in_use"] + 2**20
+    )
 
 
 ONES = np.ones((4, 2))
