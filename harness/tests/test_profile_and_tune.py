@@ -70,17 +70,8 @@ def test_bad_usage_names_the_cause(tally, words, cause):
 @pytest.mark.gpu
 @pytest.mark.skipif(not shutil.which("ncu"), reason="it needs Nsight Compute")
 def test_contended_atomics_are_named(tally, tmp_path):
-    tally(
-        "profile",
-        "--problem",
-        "byte_histogram",
-        "--variant",
-        "global_atomics",
-        "--size",
-        "4MiB",
-        "--out",
-        tmp_path,
-    )
+    words = ("--problem", "byte_histogram", "--variant", "global_atomics", "--size", "4MiB")
+    tally.with_gpu()("profile", *words, "--out", tmp_path)
     profile = stored(tmp_path, "byte_histogram")["global_atomics"]
     assert profile["limit"] == "atomics" or "may not read" in profile["sentence"]
 
@@ -89,6 +80,7 @@ def test_contended_atomics_are_named(tally, tmp_path):
 def test_without_ncu_it_says_how_to_get_it_and_gives_the_launches(tally, tmp_path, monkeypatch):
     folders = os.environ["PATH"].split(":")
     monkeypatch.setenv("PATH", ":".join(folder for folder in folders if not shutil.which("ncu", path=folder)))
-    assert "CUDA toolkit" in tally("profile", *SMALL, "--variant", "one_file", "--out", tmp_path).out
+    finished = tally.with_gpu()("profile", *SMALL, "--variant", "one_file", "--out", tmp_path)
+    assert "CUDA toolkit" in finished.out
     (kernel,) = stored(tmp_path)["one_file"]["kernels"]
     assert kernel["threads"] == 512 and kernel["registers"] > 0 and 0 < kernel["occupancy"] <= 1
