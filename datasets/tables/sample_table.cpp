@@ -254,7 +254,10 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
   const Options& options = all.front();
   std::vector<std::vector<double>> samples(columns.size());
   const File file = load_table_file(std::move(reader), params, raw_advice);
-  if (trim(file.text()).empty()) return samples;
+  if (trim(file.text()).empty()) {
+    if (options.column.given.empty()) return samples;
+    reject("{} is empty, so it has no column {}", file.name, excerpt(options.column.given));
+  }
   if (is_bracketed(trim(file.text())))
     reject("{} is JSON or a list in brackets; save the samples as a table, one a line", file.name);
   Table table(file, find_sample_columns(file, all), params);

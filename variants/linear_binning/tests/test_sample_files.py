@@ -209,6 +209,13 @@ def test_an_empty_file_is_valid(tally, here, name):
     assert solve(tally, name).json() == {"bins": [0] * 4, "rejected": 0, "range": [0, 3]}
 
 
+@pytest.mark.parametrize("problem", ["linear_binning", "grid_binning"])
+@pytest.mark.parametrize("column", ["depth", 1])
+@pytest.mark.parametrize("blank", [b"", b" \r\n\n", codecs.BOM_UTF8, gzip.compress(b"")], ids=range(4))
+def test_an_empty_table_has_no_column_to_name(tally, problem, column, blank):
+    tally.rejects("solve", problem, "-", "--column", column, stdin=blank, saying=["is empty", f"'{column}'"])
+
+
 @pytest.mark.parametrize(
     ("name", "saying"),
     [

@@ -215,6 +215,7 @@ def test_a_price_may_be_repeated_in_another_spelling(tally):
     [
         ("ticker,price\nB,1\nA,1\nC,1\na,2\n", ["line 5", "'A' has two prices", "2 here and 1 on line 3"]),
         ("ticker,price,change\nA,1,0\nA,1,3\n", ["line 3", "'change'", "two changes"]),
+        (" \n", ["is empty"]),
         ("ticker,price\nA,ask\n", ["line 2", "'price'", "'ask' is not a number"]),
         ("ticker,price\nB,1\nA", ["line 3", "1 field"]),
         ("ticker,price\nA,$1\nB,2\nC,€3\n", ["line 4", "both $ and €"]),
