@@ -70,6 +70,11 @@ bool has_character(std::string_view text, bool (*test)(Character)) {
 
 bool Character::is_letter() const { return in_categories(*this, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO); }
 
+bool Character::is_symbol() const {
+  const utf8proc_category_t category = utf8proc_category(code);
+  return category == UTF8PROC_CATEGORY_SM || category == UTF8PROC_CATEGORY_SO;
+}
+
 bool Character::combines() const {
   constexpr std::int32_t first_mark = 0x300;
   return code >= first_mark && (in_categories(*this, UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_ME) ||
@@ -114,6 +119,10 @@ std::string folded(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
+}
+
+std::string loosely_folded(std::string_view text) {
+  return is_ascii(text) ? folded(text) : mapped(text, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_IGNORE);
 }
 
 std::string_view without_punctuation(std::string_view text) {

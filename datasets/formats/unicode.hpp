@@ -13,6 +13,7 @@ struct Character {
   u32 bytes = 1;
 
   bool is_letter() const;
+  bool is_symbol() const;  // such as + or ▲, but no currency sign
   // Whether NFC may join it to the character before it: a combining mark or a Hangul jamo.
   bool combines() const;
   std::string utf8() const;
@@ -35,6 +36,9 @@ std::string composed(std::string_view text);
 
 // Applies full case folding, and normalizes to NFC.
 std::string folded(std::string_view text);
+
+// Unicode's NFKC_Casefold, which also turns wide forms into plain ones and drops invisible characters.
+std::string loosely_folded(std::string_view text);
 
 // Strips Unicode's punctuation, and the symbols of ispunct(), from both ends.
 std::string_view without_punctuation(std::string_view text);

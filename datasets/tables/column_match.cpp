@@ -1,9 +1,9 @@
 #include "datasets/tables/column_match.hpp"
 
 #include <array>
-#include <cctype>
 #include <optional>
 
+#include "datasets/formats/unicode.hpp"
 #include "datasets/tables/cells.hpp"
 #include "datasets/tables/formatted_number.hpp"
 
@@ -105,20 +105,18 @@ bool heading_is(std::string_view heading, std::string_view name) {
 }
 
 Words words_of(std::string_view text) {
+  const auto in_word = [](Character c) {
+    return c.code < 0 || c.is_letter() || c.combines() || c.is_symbol() || (c.code >= '0' && c.code <= '9');
+  };
   Words words;
-  for (unsigned char before = ' '; !text.empty();) {
-    const std::string_view sign = currency_sign_in(text.substr(0, 3));
-    const bool separates = take_prefix(text, "\u00A0") || take_prefix(text, "\uFF08") ||
-                           take_prefix(text, "\uFF09") || (!sign.empty() && take_prefix(text, sign));
-    const unsigned char c = separates ? ' ' : text.front();
-    if (!separates) text.remove_prefix(1);
-    const auto in_word = [](unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) != 0; };
-    if (in_word(c) && (!in_word(before) || (std::islower(before) != 0 && std::isupper(c) != 0)))
-      words.emplace_back();
-    if (in_word(c)) words.back() += static_cast<char>(c);
+  for (Character before{' '}; !text.empty(); text.remove_prefix(before.bytes)) {
+    const Character c = first_character(text);
+    const bool camel_case = before.code >= 'a' && before.code <= 'z' && c.code >= 'A' && c.code <= 'Z';
+    if (in_word(c) && (!in_word(before) || camel_case)) words.emplace_back();
+    if (in_word(c)) words.back() += text.substr(0, c.bytes);
     before = c;
   }
-  for (std::string& word : words) word = normalized(word);
+  for (std::string& word : words) word = folded(word);
   return words;
 }
 

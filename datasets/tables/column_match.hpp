@@ -31,7 +31,8 @@ Matches match_column(const WantedColumn& column, Rows::Fields headings);
 // Whether a heading is `name` in any case, with or without a unit: "Price (EUR)", "Weight %".
 bool heading_is(std::string_view heading, std::string_view name);
 
-// Splits into normalized words: "Last Price", "last_price" and "lastPrice" give the same two.
+// Splits into case-folded runs of letters, digits and symbols: "Last Price", "last_price" and "lastPrice"
+// give the same two.
 Words words_of(std::string_view text);
 bool has_word(std::string_view text, const Words& any_of);
 inline bool is_among(const std::string& word, const Words& words) {

@@ -8,7 +8,7 @@ namespace tally::datasets {
 // The first two distinct cells of some kind, with their lines.
 struct Examples : std::vector<std::pair<std::string, u64>> {
   void add(std::string_view cell, u64 line) {
-    if (empty() || (size() == 1 && !equal_ignoring_case(front().first, cell))) emplace_back(cell, line);
+    if (empty() || (size() == 1 && front().first != cell)) emplace_back(cell, line);
   }
   void append(const Examples& later) {
     for (const auto& [cell, line] : later) add(cell, line);

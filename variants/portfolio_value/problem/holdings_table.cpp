@@ -13,22 +13,11 @@ namespace {
 using datasets::NumberColumn;
 using datasets::reject;
 
-// Removes differences of case, blanks, full-width forms and trailing full stops.
-std::string loose_form(const std::string& id) {
-  constexpr int zero_width_space = 0x200B;
-  constexpr int first_wide = 0xFF01;  // the full-width forms are in ASCII's order, from '!' on
-  std::string loose;
-  for (std::string_view rest(id.data(), id.find_last_not_of('.') + 1);
-       !(rest = datasets::trim(rest)).empty();) {
-    const auto [code, bytes] = datasets::first_character(rest);
-    if (code >= first_wide && code - first_wide <= '~' - '!') {
-      loose += static_cast<char>(code - first_wide + '!');
-    } else if (code != zero_width_space) {
-      loose += rest.substr(0, bytes);
-    }
-    rest.remove_prefix(bytes);
-  }
-  return datasets::folded(loose);
+// Removes differences of case, blanks, full-width forms, invisible characters and trailing full stops.
+std::string loose_form(std::string_view id) {
+  std::string loose = datasets::loosely_folded(id);
+  std::erase_if(loose, [](char c) { return c == ' ' || c == '\t' || datasets::is_line_end(c); });
+  return loose.substr(0, loose.find_last_not_of('.') + 1);
 }
 
 void check_ids_differ(const std::vector<std::string>& ids, const std::string& file_name) {
