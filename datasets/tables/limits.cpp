@@ -28,11 +28,11 @@ File load_table_file(SharedReader reader, const Params& params, std::string_view
   u64 checked = 0;
   u64 line_start = 0;  // no line before it is too long
   const auto check = [&](std::string_view text) {
-    if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0"))
-      reject("{} is a workbook or an archive; save the table as CSV", name);
     if (has_zero_byte(text.substr(std::exchange(checked, text.size())))) {
-      reject("{} is not text: line {} has a zero byte; UTF-16 with no byte-order mark needs --encoding{}",
-             name, line_at(text, text.find('\0')), advice_if_binary);
+      reject(
+          "{} is not text: line {} has a zero byte; save a workbook as CSV; UTF-16 with no byte-order mark "
+          "needs --encoding{}",
+          name, line_at(text, text.find('\0')), advice_if_binary);
     }
     // Jumping ahead by the limit and searching back for a line end skips nearly all of an ordinary file.
     while (text.size() - line_start > max_line_bytes) {

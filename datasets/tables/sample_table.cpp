@@ -1,6 +1,5 @@
 #include "datasets/tables/sample_table.hpp"
 
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -166,32 +165,12 @@ Header find_sample_columns(const File& file, const std::vector<Options>& all) {
   return header;
 }
 
-// A NaN that stands for a summary's label in a column of numbers.
-constexpr u64 label_bits = 0x7FF8'0000'0000'0001;
-
-// Returns how many rows had such a label.
-u64 drop_labelled_rows(std::vector<std::vector<double>>& columns) {
-  const auto is_label_at = [&](u64 row) {
-    return std::ranges::any_of(
-        columns, [&](const auto& column) { return std::bit_cast<u64>(column[row]) == label_bits; });
-  };
-  const u64 rows = columns.front().size();
-  u64 kept = 0;
-  for (u64 row = 0; row < rows; ++row) {
-    if (is_label_at(row)) continue;
-    for (std::vector<double>& column : columns) column[kept] = column[row];
-    ++kept;
-  }
-  for (std::vector<double>& column : columns) column.resize(kept);
-  return rows - kept;
-}
-
 void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
-  if (is_missing(cell) || is_number(cell)) return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
-  if (table.header().used_width > 1 && is_summary_label(cell))
-    return column.add(chunk, std::bit_cast<double>(label_bits));
+  // drop_totals() judges a row with a summary's label.
+  if (is_missing(cell) || is_number(cell) || (index != 0 && is_summary_label(cell)))
+    return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
   if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
   const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
   column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");
@@ -277,7 +256,7 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
            others.first_line);
   const u64 totals = drop_totals(values, table, params);
   for (std::size_t i = 0; i < columns.size(); ++i) samples[i] = concatenate(std::move(values[i].parts));
-  table.report({{totals + drop_labelled_rows(samples), "of totals"}});
+  table.report({{totals, "of totals"}});
   if (columns.size() > 1 && !params.contains("last-row") && std::ranges::all_of(samples, ends_in_its_sum))
     reject("{}: the last row has the sums of the others; add --last-row total or --last-row data", file.name);
   return samples;

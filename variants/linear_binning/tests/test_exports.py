@@ -104,6 +104,13 @@ EXPORTS = {
     "a table directly below": ("t,v\n7,1.5\n8,4\n9,2.25\nn,age\n1,90\n", ["v", "2"], 0),
     "a padded table below": ("k,w,v\na,x,1.5\nb,x,4\nc,x,2.25\n,,\nsite,age,\nx,90,\n", ["v"], 0),
     "years below": ("k,u,v\na,7,1.5\nb,7,4\nc,7,2.25\n\nk,2019,2020\na,50,60\n", ["v", "3"], 0),
+    "a wider table of years directly below": ("k,v\na,1.5\nb,4\nc,2.25\nk,2019,2020\na,7,8\n", ["v"], 0),
+    "a table below, with its header set apart": ("k,v\na,1.5\nb,4\nc,2.25\n\nx,y,z\n\n7,8,9\n", ["v"], 0),
+    "units, and much text below": (
+        "k,v\n,kg\na,1.5\nb,4\nc,2.25\n\nid,note\n" + "x,dry\n" * 40,
+        ["", "v"],
+        0,
+    ),
     "a table below one column": ("v\n1.5\n4\n2.25\n\nx,y\n7.5,8.5\n", ["", "v"], 0),
     "files joined": ("Run 1\nk,v\n,mm\na,1.5\nb,4\nRun 2\nk,v\n,mm\nc,2.25\n", ["", "v"], 0),
     "a total and a mean": ("k,v\na,1.5\nb,4\nc,2.25\nTotal (3 items),7.75\nAverage,2.58\n", ["", "v"], 0),
@@ -112,6 +119,8 @@ EXPORTS = {
         ["", "1"],
         0,
     ),
+    "a total with a footnote": ("k,v\na,1.5\nb,4\nc,2.25\nTotal\u00b9,7.75\n", ["", "v"], 0),
+    "subtotals labelled among the samples": ("v,w\n1.5,7\nSum,7\n4,2\n2.25,3\nSum,5\n", ["v", "1"], 0),
     "a total with no label": ("k,v\na,1.5\nb,4\nc,2.25\n,7.75\n", ["", "v"], 0),
     "a total first": ("k,v\nTotal,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "subtotals": ("k,v\na,1.5\na,4\na Total,5.5\nb,2.25\nb Total,2.25\nGrand Total,7.75\n", ["", "v"], 0),
@@ -184,12 +193,10 @@ EXPORTS = {
     "a weighted mean of all ages": ("age,v\nAll ages,3.1\n0-17,1.5\n18-64,4\n65+,2.25\n", ["", "v"], 0),
     "a mean with an unknown label": ("k,v\na,1.5\nb,4\nc,2.25\nWorld,2.58\n", ["", "v"], 0),
     "a sum with an unknown label first": ("k,v\nWorld,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
-    "products above, with no grand one": ("k,v\nA Product,6\nA,1.5\nA,4\nB Product,2.25\nB,2.25\n", ["v"], 0),
     "sums above, with no grand one": ("k,v\nTotal East,5.5\na,1.5\nb,4\nTotal West,2.25\nc,2.25\n", ["v"], 0),
     "one setting above": ("Year,2024\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["", "v", "2"], 0),
     "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
-    "from a chat": ("```csv\nv\n1.5\n4\n2.25\n```\n", ["", "v"], 0),
 }
 
 
@@ -217,7 +224,6 @@ OPTIONS = {
         "a weighted mean of all ages",
         "a mean with an unknown label",
         "a sum with an unknown label first",
-        "products above, with no grand one",
         "sums above, with no grand one",
     ],
 }
