@@ -41,6 +41,7 @@ EXPORTS = {
         ["value", "2"],
         0,
     ),
+    "numbered rows that end in a tab": ("n\tv\n1\t1.5\t\n2\t4\t\n3\t2.25\t\n", ["v", "2"], 0),
     "aligned by tabs": ("name\t\tv\na\t\t1.5\nlong_name\t4\nb\t\t2.25\n", ["", "v"], 0),
     "a unit of 1": ("t,x,y\ns,1,m\n0,1.5,6\n1,4,8\n2,2.25,8\n", ["x", "2"], 0),
     "a table under another comment": ("# a,b\n7,1.5\n8,4\n9,2.25\n\n# c,d\n50,60\n", ["b", "2"], 0),
