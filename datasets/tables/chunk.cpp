@@ -5,10 +5,18 @@
 
 namespace tally::datasets {
 
+namespace {
+
 using enum ScanState::Kind;
+
+// A year may be a heading.
+bool is_value(std::string_view cell) { return is_number(cell) && !is_year(cell); }
+
+}  // namespace
 
 bool Chunk::next() {
   const std::size_t key = table_.key_;
+  const std::size_t first = table_.first_heading_;
   while (rows_.rest().data() < end_) {
     rows_.next();
     const Rows::Fields fields = rows_.fields();
@@ -16,7 +24,7 @@ bool Chunk::next() {
     // The fast path: most rows follow a row of data, and their key starts with a digit, a sign or $.
     const bool plain = usual_width && !state_.after_break && !fields[key].empty() &&
                        static_cast<u8>(fields[key].front() - '$') <= '9' - '$' &&
-                       rows_.text().front() != '#' && fields[key] != header_.fields[key];
+                       rows_.text().front() != '#' && fields[first] != header_.fields[first];
     const ScanState::Kind kind = plain ? data : classify_row();
     state_.counts[kind].add(line());
     state_.after_break = kind != data;
@@ -49,38 +57,44 @@ ScanState::Kind Chunk::classify_row() {
     return data;
   }
   const bool stands_out = state_.after_break || rows_.width() != table_.usual_width_;
-  const bool suspect = !header_.fits(rows_) || is_label(key) || (stands_out && (key.empty() || is_year(key)));
+  const bool suspect = !header_.fits(rows_) || is_label(key) || shares_heading(rows_) ||
+                       (stands_out && (key.empty() || is_year(key)));
   if (!suspect || table_.has_known_name(rows_)) return data;
   state_.ended = starts_other_table(rows_, state_.after_break) || starts_footer();
   return state_.ended || is_remark() ? notes : data;
 }
 
-// A header of only numbers never counts as repeated, since a row of data may equal it.
+// A header of only values never counts as repeated, since a row of data may equal it.
 bool Chunk::repeats_header(const Rows& row) const {
   const auto headings = std::span(header_.fields).first(header_.used_width);
   return (std::ranges::equal(row.used_fields(), headings, equal_ignoring_case) &&
-          !std::ranges::all_of(headings, is_number)) ||
+          !std::ranges::all_of(headings, is_value)) ||
          std::ranges::count(header_.unit_rows, row.text()) != 0;
 }
 
 // Another table starts at a row of headings that the next row fits. Mistaking a row of data for one would
 // lose all rows below it. So if it has this table's width, it also needs a break above it and none below, or
-// else two labels above numbers. "Oslo,tbd,none" has those too, so beside text it must share a heading.
+// a heading of this table, or two labels above numbers and none above text, unlike "Oslo,tbd,none".
 bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
   const Rows::Fields cells = row.used_fields();
-  const auto is_value = [](std::string_view cell) { return is_number(cell) && !is_year(cell); };
   if (cells.empty() || std::ranges::any_of(cells, is_value) || table_.has_known_name(row)) return false;
   const bool same_width = cells.size() == header_.used_width;
   Rows below = row.ahead();
   while (below.next() && below.filled() == 0 && !same_width) continue;
   if (below.filled() == 0 || below.width() < cells.size() || below.used_width() > cells.size()) return false;
   const RowProfile profile(row, 4);  // only a few lines, since this runs for every row of a long footer
-  if (!profile.is_header() || profile.matches != 0 || repeats_header(below)) return false;
-  const bool shares_heading =
-      std::ranges::find_first_of(cells, header_.fields, equal_ignoring_case) != cells.end();
-  return !same_width || after_break ||
-         (profile.mismatches() > 1 && std::ranges::count(cells, key_of(row)) == 1 &&
-          (profile.above_text == 0 || shares_heading));
+  if (profile.matches != 0 || profile.mismatches() == 0 || repeats_header(below)) return false;
+  if (shares_heading(row)) return true;
+  return profile.is_header() && (!same_width || after_break ||
+                                 (profile.mismatches() > 1 && profile.above_text == 0 &&
+                                  std::ranges::count(cells, key_of(row)) == 1));
+}
+
+// Whether it has this table's first heading, and a year for its key only if this table has one too.
+bool Chunk::shares_heading(const Rows& row) const {
+  const std::string_view first = row.field_or_empty(table_.first_heading_);
+  return is_label(first) && equal_ignoring_case(first, header_.fields[table_.first_heading_]) &&
+         (!is_year(key_of(row)) || is_year(header_.fields[table_.key_]));
 }
 
 // A spreadsheet pads a footer to the table's width, so only its position tells it from data: it follows a
@@ -108,6 +122,10 @@ bool Chunk::is_remark() const {
   if (header_.fits(rows_)) return !has_names && header_.used_width > 1 && is_summary_label(key_of(rows_));
   if (!has_letter_or_digit(rows_.text())) return true;
   if (is_number(key_of(rows_)) || rows_.width() > header_.used_width) return false;
+  if (rows_.separator() == wide_blanks) {  // a long cell may leave only one space before the next
+    const Rows words = first_of({rows_.text(), blanks});
+    if (words.width() >= header_.used_width && has_number(words)) return false;
+  }
   const bool lacks_value = has_names && table_.key_ < rows_.width() && is_missing(key_of(rows_));
   const bool is_prose = rows_.first_filled().find_first_of(": ") != std::string_view::npos &&
                         has_letter(rows_.first_filled()) && (has_names || !has_number(rows_));
@@ -126,7 +144,7 @@ void Chunk::check_row() const {
         "{}, and {} has {}; {}", counted(width, "field"), other, other_width,
         width > other_width
             ? "a cell that holds the separator needs quotes, and every column a heading, row names too"
-        : is_aligned(rows_.separator()) ? "write NA in a cell that is empty"
+        : is_aligned(rows_.separator()) ? "put two spaces between columns, and NA in a cell that is empty"
                                         : "complete the row, or remove it"));
   };
   const char* const header = header_.line == 0 ? "the table" : "the header";

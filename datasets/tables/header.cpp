@@ -82,7 +82,17 @@ std::optional<std::size_t> position_of(const WantedColumn& column, const Rows& r
          duplicate ? "rename one" : choose, advice_on_encoding(row.text()));
 }
 
-// Moves the header's body past any units, comments and ruled lines.
+// Years alone could be data, so the row must also lack a name, or lie under a heading that is repeated.
+bool has_year_subheadings(const Rows& row, const Header& header) {
+  const RowProfile profile(row);
+  if (row.fields()[0].empty() && profile.years == row.filled())
+    return count_cells(row.ahead(), 1, 32)[0].texts != 0;
+  const auto same = [](const std::string& a, const std::string& b) { return !a.empty() && a == b; };
+  return profile.years_in_sequence && profile.matches == 0 &&
+         std::ranges::adjacent_find(header.fields, same) != header.fields.end();
+}
+
+// Moves the header's body past any units, subheadings, comments and ruled lines.
 void take_unit_rows(Header& header) {
   const auto has_name = [&](const Rows& row) {
     for (std::size_t i = 0; i < header.wanted.size(); ++i) {
@@ -97,7 +107,9 @@ void take_unit_rows(Header& header) {
     // Under a single heading, a row such as "---" is a missing value and not a ruled line.
     const bool ruled = !has_letter_or_digit(row.text()) &&
                        (header.used_width > 1 || (header.is_comment && row.text().starts_with('#')));
-    const bool is_units = is_comment(row) ? !has_number(row) : !has_name(row) && is_unit_row(row);
+    const bool is_units = is_comment(row)
+                              ? !has_number(row)
+                              : !has_name(row) && (is_unit_row(row) || has_year_subheadings(row, header));
     if (row.filled() == 0 || !(ruled || is_units)) return;
     header.unit_rows.push_back(row.text());
     header.body = row.ahead();

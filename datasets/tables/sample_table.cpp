@@ -85,9 +85,12 @@ bool has_constant_step(const Rows& row) {
 // Whether a first row that looks like data could be a header with a number for a heading.
 bool may_be_header(const Rows& first, std::size_t width, std::size_t position) {
   const std::string_view cell = first.field_or_empty(position);
-  const CellCounts below = count_cells(first.ahead(), width, max_title_rows)[position];
+  const std::vector<CellCounts> columns = count_cells(first.ahead(), width, max_title_rows);
+  const CellCounts& below = columns[position];
   if (below.numbers == 0 || !is_number(cell)) return false;
   if (is_year(cell) && 2 * below.years < below.numbers) return true;
+  // The names of the rows often have no heading.
+  if (first.fields()[0].empty() && columns[0].numbers + columns[0].dates + columns[0].texts != 0) return true;
   // A plain list often starts with 0, so only a long one in which no other number is whole is in doubt.
   if (width == 1) return cell == "0" && below.wholes == 0 && below.numbers >= 8;
   // Numbers that serve as headings are whole, and differ from their neighbours.

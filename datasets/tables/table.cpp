@@ -32,6 +32,12 @@ std::size_t width_of_first_row(const Header& header, std::size_t key) {
   return header.fields.size();
 }
 
+std::size_t first_heading(const Header& header, std::size_t key) {
+  std::size_t position = 0;
+  while (position < key && header.fields[position].empty()) ++position;
+  return position;
+}
+
 }  // namespace
 
 std::string counted(u64 count, std::string_view noun) {
@@ -45,6 +51,7 @@ Table::Table(const File& file, Header header, const Params& params, u64 chunk_by
       key_(*header_.positions[std::ranges::find_if(header_.wanted, &WantedColumn::numeric) -
                               header_.wanted.begin()]),
       usual_width_(width_of_first_row(header_, key_)),
+      first_heading_(first_heading(header_, key_)),
       boundaries_(chunk_boundaries(header_.body.rest(), chunk_bytes)) {}
 
 bool Table::has_known_name(const Rows& row) const {

@@ -71,8 +71,9 @@ class Table {
   std::string name_;
   Header header_;
   std::optional<bool> hash_rows_are_comments_;
-  std::size_t key_;          // the position of the first numeric column
-  std::size_t usual_width_;  // that of the first row with a number there
+  std::size_t key_;            // the position of the first numeric column
+  std::size_t usual_width_;    // that of the first row with a number there
+  std::size_t first_heading_;  // its position, or `key_` if none comes before that
   std::function<bool(std::string_view)> is_known_;
   std::vector<const char*> boundaries_;  // where each chunk starts, and where the last one ends
   ScanState state_;
@@ -104,6 +105,7 @@ class Chunk {
   ScanState::Kind classify_row();
   bool repeats_header(const Rows& row) const;
   bool starts_other_table(const Rows& row, bool after_break) const;
+  bool shares_heading(const Rows& row) const;
   bool starts_footer();
   bool is_remark() const;
   void check_row() const;

@@ -73,6 +73,12 @@ def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flag
     ("table", "column", "saying"),
     [
         (b"age,0,5,10,15\nA,7,9,4,1\nB,8,2,3,3\n", 3, ["'5'", "--first-row"]),
+        (b",8,16\na,10,25\nb,12,22\n", 3, ["'16'", "--first-row"]),
+        (
+            b"    city      v\nNew York    1.5\n   Paris 1250.5\nSan Jose    4.0\n",
+            "v",
+            ["line 3", "two spaces"],
+        ),
         (b"k,v,w\na,1,7\nNew York,2\nb,3,8\n", "w", ["line 3", "2 fields"]),
         (b"# v is speed\n# t v w\n0 1 7\n1 5 8\n", "v", ["lines 1 and 2", "--column"]),
         (b"a,b\n7,1\n8,2\n,3\n", "b", ["line 4", "total", "--last-row"]),

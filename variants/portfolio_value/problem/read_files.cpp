@@ -45,8 +45,8 @@ const WantedColumn changes = {
     .optional = true};
 const WantedColumn currencies = {
     .contents = "currencies",
-    .synonyms = {{"currency", "ccy", "währung", "kurswährung", "waehrung", "devise", "divisa", "moeda",
-                  "moneda", "valuta", "waluta", "валюта", "通貨", "货币", "币种"}},
+    .synonyms = {{"currency", "ccy", "curr", "cur", "währung", "kurswährung", "waehrung", "devise", "divisa",
+                  "moeda", "moneda", "valuta", "waluta", "валюта", "通貨", "货币", "币种"}},
     .qualifiers = {"price", "code", "local", "trading", "quote"},
     .optional = true};
 

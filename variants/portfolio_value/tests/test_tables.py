@@ -69,6 +69,7 @@ FORMS = {
     "sections": PLAIN.replace("y,B", "Bonds, foreign\ny,B"),
     "trades below": PLAIN + "date,portfolio,ticker,weight\n2025-01-02,x,A,7\n",
     "a table as wide below": PLAIN + "\naccount,ticker,dividend\nx,A,7\n",
+    "a table as wide directly below": PLAIN + "portfolio,ticker,dividend\nx,A,7\n",
     "a table of text below": PLAIN + "\nticker,sector\nA,mining\n",
     "a table between": PLAIN.replace("x,B", "\nday,fee\nA,7\n\nportfolio,ticker,weight\nx,B"),
     "a total": PLAIN + ",Total,-15.5\n",
@@ -231,6 +232,10 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         ("ticker,Stück\nA,1\n".encode("cp1252"), ["--weight-column", "--encoding"]),
         ("ticker,Ticker,weight\n", ["line 1", "rename one"]),
         ("ticker,weight\nA,1\nB\nA,2\n", ["line 3", "1 field, and the header has 2"]),
+        (
+            "ticker     name  shares\n     A Acme Inc      10\n     B  Bolt Co       4\n",
+            ["line 2", "two spaces"],
+        ),
         ("ticker,weight\nA;1\nB;2\n", ["line 2", "1 field"]),
         ("ticker,weight,\nA,1,234\nB,2\n", ["mine.csv, line 2", "past the last header"]),
         ("ticker,weight,,\nA,1,5\nB,2,25\n", ["mine.csv, line 2", "past the last header"]),
