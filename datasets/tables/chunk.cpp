@@ -1,7 +1,7 @@
 // Decides what each row below the header is.
 
 #include "datasets/formats/unicode.hpp"
-#include "datasets/tables/totals.hpp"
+#include "datasets/tables/table.hpp"
 
 namespace tally::datasets {
 
@@ -61,7 +61,7 @@ ScanState::Kind Chunk::classify_row() {
                        (stands_out && (key.empty() || is_year(key)));
   if (!suspect || table_.has_known_name(rows_)) return data;
   state_.ended = starts_other_table(rows_, state_.after_break) || starts_footer();
-  return state_.ended || is_remark() ? notes : data;
+  return state_.ended || (!header_.fits(rows_) && is_remark()) ? notes : data;
 }
 
 // A header of only values never counts as repeated, since a row of data may equal it.
@@ -116,16 +116,15 @@ bool Chunk::starts_footer() {
   return true;
 }
 
-// Whether it is a remark, a section's title or a summary with no sample, and not a damaged row of data.
+// Whether a row of the wrong width is a remark or a section's title, and not a row of data that is cut off.
 bool Chunk::is_remark() const {
-  const bool has_names = !header_.wanted.front().numeric;
-  if (header_.fits(rows_)) return !has_names && header_.used_width > 1 && is_summary_label(key_of(rows_));
   if (!has_letter_or_digit(rows_.text())) return true;
   if (is_number(key_of(rows_)) || rows_.width() > header_.used_width) return false;
   if (rows_.separator() == wide_blanks) {  // a long cell may leave only one space before the next
     const Rows words = first_of({rows_.text(), blanks});
     if (words.width() >= header_.used_width && has_number(words)) return false;
   }
+  const bool has_names = !header_.wanted.front().numeric;
   const bool lacks_value = has_names && table_.key_ < rows_.width() && is_missing(key_of(rows_));
   const bool is_prose = rows_.first_filled().find_first_of(": ") != std::string_view::npos &&
                         has_letter(rows_.first_filled()) && (has_names || !has_number(rows_));

@@ -29,21 +29,13 @@ struct Options {
   }
 };
 
-bool has_later_number(const Header& header, std::size_t position) {
-  Rows row = header.body.ahead();
-  while (row.next() && (is_missing(row.field_or_empty(position)) || is_comment(row))) continue;
-  return is_number(row.field_or_empty(position));
-}
-
 std::size_t only_numeric_column(const Header& header, const Rows& first, const std::string& file_name) {
   if (header.used_width == 1) return 0;
   std::vector<std::size_t> positions;
   for (std::size_t i = 0;
        const CellCounts& cells : count_cells(header.body, header.used_width, max_title_rows)) {
-    // If a column of measurements or of late numbers were passed over, another could be picked by mistake.
-    if (cells.numbers + cells.measurements != 0 ||
-        (cells.texts + cells.dates == 0 && has_later_number(header, i)))
-      positions.push_back(i);
+    // If a column of measurements were passed over, another could be picked by mistake.
+    if (cells.numbers + cells.measurements != 0) positions.push_back(i);
     ++i;
   }
   // Data frames write their row numbers first, under no heading.
@@ -172,7 +164,7 @@ void read_cell(const Chunk& chunk, const Table& table, std::size_t index, Number
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
   // drop_totals() judges a row with a summary's label.
-  if (is_missing(cell) || is_number(cell) || (index != 0 && is_summary_label(cell)))
+  if (is_missing(cell) || is_number(cell) || (table.header().used_width > 1 && is_summary_label(cell)))
     return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
   if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
   const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;

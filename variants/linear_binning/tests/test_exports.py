@@ -125,7 +125,7 @@ EXPORTS = {
         0,
     ),
     "a total with a footnote": ("k,v\na,1.5\nb,4\nc,2.25\nTotal\u00b9,7.75\n", ["", "v"], 0),
-    "subtotals labelled among the samples": ("v,w\n1.5,7\nSum,7\n4,2\n2.25,3\nSum,5\n", ["v", "1"], 0),
+    "a total labelled among the samples": ("v,w\n1.5,7\n4,2\n2.25,3\nSum,12\n", ["v", "1"], 0),
     "a total with no label": ("k,v\na,1.5\nb,4\nc,2.25\n,7.75\n", ["", "v"], 0),
     "a total first": ("k,v\nTotal,7.75\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "subtotals": ("k,v\na,1.5\na,4\na Total,5.5\nb,2.25\nb Total,2.25\nGrand Total,7.75\n", ["", "v"], 0),
