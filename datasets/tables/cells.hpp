@@ -14,6 +14,10 @@ bool is_missing(std::string_view cell);            // such a word, or no letter 
 bool is_spreadsheet_error(std::string_view cell);  // such as #N/A, #DIV/0! or ####
 bool is_number(std::string_view cell);             // in any supported format, including nan and inf
 inline bool is_text(std::string_view cell) { return !is_missing(cell) && !is_number(cell); }
+// With a digit, a sign or $.
+inline bool starts_like_number(std::string_view cell) {
+  return !cell.empty() && cell.front() >= '$' && cell.front() <= '9';
+}
 bool is_year(std::string_view cell);
 bool is_date(std::string_view cell);  // or a time, written in digits
 

@@ -16,15 +16,15 @@ bool is_value(std::string_view cell) { return is_number(cell) && !is_year(cell);
 
 bool Chunk::next() {
   const std::size_t key = table_.key_;
-  const std::size_t first = table_.first_heading_;
   while (rows_.rest().data() < end_) {
     rows_.next();
     const Rows::Fields fields = rows_.fields();
     const bool usual_width = fields.size() == table_.usual_width_;
-    // The fast path: most rows follow a row of data, and their key starts with a digit, a sign or $.
-    const bool plain = usual_width && !state_.after_break && !fields[key].empty() &&
-                       static_cast<u8>(fields[key].front() - '$') <= '9' - '$' &&
-                       rows_.text().front() != '#' && fields[first] != header_.fields[first];
+    // The fast path: most rows follow a row of data, and their key shows that they are no header.
+    const bool plain =
+        usual_width && !state_.after_break && starts_like_number(fields[key]) &&
+        rows_.text().front() != '#' &&
+        (!table_.numeric_heading_ || fields[table_.first_heading_] != header_.fields[table_.first_heading_]);
     const ScanState::Kind kind = plain ? data : classify_row();
     state_.counts[kind].add(line());
     state_.after_break = kind != data;

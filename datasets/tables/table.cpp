@@ -52,6 +52,7 @@ Table::Table(const File& file, Header header, const Params& params, u64 chunk_by
                               header_.wanted.begin()]),
       usual_width_(width_of_first_row(header_, key_)),
       first_heading_(first_heading(header_, key_)),
+      numeric_heading_(starts_like_number(header_.fields[key_])),
       boundaries_(chunk_boundaries(header_.body.rest(), chunk_bytes)) {}
 
 bool Table::has_known_name(const Rows& row) const {

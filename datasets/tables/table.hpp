@@ -74,6 +74,7 @@ class Table {
   std::size_t key_;            // the position of the first numeric column
   std::size_t usual_width_;    // that of the first row with a number there
   std::size_t first_heading_;  // its position, or `key_` if none comes before that
+  bool numeric_heading_;       // the key's heading starts like a number
   std::function<bool(std::string_view)> is_known_;
   std::vector<const char*> boundaries_;  // where each chunk starts, and where the last one ends
   ScanState state_;
