@@ -1,6 +1,9 @@
 #include "datasets/tables/row_kinds.hpp"
 
+#include <cmath>
 #include <cstdlib>
+
+#include "datasets/formats/plain_number.hpp"
 
 namespace tally::datasets {
 namespace {
@@ -9,6 +12,12 @@ namespace {
 std::string_view trailing_number(std::string_view cell) {
   const std::string_view last = cell.substr(cell.rfind(' ') + 1);
   return last != cell && is_number(last) ? last : "";
+}
+
+// A number other than a power of ten, which may be a unit: "1", "1e-3".
+bool is_measured(std::string_view cell) {
+  const double exponent = std::log10(parse_number(cell).value_or(-1));
+  return is_number(cell) && !is_missing(cell) && exponent != std::round(exponent);
 }
 
 }  // namespace
@@ -67,7 +76,7 @@ RowProfile::RowProfile(const Rows& row, u64 lines_below) {
 // Dropping a row of data would go unnoticed, so any sign of data rules units out.
 bool is_unit_row(const Rows& row) {
   const auto may_be_data = [](std::string_view cell) {
-    return is_date(cell) || is_year(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
+    return is_date(cell) || is_measured(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
   };
   if (std::ranges::any_of(row.fields(), may_be_data)) return false;
   const RowProfile profile(row);

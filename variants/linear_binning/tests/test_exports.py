@@ -43,6 +43,7 @@ EXPORTS = {
     ),
     "numbered rows that end in a tab": ("n\tv\n1\t1.5\t\n2\t4\t\n3\t2.25\t\n", ["v", "2"], 0),
     "aligned by tabs": ("name\t\tv\na\t\t1.5\nlong_name\t4\nb\t\t2.25\n", ["", "v"], 0),
+    "codes that may be numbers": ("a,b,c,v\nA7,B2,C1,1.5\n17,22,5,4\n19,23,6,2.25\n", ["v"], 0),
     "a unit of 1": ("t,x,y\ns,1,m\n0,1.5,6\n1,4,8\n2,2.25,8\n", ["x", "2"], 0),
     "a table under another comment": ("# a,b\n7,1.5\n8,4\n9,2.25\n\n# c,d\n50,60\n", ["b", "2"], 0),
     "one column, padded": ("Source,us\nUpdated,May\n,\nv,\n--,\n1.5,\n4,\n2.25,\n", ["", "v", "1"], 1),
