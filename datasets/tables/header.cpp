@@ -82,17 +82,17 @@ std::optional<std::size_t> position_of(const WantedColumn& column, const Rows& r
          duplicate ? "rename one" : choose, advice_on_encoding(row.text()));
 }
 
-// R's unquoted row numbers have no heading, so an empty last column looks like a tab at the end of each row.
-bool may_omit_row_numbers(const Header& header) {
-  Words starts;
-  for (Rows row = header.body.ahead(); row.separator() == '\t' && starts.size() < 3 && row.next();) {
-    if (row.width() != header.fields.size() + 1 || !row.fields().back().empty()) return false;
-    starts.emplace_back(row.fields()[0]);
-  }
-  return starts.size() > 1 && counts_from(1, starts);
+// Years alone could be data, so the row must also lack a name, or lie under a heading that is repeated.
+bool has_year_subheadings(const Rows& row, const Header& header) {
+  const RowProfile profile(row);
+  if (row.fields()[0].empty() && profile.years == row.filled())
+    return count_cells(row.ahead(), 1, 32)[0].texts != 0;
+  const auto same = [](const std::string& a, const std::string& b) { return !a.empty() && a == b; };
+  return profile.years_in_sequence && profile.matches == 0 &&
+         std::ranges::adjacent_find(header.fields, same) != header.fields.end();
 }
 
-// Moves the header's body past any units, comments and ruled lines.
+// Moves the header's body past any units, subheadings, comments and ruled lines.
 void take_unit_rows(Header& header) {
   const auto has_name = [&](const Rows& row) {
     for (std::size_t i = 0; i < header.wanted.size(); ++i) {
@@ -107,7 +107,9 @@ void take_unit_rows(Header& header) {
     // Under a single heading, a row such as "---" is a missing value and not a ruled line.
     const bool ruled = !has_letter_or_digit(row.text()) &&
                        (header.used_width > 1 || (header.is_comment && row.text().starts_with('#')));
-    const bool is_units = is_comment(row) ? !has_number(row) : !has_name(row) && is_unit_row(row);
+    const bool is_units = is_comment(row)
+                              ? !has_number(row)
+                              : !has_name(row) && (is_unit_row(row) || has_year_subheadings(row, header));
     if (row.filled() == 0 || !(ruled || is_units)) return;
     header.unit_rows.push_back(row.text());
     header.body = row.ahead();
@@ -179,15 +181,7 @@ Header find_header(const File& file, const std::vector<WantedColumn>& wanted) {
   }
   if (!best) reject("{} is empty; a table needs at least its header", file.name);
   if (!best->missing.empty()) reject_missing_column(*best->missing.front(), best->row, file);
-  Header header = header_at(best->row, best->title_rows, wanted, file);
-  if (may_omit_row_numbers(header)) {
-    reject(
-        "{}, line {}: either the row numbers or the empty last column have no heading; add a tab at that end "
-        "of "
-        "the header{}",
-        file.name, header.line, wanted[0].numeric ? ", or give a number to --column" : "");
-  }
-  return header;
+  return header_at(best->row, best->title_rows, wanted, file);
 }
 
 }  // namespace tally::datasets

@@ -1,6 +1,5 @@
 #include "datasets/tables/sample_table.hpp"
 
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -30,21 +29,13 @@ struct Options {
   }
 };
 
-bool has_later_number(const Header& header, std::size_t position) {
-  Rows row = header.body.ahead();
-  while (row.next() && (is_missing(row.field_or_empty(position)) || is_comment(row))) continue;
-  return is_number(row.field_or_empty(position));
-}
-
 std::size_t only_numeric_column(const Header& header, const Rows& first, const std::string& file_name) {
   if (header.used_width == 1) return 0;
   std::vector<std::size_t> positions;
   for (std::size_t i = 0;
        const CellCounts& cells : count_cells(header.body, header.used_width, max_title_rows)) {
-    // If a column of measurements or of late numbers were passed over, another could be picked by mistake.
-    if (cells.numbers + cells.measurements != 0 ||
-        (cells.texts + cells.dates == 0 && has_later_number(header, i)))
-      positions.push_back(i);
+    // If a column of measurements were passed over, another could be picked by mistake.
+    if (cells.numbers + cells.measurements != 0) positions.push_back(i);
     ++i;
   }
   // Data frames write their row numbers first, under no heading.
@@ -86,9 +77,12 @@ bool has_constant_step(const Rows& row) {
 // Whether a first row that looks like data could be a header with a number for a heading.
 bool may_be_header(const Rows& first, std::size_t width, std::size_t position) {
   const std::string_view cell = first.field_or_empty(position);
-  const CellCounts below = count_cells(first.ahead(), width, max_title_rows)[position];
+  const std::vector<CellCounts> columns = count_cells(first.ahead(), width, max_title_rows);
+  const CellCounts& below = columns[position];
   if (below.numbers == 0 || !is_number(cell)) return false;
   if (is_year(cell) && 2 * below.years < below.numbers) return true;
+  // The names of the rows often have no heading.
+  if (first.fields()[0].empty() && columns[0].numbers + columns[0].dates + columns[0].texts != 0) return true;
   // A plain list often starts with 0, so only a long one in which no other number is whole is in doubt.
   if (width == 1) return cell == "0" && below.wholes == 0 && below.numbers >= 8;
   // Numbers that serve as headings are whole, and differ from their neighbours.
@@ -166,32 +160,12 @@ Header find_sample_columns(const File& file, const std::vector<Options>& all) {
   return header;
 }
 
-// A NaN that stands for a summary's label in a column of numbers.
-constexpr u64 label_bits = 0x7FF8'0000'0000'0001;
-
-// Returns how many rows had such a label.
-u64 drop_labelled_rows(std::vector<std::vector<double>>& columns) {
-  const auto is_label_at = [&](u64 row) {
-    return std::ranges::any_of(
-        columns, [&](const auto& column) { return std::bit_cast<u64>(column[row]) == label_bits; });
-  };
-  const u64 rows = columns.front().size();
-  u64 kept = 0;
-  for (u64 row = 0; row < rows; ++row) {
-    if (is_label_at(row)) continue;
-    for (std::vector<double>& column : columns) column[kept] = column[row];
-    ++kept;
-  }
-  for (std::vector<double>& column : columns) column.resize(kept);
-  return rows - kept;
-}
-
 void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
-  if (is_missing(cell) || is_number(cell)) return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
-  if (table.header().used_width > 1 && is_summary_label(cell))
-    return column.add(chunk, std::bit_cast<double>(label_bits));
+  // drop_totals() judges a row with a summary's label.
+  if (is_missing(cell) || is_number(cell) || (table.header().used_width > 1 && is_summary_label(cell)))
+    return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
   if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
   const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
   column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");
@@ -254,7 +228,10 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
   const Options& options = all.front();
   std::vector<std::vector<double>> samples(columns.size());
   const File file = load_table_file(std::move(reader), params, raw_advice);
-  if (trim(file.text()).empty()) return samples;
+  if (trim(file.text()).empty()) {
+    if (options.column.given.empty()) return samples;
+    reject("{} is empty, so it has no column {}", file.name, excerpt(options.column.given));
+  }
   if (is_bracketed(trim(file.text())))
     reject("{} is JSON or a list in brackets; save the samples as a table, one a line", file.name);
   Table table(file, find_sample_columns(file, all), params);
@@ -274,7 +251,7 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
            others.first_line);
   const u64 totals = drop_totals(values, table, params);
   for (std::size_t i = 0; i < columns.size(); ++i) samples[i] = concatenate(std::move(values[i].parts));
-  table.report({{totals + drop_labelled_rows(samples), "of totals"}});
+  table.report({{totals, "of totals"}});
   if (columns.size() > 1 && !params.contains("last-row") && std::ranges::all_of(samples, ends_in_its_sum))
     reject("{}: the last row has the sums of the others; add --last-row total or --last-row data", file.name);
   return samples;

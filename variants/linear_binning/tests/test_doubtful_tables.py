@@ -73,8 +73,15 @@ def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flag
     ("table", "column", "saying"),
     [
         (b"age,0,5,10,15\nA,7,9,4,1\nB,8,2,3,3\n", 3, ["'5'", "--first-row"]),
+        (b",8,16\na,10,25\nb,12,22\n", 3, ["'16'", "--first-row"]),
+        (
+            b"    city      v\nNew York    1.5\n   Paris 1250.5\nSan Jose    4.0\n",
+            "v",
+            ["line 3", "two spaces"],
+        ),
         (b"k,v,w\na,1,7\nNew York,2\nb,3,8\n", "w", ["line 3", "2 fields"]),
         (b"# v is speed\n# t v w\n0 1 7\n1 5 8\n", "v", ["lines 1 and 2", "--column"]),
+        (b"a,b\n7,5\n3,6\nTotal,Total\n10,11\n", "b", ["line 4", "--last-row"]),
         (b"a,b\n7,1\n8,2\n,3\n", "b", ["line 4", "total", "--last-row"]),
         (b"k,v,w\na,1,7\nc,tbd,none\nb,3,8\n", "v", ["line 3", "'tbd' is not a number", "empty row"]),
         (b"day;v\n1.2;1.200\n24.12;350\n", "v", ["'1.200'", "--decimal"]),
@@ -85,17 +92,6 @@ def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flag
 )
 def test_a_named_column_that_is_absent_or_doubtful_is_refused(tally, table, column, saying):
     tally.rejects(*SOLVE, "--column", column, stdin=table, saying=saying)
-
-
-def test_row_numbers_beside_an_empty_last_column_need_a_heading_or_a_column_s_number(tally):
-    rows = b"1\t5\t20\t\n2\t7\t30\t\n3\t6\t25\t\n"
-    tally.rejects(*SOLVE, "--column", "y", stdin=b"x\ty\tz\n" + rows, saying=["line 1", "tab", "--column"])
-    for header, column, extremes in [
-        (b"\tx\ty\tz\n", "y", [20, 30]),
-        (b"x\ty\tz\t\n", "y", [5, 7]),
-        (b"x\ty\tz\n", 3, [20, 30]),
-    ]:
-        assert tally.solve("linear_binning", header + rows, "--column", column)["range"] == extremes
 
 
 BAD_TABLES = [
@@ -114,7 +110,7 @@ BAD_TABLES = [
     (b'"x","y"\n"1","2"\n', ["'x', 'y'"]),
     (b"site;x;y\na;1,5;2\n", ["numbers: 'x', 'y'"]),
     (b"1\t2\n", ["no header", "1, 2", "--column"]),
-    (b"x,y\n" + b"1,\n" * 3000 + b"1,2\n", ["'x', 'y'"]),
+    (b"x,y\n" + b"1,\n" * 900 + b"1,2\n", ["'x', 'y'"]),
     (b"x,y\na,b\n", ["no column of numbers", "'x', 'y'"]),
     (b"1.0 2.0\n3.0 4.0\n", ["1, 2", "--column"]),
     (b"x\n1,234\n", ["line 2", "'1,234'", "--decimal"]),

@@ -39,14 +39,14 @@ const WantedColumn changes = {
     .contents = "changes",
     .option = "--change-column",
     .synonyms = {{"change", "chg", "chng"}},
-    .qualifiers = {"net", "last", "price", "day", "daily", "today", "s"},
+    .qualifiers = {"net", "last", "price", "day", "daily", "today", "s", "+", "±"},
     .best_qualifier = "price",  // a broker's "Day Change" may be the whole position's
     .numeric = true,
     .optional = true};
 const WantedColumn currencies = {
     .contents = "currencies",
-    .synonyms = {{"currency", "ccy", "währung", "kurswährung", "waehrung", "devise", "divisa", "moeda",
-                  "moneda", "valuta", "waluta", "валюта", "通貨", "货币", "币种"}},
+    .synonyms = {{"currency", "ccy", "curr", "cur", "währung", "kurswährung", "waehrung", "devise", "divisa",
+                  "moeda", "moneda", "valuta", "waluta", "валюта", "通貨", "货币", "币种"}},
     .qualifiers = {"price", "code", "local", "trading", "quote"},
     .optional = true};
 
