@@ -92,6 +92,16 @@ bool has_year_subheadings(const Rows& row, const Header& header) {
          std::ranges::adjacent_find(header.fields, same) != header.fields.end();
 }
 
+// R's unquoted row numbers have no heading, so an empty last column looks like a tab at the end of each row.
+bool may_omit_row_numbers(const Header& header) {
+  Words starts;
+  for (Rows row = header.body.ahead(); row.separator() == '\t' && starts.size() < 3 && row.next();) {
+    if (row.width() != header.fields.size() + 1 || !row.fields().back().empty()) return false;
+    starts.emplace_back(row.fields()[0]);
+  }
+  return starts.size() > 1 && counts_from(1, starts);
+}
+
 // Moves the header's body past any units, subheadings, comments and ruled lines.
 void take_unit_rows(Header& header) {
   const auto has_name = [&](const Rows& row) {
@@ -181,7 +191,15 @@ Header find_header(const File& file, const std::vector<WantedColumn>& wanted) {
   }
   if (!best) reject("{} is empty; a table needs at least its header", file.name);
   if (!best->missing.empty()) reject_missing_column(*best->missing.front(), best->row, file);
-  return header_at(best->row, best->title_rows, wanted, file);
+  Header header = header_at(best->row, best->title_rows, wanted, file);
+  if (may_omit_row_numbers(header)) {
+    reject(
+        "{}, line {}: either the row numbers or the empty last column have no heading; add a tab at that end "
+        "of "
+        "the header{}",
+        file.name, header.line, wanted[0].numeric ? ", or give a number to --column" : "");
+  }
+  return header;
 }
 
 }  // namespace tally::datasets

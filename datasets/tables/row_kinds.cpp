@@ -46,7 +46,7 @@ std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines) {
 // A row of data may start with # too: "#N/A", "#12", "#ff0000,3".
 bool is_comment(const Rows& row) {
   std::string_view text = trim(row.text());
-  if (text.starts_with("sep=")) return true;
+  if (text.starts_with("```") || text.starts_with("sep=")) return true;
   take_prefix(text, "\"");
   if (!take_prefix(text, "#") || is_spreadsheet_error(row.fields()[0])) return false;
   return text.empty() || text.front() == ' ' || (!is_digit(text.front()) && !has_number(row));

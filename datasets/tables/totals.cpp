@@ -128,6 +128,10 @@ auto row_reader(const Values& values, const Table& table) {
 
 // Whether the first or the last row summarizes the `rest`, even if its label does not claim to.
 bool seems_summary(const Row& row, const Row& neighbour, const Group& rest, const Values& values) {
+  // A spreadsheet labels a subtotal with its group, as in "East Max" next to "East".
+  for (std::size_t i = 0; i < std::min(row.cells.size(), neighbour.cells.size()); ++i) {
+    if (row.statistic != none && row.cells[i].starts_with(neighbour.cells[i] + ' ')) return true;
+  }
   // Few, signed or coarsely rounded samples often match by chance, and so does a common value.
   const double unit = row.value == std::round(row.value) ? 1 : 2 * rounding_of(row.value);
   const bool close_to_sum =

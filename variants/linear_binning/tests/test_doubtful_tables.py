@@ -94,6 +94,17 @@ def test_a_named_column_that_is_absent_or_doubtful_is_refused(tally, table, colu
     tally.rejects(*SOLVE, "--column", column, stdin=table, saying=saying)
 
 
+def test_row_numbers_beside_an_empty_last_column_need_a_heading_or_a_column_s_number(tally):
+    rows = b"1\t5\t20\t\n2\t7\t30\t\n3\t6\t25\t\n"
+    tally.rejects(*SOLVE, "--column", "y", stdin=b"x\ty\tz\n" + rows, saying=["line 1", "tab", "--column"])
+    for header, column, extremes in [
+        (b"\tx\ty\tz\n", "y", [20, 30]),
+        (b"x\ty\tz\t\n", "y", [5, 7]),
+        (b"x\ty\tz\n", 3, [20, 30]),
+    ]:
+        assert tally.solve("linear_binning", header + rows, "--column", column)["range"] == extremes
+
+
 BAD_TABLES = [
     (b"x\r\n\r\n1\r\n2x\r\n", ["line 4", "'2x'"]),
     (b"1\r2\r#DIV/0!\r", ["line 3", "'#DIV/0!'"]),
