@@ -16,6 +16,12 @@ bool is_nan_or_infinity(std::string_view cell) {
   return !std::isfinite(parse_number(trim(cell)).value_or(0));
 }
 
+// Such as $000 or £'000.
+bool is_unit_of_thousands(std::string_view cell) {
+  return cell.ends_with("000") && std::ranges::count_if(cell, is_digit) == 3 &&
+         !currency_sign_in(cell).empty();
+}
+
 }  // namespace
 
 std::string normalized(std::string_view text) {
@@ -40,7 +46,7 @@ bool is_spreadsheet_error(std::string_view cell) {
 
 bool is_number(std::string_view cell) {
   if (std::ranges::none_of(cell, is_digit)) return !cell.empty() && is_nan_or_infinity(cell);
-  return parse_formatted_number(cell).is_valid();
+  return parse_formatted_number(cell).is_valid() && !is_unit_of_thousands(cell);
 }
 
 bool is_year(std::string_view cell) {
@@ -53,7 +59,7 @@ bool is_date(std::string_view cell) {
 }
 
 bool is_label(std::string_view cell) {
-  if (cell == "%") return true;
+  if (cell == "%" || is_unit_of_thousands(cell)) return true;
   if (!has_letter({cell.begin(), std::ranges::find_if(cell, is_digit)})) return false;
   const bool letter_for_digit = cell.size() > 2 && cell.find_first_of("OoIl") == 0 &&
                                 cell.find_first_not_of("0123456789.,", 1) == std::string_view::npos;

@@ -20,6 +20,15 @@ bool is_measured(std::string_view cell) {
   return is_number(cell) && !is_missing(cell) && exponent != std::round(exponent);
 }
 
+// Such as "(1),(2),(3)", which could also be negative numbers.
+bool numbers_columns(const Rows& row) {
+  u64 count = 0;
+  const auto is_next = [&](std::string_view cell) {
+    return cell.empty() || cell == fmt::format("({})", ++count);
+  };
+  return std::ranges::all_of(row.fields(), is_next) && count > 1;
+}
+
 }  // namespace
 
 std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines) {
@@ -37,6 +46,7 @@ std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines) {
       ++(is_number(cell) ? columns[i].numbers : is_date(cell) ? columns[i].dates : columns[i].texts);
       if (all_digits(cell)) ++columns[i].wholes;
       if (is_year(cell)) ++columns[i].years;
+      if (cell.ends_with('%')) ++columns[i].percentages;
       if (contains(cell, " ") && is_number(cell.substr(0, cell.rfind(' ')))) ++columns[i].measurements;
     }
   }
@@ -78,6 +88,7 @@ bool is_unit_row(const Rows& row) {
   const auto may_be_data = [](std::string_view cell) {
     return is_date(cell) || is_measured(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
   };
+  if (numbers_columns(row)) return true;
   if (std::ranges::any_of(row.fields(), may_be_data)) return false;
   const RowProfile profile(row);
   if (profile.mismatches() > 1) {  // some cells may match, since "1" is a unit too

@@ -28,6 +28,7 @@ struct CellCounts {
   u64 numbers = 0;
   u64 wholes = 0;  // among the numbers
   u64 years = 0;   // likewise
+  u64 percentages = 0;
   u64 dates = 0;
   u64 texts = 0;
   u64 measurements = 0;  // such as "1.5 kg"

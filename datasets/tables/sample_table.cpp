@@ -81,6 +81,7 @@ bool may_be_header(const Rows& first, std::size_t width, std::size_t position) {
   const CellCounts& below = columns[position];
   if (below.numbers == 0 || !is_number(cell)) return false;
   if (is_year(cell) && 2 * below.years < below.numbers) return true;
+  if (cell.ends_with('%') && below.percentages == 0) return true;
   // The names of the rows often have no heading.
   if (first.fields()[0].empty() && columns[0].numbers + columns[0].dates + columns[0].texts != 0) return true;
   // A plain list often starts with 0, so only a long one in which no other number is whole is in doubt.

@@ -17,8 +17,8 @@ enum Statistic : u8 { sum, mean, any, count, min, max, other, none };
 
 const std::array<Words, none> statistic_words = {
     words_of("total totals subtotal sum summe zwischensumme gesamt insgesamt gesamtsumme ergebnis "
-             "gesamtergebnis totaal eindtotaal totale totalt totaux somme suma итог итого всего "
-             "合計 合计 总计 総計 小計 小计 集計"),
+             "gesamtergebnis totaal eindtotaal totale totalt totaux somme suma summa celkem razem toplam "
+             "yhteensä összesen итог итого всего 合計 合计 总计 总和 総計 小計 小计 集計 합계"),
     words_of("mean average avg mittelwert gesamtmittelwert durchschnitt moyenne promedio среднее 平均"),
     words_of("all overall result"),
     words_of("count n anzahl gesamtanzahl"),

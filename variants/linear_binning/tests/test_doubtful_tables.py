@@ -73,6 +73,7 @@ def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flag
     ("table", "column", "saying"),
     [
         (b"age,0,5,10,15\nA,7,9,4,1\nB,8,2,3,3\n", 3, ["'5'", "--first-row"]),
+        (b"k,25%,50%\na,1,2\nb,4,5\n", 2, ["'25%'", "--first-row"]),
         (b",8,16\na,10,25\nb,12,22\n", 3, ["'16'", "--first-row"]),
         (
             b"    city      v\nNew York    1.5\n   Paris 1250.5\nSan Jose    4.0\n",

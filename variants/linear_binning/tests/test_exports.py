@@ -202,6 +202,10 @@ EXPORTS = {
     "from a chat": ("```csv\nv\n1.5\n4\n2.25\n```\n", ["", "v"], 0),
     "sums above, with no grand one": ("k,v\nTotal East,5.5\na,1.5\nb,4\nTotal West,2.25\nc,2.25\n", ["v"], 0),
     "one setting above": ("Year,2024\n\nday,v\nMon,1.5\nTue,4\nWed,2.25\n", ["", "v", "2"], 0),
+    "thousands for units": ("k,v,w\n,$000,£'000\na,1.5,7\nb,4,8\nc,2.25,9\n", ["v", "2"], 0),
+    "thousands for one unit": ("k,v\n,€000\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
+    "numbered columns": ("k,v,w\n(1),(2),(3)\na,1.5,7\nb,4,8\nc,2.25,9\n", ["v", "2"], 0),
+    "a total in Polish": ("k,v\na,1.5\nb,4\nc,2.25\nRazem,7.75\n", ["", "v"], 0),
     "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
 }
