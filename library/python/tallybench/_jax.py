@@ -70,7 +70,7 @@ class Jax(Framework):
         return compiled(kernel, tuple(outputs), rest)(*inputs)
 
     def ask(self, kernel: Callable[..., Any], inputs: Sequence[Array], *rest: Any) -> Any:
-        """JAX's allocator does not know the library's stream, so all blocks are kept until the result is in."""
+        """JAX's allocator does not know the library's stream, so every block is kept until the end."""
         blocks = []
 
         def allocate(size: int) -> tuple[None, int]:
