@@ -1,5 +1,7 @@
 #include "datasets/tables/row_kinds.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstdlib>
 
