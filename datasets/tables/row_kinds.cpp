@@ -16,14 +16,14 @@ std::string_view trailing_number(std::string_view cell) {
   return last != cell && is_number(last) ? last : "";
 }
 
-// A number other than a power of ten, which may be a unit: "1", "1e-3".
-bool is_measured(std::string_view cell) {
+// Such a number may be a unit: "1", "1e-3".
+bool is_power_of_ten(std::string_view cell) {
   const double exponent = std::log10(parse_number(cell).value_or(-1));
-  return is_number(cell) && !is_missing(cell) && exponent != std::round(exponent);
+  return exponent == std::round(exponent);
 }
 
 // Such as "(1),(2),(3)", which could also be negative numbers.
-bool numbers_columns(const Rows& row) {
+bool has_column_numbers(const Rows& row) {
   u64 count = 0;
   const auto is_next = [&](std::string_view cell) {
     return cell.empty() || cell == fmt::format("({})", ++count);
@@ -88,9 +88,10 @@ RowProfile::RowProfile(const Rows& row, u64 lines_below) {
 // Dropping a row of data would go unnoticed, so any sign of data rules units out.
 bool is_unit_row(const Rows& row) {
   const auto may_be_data = [](std::string_view cell) {
-    return is_date(cell) || is_measured(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
+    const bool is_sample = is_number(cell) && !is_missing(cell) && !is_power_of_ten(cell);
+    return is_sample || is_date(cell) || is_spreadsheet_error(cell) || cell.find_first_of("<>") == 0;
   };
-  if (numbers_columns(row)) return true;
+  if (has_column_numbers(row)) return true;
   if (std::ranges::any_of(row.fields(), may_be_data)) return false;
   const RowProfile profile(row);
   if (profile.mismatches() > 1) {  // some cells may match, since "1" is a unit too

@@ -39,19 +39,19 @@ class List {
 
   // `respell` takes the words that are not ASCII, each followed by a space, and returns them in the same
   // form. This returns whether any has changed.
-  bool respell_others(const nb::callable& respell) {
+  bool respell_non_ascii(const nb::callable& respell) {
     if (is_ascii({letters_.data(), letters_.size()})) return false;
-    std::vector<Word*> others;
+    std::vector<Word*> non_ascii;
     std::string joined;
     for (Word& word : words_) {
-      if (!is_ascii(spelling(word))) joined.append(spelling(*others.emplace_back(&word))) += ' ';
+      if (!is_ascii(spelling(word))) joined.append(spelling(*non_ascii.emplace_back(&word))) += ' ';
     }
     const nb::bytes result(respell(nb::bytes(joined.data(), joined.size())));
     const std::string_view respelled(result.c_str(), result.size());
     if (respelled == joined) return false;
     size_t at = letters_.size();
     letters_ = more_letters_.assign(letters_.data(), at).append(respelled);
-    for (Word* const word : others) {
+    for (Word* const word : non_ascii) {
       word->offset = at;
       word->length = more_letters_.find(' ', at) - at;
       at += word->length + 1;
@@ -118,7 +118,7 @@ nb::list word_frequency(std::uintptr_t stream, nb::handle allocate, const In& te
   Room room = spare ? *std::exchange(spare, std::nullopt) : Room{};
   const ListSize size = list_words(stream, allocate, text, room);
   List list({room.words.get(), size.words}, {room.letters.get(), size.letters});
-  const bool respelled = list.respell_others(respell);
+  const bool respelled = list.respell_non_ascii(respell);
   const std::span<const Word> first = [&] {
     const nb::gil_scoped_release released;
     if (fold_case) list.fold_ascii();

@@ -20,6 +20,13 @@ bool may_be_currency(std::string_view cell) {
          (!datasets::is_missing(cell) && std::ranges::none_of(cell, datasets::is_digit));
 }
 
+// "eur" is EUR, but two capitals and a small letter are a subunit: GBp is pence.
+std::string currency_code(std::string_view cell) {
+  std::string code(cell);
+  std::ranges::transform(code, code.begin(), datasets::ascii_upper);
+  return cell.starts_with(code.substr(0, 2)) ? std::string(cell) : code;
+}
+
 }  // namespace
 
 PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
@@ -54,7 +61,7 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
         if (change == Added::nothing)
           changes.add(chunk, has_changes ? std::numeric_limits<double>::quiet_NaN() : 0);
         if (has_currencies && may_be_currency(chunk.cell(currency_column)))
-          part.currencies.add(chunk.cell(currency_column), chunk.line());
+          part.currencies.add(currency_code(chunk.cell(currency_column)), chunk.line());
         part.names.read(chunk, name_column);
         part.rows.push_back({chunk.line(), change == Added::percentage});
       }

@@ -173,6 +173,7 @@ def test_a_position_that_starts_with_a_hash_needs_an_option(tally, account):
     "prices",
     [
         "ticker;price;Währung;Wert;Währung\nA;2;EUR;9;EUR\nB;3;EUR;9;EUR\n",
+        "ticker,price,currency\nA,2,eur\nB,3,EUR\nC,4,Eur\n",
         "ticker;price;Valuta\nA;2;03.01\nB;3;04.01\n",
         "ticker,price,unit,country,reports in\nA,2,USD,US,USD\nB,3,USD,DE,EUR\n",
         "ticker,price\nA,2\nB,3\nUSD,1\nEUR,1.1\nGBP,1.3\n",
