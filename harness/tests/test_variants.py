@@ -110,3 +110,12 @@ def test_gpu_variants_pass_verify(tally, gpu_runs, problem):
     run = gpu_runs[problem]
     assert with_status(run, problem, "ok") == set(tally.installed(problem)), run.out + run.err
     assert run.code == 0
+
+
+@pytest.mark.gpu
+def test_champions_pass_verify_with_the_kernels_for_long_inputs_and_other_cards(tally):
+    for entry in tally("list", "--json").json():
+        if "reading" in entry["tunables"]:
+            chosen = ("--problem", entry["problem"], "--variant", entry["variant"])
+            run = tally.with_gpu()("verify", *chosen, "--tuning", "reading=1,2", "--require-gpu")
+            assert "reading=1" in run.out and "reading=2" in run.out

@@ -12,6 +12,10 @@
 namespace tally::find_first {
 namespace {
 constexpr u32 block_threads = 1024;
+// A short text is read to its end, since waiting for the flag would take longer. Small blocks spread it over
+// more multiprocessors.
+constexpr u32 short_block_threads = 256;
+constexpr u64 short_rounds = 8;
 // A warp's budget for comparing is in rows, and grows by one with each. A step of comparing waits for memory,
 // and at one step in this many rows the fallback is as quick.
 constexpr int rows_per_step = 2;
@@ -45,6 +49,12 @@ __global__ void clear(SearchState state, u64 lowest) {
   *state.lowest = lowest;
   *state.fallback_start = not_found;
 }
+
+// A static schedule that ignores the flag.
+struct ToTheEnd : InTurn {
+  __device__ ToTheEnd(Readers among, const u32* /*counters*/) : InTurn{among} {}
+  __device__ static bool flagged() { return false; }
+};
 
 // A static schedule that still sees ByTicket's flag, by loading a counter every few rounds.
 class PollingInTurn : public InTurn {
@@ -144,12 +154,11 @@ struct Verifier {
   }
 };
 
-template <u32 Width, bool FastMemory>
+template <u32 Width, class Schedule>
 __global__ void __launch_bounds__(block_threads)
     filter(Bytes text, Bytes needle, const __grid_constant__ Grams grams, SearchState state) {
-  using Tiles = Tiling<Width == 1 || FastMemory ? 3 : 2, Width == 1>;
+  using Tiles = Tiling<Width == 1 || std::is_same_v<Schedule, PollingInTurn> ? 3 : 2, Width == 1>;
   Verifier verifier{text, needle, state};
-  using Schedule = std::conditional_t<FastMemory, PollingInTurn, ByTicket>;
   const EarlyExitSchedule<Schedule> schedule{Schedule(whole_grid(), state.tickets), state, max_lag(needle),
                                              Tiles::tile_bytes};
   read_text<Tiles>(
@@ -177,21 +186,26 @@ __global__ void __launch_bounds__(block_threads)
   if (start != not_found) hash.search(text, needle, start - min(start, max_lag(needle)), state.lowest);
 }
 
-template <bool FastMemory>
+template <class Schedule>
 auto filter_for(u32 width) {
-  return width == 16  ? filter<16, FastMemory>
-         : width == 8 ? filter<8, FastMemory>
-         : width == 4 ? filter<4, FastMemory>
-                      : filter<1, FastMemory>;
+  return width == 16  ? filter<16, Schedule>
+         : width == 8 ? filter<8, Schedule>
+         : width == 4 ? filter<4, Schedule>
+                      : filter<1, Schedule>;
 }
 
 class AlignedGrams {
  public:
   AlignedGrams(const Setup& setup, u64 /*capacity*/, Resources& resources)
       : grams_(setup.needle.empty() ? Grams{} : choose_grams(setup.needle)),
-        filter_(reads_for_fast_memory(resources) ? filter_for<true>(grams_.width)
-                                                 : filter_for<false>(grams_.width)),
+        filter_(reads_for_fast_memory(resources) ? filter_for<PollingInTurn>(grams_.width)
+                                                 : filter_for<ByTicket>(grams_.width)),
         filtering_(tuned_residency(filter_, 0, resources)),
+        short_filtering_(filter_for<ToTheEnd>(grams_.width), short_block_threads, 0, resources.device()),
+        short_bytes_(resources.tuning("reading") == 0
+                         ? short_rounds * short_filtering_.blocks * short_block_threads / warp_lanes *
+                               Tiling<>::tile_bytes
+                         : 0),
         falling_back_(fall_back, block_threads, 0, resources.device()),
         unsent_(setup.needle),
         needle_(resources.buffer<u8>(setup.needle.size())),
@@ -206,8 +220,10 @@ class AlignedGrams {
     const SearchState state{output.offset.data(), fallback_start_.data(), tickets_.data()};
     launch(clear, grid_over(ByTicket::counter_words / 4), stream, state, needle.empty() ? 0 : not_found);
     if (needle.empty() || text.size() < needle.size()) return;
-    launch(filter_, filtering_.overlapped(grid_for_text(filtering_, text)), stream, text, needle, grams_,
-           state);
+    const bool is_short = text.size() <= short_bytes_;
+    const Residency& filtering = is_short ? short_filtering_ : filtering_;
+    launch(is_short ? filter_for<ToTheEnd>(grams_.width) : filter_,
+           filtering.overlapped(grid_for_text(filtering, text)), stream, text, needle, grams_, state);
     launch(fall_back, falling_back_.overlapped(grid_for_text(falling_back_, text)), stream, text, needle,
            hash_, state);
   }
@@ -224,8 +240,10 @@ class AlignedGrams {
   }
 
   Grams grams_;
-  decltype(&filter<1, true>) filter_;
+  decltype(&filter<1, ByTicket>) filter_;
   Residency filtering_;
+  Residency short_filtering_;
+  u64 short_bytes_;  // 0 if a reading was asked for
   Residency falling_back_;
   Bytes unsent_;
   Buffer<u8> needle_;
