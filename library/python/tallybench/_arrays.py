@@ -91,10 +91,16 @@ class Framework:
             )[::-1]
         return self.call(_core.interpolate, (*inputs, None), [values], axes, periodic)
 
+    def alike(self, *arrays: Array) -> Sequence[Array]:
+        """As they are, or as float64 if their types differ."""
+        for each in arrays:
+            if each is not None and each.dtype != arrays[0].dtype:
+                return [None if array is None else self.converted(array, "float64") for array in arrays]
+        return arrays
+
     def bin_alike(self, points: Array, weights: Array | None, axes: Axes, periodic: bool) -> Array:
         """As `bin`, for weights of either precision."""
-        if weights is not None and weights.dtype != points.dtype:
-            points, weights = self.converted(points, "float64"), self.converted(weights, "float64")
+        points, weights = self.alike(points, weights)
         return self.bin(points, weights, axes, periodic)
 
     def require(self, what: str, array: Array, types: Sequence[str], ranks: Sequence[int]) -> None:
@@ -106,7 +112,7 @@ class Framework:
 
     def beside(self, what: str, given: Any, other: Array) -> Array:
         """An argument that must be of the same framework and device as `other`."""
-        framework, array = take(given)
+        framework, array = (self, given) if type(given) is type(other) else take(given)
         if framework.name != self.name:
             raise TypeError(f"{what} must be a {self.name} array too, not a {framework.name} one")
         if (here := self.device_of(array)) != (there := self.device_of(other)):

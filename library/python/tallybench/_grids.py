@@ -13,6 +13,7 @@ from tallybench._arrays import Array, Axes, Device, Framework, take
 Range = Sequence[float] | Sequence[Sequence[float] | None]
 Grid = tuple[tuple[int, ...], Axes]  # its shape and axes
 FLOATS = ("float32", "float64")
+SEQUENCES = (tuple, list)
 MOST_CELLS = 2**30
 
 
@@ -35,23 +36,18 @@ def linear_binning(
     coordinates wrap. Points off the grid, and those with a number that is not finite, add nothing, and
     `rejected`, an int64 array of one element, gets their number.
     """
-    others: Sequence[Array] = ()
-    if type(points) in (tuple, list) and points and getattr(points[0], "ndim", 0) == 1:
-        points, *others = points
-    framework, points, dims = take_points(points)
-    if others:
-        if len(others) > 2:
-            raise ValueError(f"a tuple of points must have 1 to 3 columns, not {len(others) + 1}")
-        others = [take_column("a column", framework, column, points) for column in others]
-        dims += len(others)
+    y = z = None
+    if type(points) in SEQUENCES and are_columns(points):
+        framework, dims, (points, y, z) = take_columns(points)
+    else:
+        framework, points, dims = take_points(points)
     if weights is not None:
         weights = take_column("weights", framework, weights, points)
-    inputs = [points, weights, *others, None, None][:4]
     if device is not None:
-        framework = framework.on(device, *inputs)
-    periodic, traced = bool(periodic), framework.is_traced(*inputs)
+        framework = framework.on(device, points, weights, y, z)
+    periodic, traced = bool(periodic), framework.is_traced(points, weights, y, z)
     shape, axes = (not traced and known_grid(dims, bins, range)) or grid_of(
-        [points, *others], dims, bins, range, periodic
+        [points, y, z], dims, bins, range, periodic
     )
     if rejected is not None:
         rejected = framework.output("rejected", rejected, points, (1,), "int64")
@@ -60,16 +56,15 @@ def linear_binning(
     if traced:
         if out is not None or rejected is not None:
             raise ValueError("out and rejected do not work with gradients, or under a compiler")
-        return framework.bin_alike(
-            framework.stacked([points, *others]) if others else points, weights, axes, periodic
-        )
-    if (weights is not None or others) and any(
-        each is not None and each.dtype != points.dtype for each in inputs
-    ):
-        inputs = [None if each is None else framework.converted(each, "float64") for each in inputs]
+        rows = points if y is None else framework.stacked([points, y, z][:dims])
+        return framework.bin_alike(rows, weights, axes, periodic)
+    if weights is not None or y is not None:
+        points, weights, y, z = framework.alike(points, weights, y, z)
     if out is None:
-        return framework.call(_core.bin, (*inputs, rejected), ((shape, "float64"),), axes, periodic)[0]
-    framework.call(_core.bin, (*inputs, rejected, out), (), axes, periodic)
+        return framework.call(
+            _core.bin, (points, weights, y, z, rejected), ((shape, "float64"),), axes, periodic
+        )[0]
+    framework.call(_core.bin, (points, weights, y, z, rejected, out), (), axes, periodic)
     return out
 
 
@@ -77,7 +72,7 @@ def interpolate(
     grid: Array, points: Array, range: Range, periodic: bool = False, *, device: Device = None
 ) -> Array:
     """The grid's multilinear interpolation at each point, or 0 off the grid: the transpose of binning."""
-    if type(points) in (tuple, list) and points and getattr(points[0], "ndim", 0) == 1:
+    if type(points) in SEQUENCES and are_columns(points):
         points = take(points[0])[0].stacked(points)
     framework, points, dims = take_points(points)
     grid = framework.beside("grid", grid, points)
@@ -94,6 +89,19 @@ def interpolate(
     return framework.call(
         _core.interpolate, (points, framework.contiguous(grid), None), outputs, axes, periodic
     )[0]
+
+
+def are_columns(given: Sequence[Any]) -> bool:
+    return len(given) > 0 and getattr(given[0], "ndim", 0) == 1
+
+
+def take_columns(given: Sequence[Any]) -> tuple[Framework, int, list[Array | None]]:
+    """Their number, and all three, with None for those that are absent."""
+    framework, first, _ = take_points(given[0])
+    if len(given) > 3:
+        raise ValueError(f"a tuple of points must have 1 to 3 columns, not {len(given)}")
+    others = [take_column("a column", framework, column, first) for column in given[1:]]
+    return framework, len(given), [first, *others, None, None][:3]
 
 
 def take_column(what: str, framework: Framework, given: Any, points: Array) -> Array:
@@ -160,7 +168,7 @@ def grid_of(points: list[Array], dims: int, bins: Any, ranges: Any, periodic: bo
 
 
 def is_sequence(given: Any) -> bool:
-    return isinstance(given, (tuple, list)) or getattr(given, "ndim", 0) > 0
+    return isinstance(given, SEQUENCES) or getattr(given, "ndim", 0) > 0
 
 
 def extremes(points: list[Array], axis: int) -> tuple[float, float]:
