@@ -47,9 +47,18 @@ class GpuEngine final : public Engine {
     warn_cuda(cudaEventDestroy(ended_), "destroying an event");
   }
 
+  // The caller reads a mid-sized output sooner after our own copy from pinned memory than after CUDA's.
   void copy_out(void* to, Span<const std::byte> from) override {
+    constexpr u64 shortest = 64 << 10;
+    constexpr u64 longest = 4 << 20;
     must_wait_ |= !from.empty() && is_on_host(to);
-    Engine::copy_out(to, from);
+    if (from.size() < shortest || from.size() > longest ||
+        attributes_of(to).type != cudaMemoryTypeUnregistered)
+      return Engine::copy_out(to, from);
+    if (!bounce_) bounce_ = allocate_now(Space::pinned, longest);
+    Engine::copy_out(bounce_.get(), from);
+    TALLY_CUDA(cudaStreamSynchronize(stream_));
+    std::memcpy(to, bounce_.get(), from.size());
   }
 
   void* keep(Memory host) override {
@@ -172,6 +181,7 @@ class GpuEngine final : public Engine {
   std::optional<unsigned long long> last_stream_;
   std::vector<Allocation> kept_;
   std::optional<PinnedRing> ring_;
+  Allocation bounce_;
   // Of the current call.
   Stream stream_ = nullptr;
   bool captured_ = false;

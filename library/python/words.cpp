@@ -19,7 +19,7 @@ struct Room {
 };
 
 bool is_ascii(std::string_view text) {
-  return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
+  return (std::accumulate(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
 }
 
 bool is_ascii_punctuation(char c) {

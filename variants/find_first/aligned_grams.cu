@@ -15,7 +15,7 @@ constexpr u32 block_threads = 1024;
 // A short text is read to its end, since waiting for the flag would take longer. Small blocks spread it over
 // more multiprocessors.
 constexpr u32 short_block_threads = 256;
-constexpr u64 short_rounds = 8;
+constexpr u64 short_rounds = 4;
 // A warp's budget for comparing is in rows, and grows by one with each. A step of comparing waits for memory,
 // and at one step in this many rows the fallback is as quick.
 constexpr int rows_per_step = 2;
@@ -157,7 +157,9 @@ struct Verifier {
 template <u32 Width, class Schedule>
 __global__ void __launch_bounds__(block_threads)
     filter(Bytes text, Bytes needle, const __grid_constant__ Grams grams, SearchState state) {
-  using Tiles = Tiling<Width == 1 || std::is_same_v<Schedule, PollingInTurn> ? 3 : 2, Width == 1>;
+  constexpr bool three_rows =
+      std::is_same_v<Schedule, PollingInTurn> || (std::is_same_v<Schedule, ByTicket> && Width == 1);
+  using Tiles = Tiling<three_rows ? 3 : 2, Width == 1>;
   Verifier verifier{text, needle, state};
   const EarlyExitSchedule<Schedule> schedule{Schedule(whole_grid(), state.tickets), state, max_lag(needle),
                                              Tiles::tile_bytes};
