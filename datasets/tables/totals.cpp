@@ -16,9 +16,10 @@ namespace {
 enum Statistic : u8 { sum, mean, any, count, min, max, other, none };
 
 const std::array<Words, none> statistic_words = {
-    words_of("total totals subtotal sum summe zwischensumme gesamt insgesamt gesamtsumme ergebnis "
-             "gesamtergebnis totaal eindtotaal totale totalt totaux somme suma summa celkem razem toplam "
-             "yhteensä összesen итог итого всего 合計 合计 总计 总和 総計 小計 小计 集計 합계"),
+    words_of(
+        "total totals subtotal sum summe zwischensumme gesamt insgesamt gesamtsumme ergebnis "
+        "gesamtergebnis totaal eindtotaal totale totalt totaux tot σ somme suma summa celkem razem toplam "
+        "yhteensä összesen итог итого всего 合計 合计 总计 总和 総計 小計 小计 集計 합계"),
     words_of("mean average avg mittelwert gesamtmittelwert durchschnitt moyenne promedio среднее 平均"),
     words_of("all overall result"),
     words_of("count n anzahl gesamtanzahl"),
@@ -122,7 +123,7 @@ auto row_reader(const Values& values, const Table& table) {
       [&, rows = table.as_one_chunk(), position = u64{0}, part = values.parts.begin(), i = u64{0}]() mutable {
         for (; i == part->size(); i = 0) ++part;
         rows.next();
-        return labelled({position++, (*part)[i++], rows.line(), rows.row().text()}, table);
+        return ValueRow{position++, (*part)[i++], rows.line(), rows.row().text()};
       };
 }
 
@@ -183,9 +184,9 @@ std::vector<Row> find_suspects(std::vector<Row> last, u64 closing, const Values&
   }
   if (table.knows_names()) return suspects;
   auto next_row = row_reader(values, table);
-  Row first = next_row();
+  Row first = labelled(next_row(), table);
   first.holds = rest.has(first.statistic, first.value);
-  if (opens_with_summary(first, values) || seems_summary(first, next_row(), rest, values)) {
+  if (opens_with_summary(first, values) || seems_summary(first, labelled(next_row(), table), rest, values)) {
     std::erase_if(suspects, [](const Row& row) { return row.position == 0; });
     suspects.insert(suspects.begin(), first);
   }
@@ -206,11 +207,27 @@ bool are_proven(const std::vector<Row>& suspects, const std::vector<Row>& last) 
          });
 }
 
-// Returns their positions among the values.
-std::set<u64> find_totals(const Values& values, const Table& table, bool told_total) {
+// The last rows, or those down to the last number if gaps, such as notes, fill the footer.
+std::vector<Row> footer_of(const Values& values, const Table& table) {
   std::vector<Row> last;
   last.reserve(values.last_rows.size());
-  for (const ValueRow& row : values.last_rows) last.push_back(labelled(row, table));
+  const auto is_gap = [](double value) { return std::isnan(value); };
+  if (table.knows_names() || !std::ranges::all_of(values.last_rows, is_gap, &ValueRow::value)) {
+    for (const ValueRow& row : values.last_rows) last.push_back(labelled(row, table));
+    return last;
+  }
+  const auto upwards = values.all() | std::views::reverse;
+  const u64 end = std::ranges::distance(std::ranges::find_if_not(upwards, is_gap), upwards.end());
+  auto next_row = row_reader(values, table);
+  for (u64 i = 0; i < end; ++i) {
+    if (const ValueRow row = next_row(); i + max_footer_rows >= end) last.push_back(labelled(row, table));
+  }
+  return last;
+}
+
+// Returns their positions among the values.
+std::set<u64> find_totals(const Values& values, const Table& table, bool told_total) {
+  std::vector<Row> last = footer_of(values, table);
   const auto data = std::find_if_not(last.rbegin(), last.rend(), std::mem_fn(&Row::firm));
   if (last.size() < 2 || data == last.rend()) return {};  // a label on every row is a category
   const u64 closing = data->position + 1;
@@ -224,9 +241,9 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
   }
   // This spares most large tables a serial pass: numbers, dates and the names of positions are no labels.
   const auto is_plain = [&](const Row& row) { return row.statistic == none && !may_be_named(row); };
-  const bool is_data = table.knows_names()
-                           ? end.statistic == none
-                           : std::ranges::all_of(last, is_plain) && is_plain(row_reader(values, table)());
+  const bool is_data = table.knows_names() ? end.statistic == none
+                                           : std::ranges::all_of(last, is_plain) &&
+                                                 is_plain(labelled(row_reader(values, table)(), table));
   const std::vector<Row> suspects =
       is_data ? std::vector<Row>() : find_suspects(last, closing, values, table);
   if (suspects.empty()) return told_total ? std::set{end.position} : std::set<u64>();
@@ -241,7 +258,7 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
   }
   auto next_row = row_reader(values, table);
   for (u64 i = 0; i < values.size() && !table.knows_names(); ++i) {
-    const Row row = next_row();
+    const Row row = labelled(next_row(), table);
     if (row.firm ||
         (row.statistic != none && std::ranges::count(suspects, row.statistic, &Row::statistic) != 0))
       totals.insert(i);
