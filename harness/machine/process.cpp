@@ -1,11 +1,13 @@
 #include "harness/machine/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
+#include <thread>
 
 #include "harness/machine/descriptor.hpp"
 
@@ -28,11 +30,29 @@ Finished run_program(std::vector<std::string> words) {
   close(ends[1]);
   if (finished.start_error != 0) return finished;
   std::array<char, 4096> bytes{};
-  for (ssize_t count = 0; (count = read(in.get(), bytes.data(), bytes.size())) > 0;)
-    finished.output.append(bytes.data(), count);
-  int status = 0;
-  finished.succeeded = waitpid(child, &status, 0) == child && status == 0;
+  int status = -1;
+  // A program that crashes may leave children that hold the pipe open, so a pause is a time to look at it.
+  for (bool ended = false;;) {
+    pollfd output{in.get(), POLLIN, 0};
+    if (poll(&output, 1, ended ? 0 : 200) <= 0) {
+      if (ended) break;
+      ended = waitpid(child, &status, WNOHANG) != 0;
+    } else if (const ssize_t count = read(in.get(), bytes.data(), bytes.size()); count > 0) {
+      finished.output.append(bytes.data(), count);
+    } else {
+      if (!ended) waitpid(child, &status, 0);
+      break;
+    }
+  }
+  finished.succeeded = status == 0;
   return finished;
+}
+
+void exit_when_output_is_unread() {
+  std::thread([] {
+    for (pollfd output{STDOUT_FILENO, 0, 0}; poll(&output, 1, -1) < 0;) continue;
+    _exit(1);
+  }).detach();
 }
 
 }  // namespace tally

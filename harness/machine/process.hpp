@@ -12,7 +12,10 @@ struct Finished {
   std::string output = {};  // its standard output
 };
 
-// The program, which is the first word, is looked for on PATH.
+// The program, which is the first word, is looked for on PATH. This does not wait for its children.
 Finished run_program(std::vector<std::string> words);
+
+// For one of those children: it ends this process once run_program() has returned.
+void exit_when_output_is_unread();
 
 }  // namespace tally

@@ -154,11 +154,10 @@ std::string run_under_ncu(const Words& arguments) {
   command.insert(command.end(), arguments.begin(), arguments.end());
   if (run_program({"ncu", "--version"}).start_error != 0) {
     throw Unavailable(
-        "there is no ncu on PATH. It is Nsight Compute's command, which comes with the CUDA toolkit, often "
-        "in "
-        "/usr/local/cuda/bin, and as conda-forge's nsight-compute");
+        "there is no ncu on PATH. It is Nsight Compute's command, which comes with the CUDA toolkit, "
+        "often in /usr/local/cuda/bin, and as conda-forge's nsight-compute");
   }
-  const std::string log = run_program(command).output;
+  const auto [start_error, succeeded, log] = run_program(command);
   if (log.find("ERR_NVGPUCTRPERM") != std::string::npos) {
     throw Unavailable(
         "this user may not read the GPU's counters. Run as root, in a container with --cap-add=SYS_ADMIN, or "
@@ -166,6 +165,8 @@ std::string run_under_ncu(const Words& arguments) {
   }
   if (!launches_in(log).empty()) return log;
   const std::size_t error = std::min(log.find("==ERROR=="), log.size());
+  if (!succeeded && error == log.size())
+    throw Unavailable("ncu crashed. Profile the variants one at a time, or try another --size");
   throw Unavailable("ncu profiled no kernel. " + printable(log.substr(error, log.find('\n', error) - error)));
 }
 

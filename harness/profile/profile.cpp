@@ -8,6 +8,7 @@
 
 #include "harness/machine/device.hpp"
 #include "harness/machine/launches.hpp"
+#include "harness/machine/process.hpp"
 #include "harness/profile/limits.hpp"
 #include "harness/profile/ncu.hpp"
 #include "harness/profile/print.hpp"
@@ -184,6 +185,7 @@ bool run_profile(const Plan& plan, const BenchSettings& settings) {
 
 void run_counted_calls(const Plan& plan, const std::vector<std::size_t>& indices,
                        const BenchSettings& settings) {
+  exit_when_output_is_unread();  // or a crash of ncu would leave it waiting, with the GPU's memory
   device::choose(settings.device.value_or(0));
   Cells cells;
   for (const std::size_t index : indices) cells.push_back(plan.cells.at(index));
