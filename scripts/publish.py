@@ -12,7 +12,7 @@ from typing import Any
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 JOURNAL = ".journal.jsonl"
 FORMAT_VERSION = 1
-RESIDENT = "--matrix full --backend cuda --feed resident"  # enough to set a card beside the others
+RESIDENT = ("--matrix full", "--backend cuda", "--feed resident")  # enough to set a card beside the others
 FAILED = ("wrong", "crashed", "timeout")
 
 # Parts of a model's name that do not tell machines apart. "PCIe" and "NVL" do: those cards' memory is slower.
@@ -59,7 +59,8 @@ def check(path: Path, run: dict[str, Any]) -> None:
     if "incomplete" in context:
         faults = ", ".join(f"{len(names)} {fault}" for fault, names in context["incomplete"].items() if names)
         raise RefusedError(f"{path} is from an incomplete merge ({faults})")
-    if context["matrix"] != "full" and RESIDENT not in " ".join(context.get("command", ())):
+    command = " ".join(context.get("command", ())).replace("=", " ")
+    if context["matrix"] != "full" and not all(flag in command for flag in RESIDENT):
         raise RefusedError(f"{path} ran the matrix '{context['matrix']}', not 'full'")
     if (context["gpu"] or {}).get("capped"):
         raise RefusedError(f"{path} ran on a GPU that a TALLY_CAP_ variable made smaller")

@@ -38,8 +38,8 @@ def test_a_file_is_replaced_whole_and_others_stay(checkout):
     assert published(checkout) == ["h100/p.json", "h100/r.json"]
 
 
-def test_the_resident_gpu_cells_are_enough(checkout):
-    command = ["tally", "bench", "--matrix", "full", "--backend", "cuda", "--feed", "resident"]
+def test_the_resident_gpu_cells_are_enough_with_the_flags_in_any_order(checkout):
+    command = ["tally", "bench", "--feed=resident", "--matrix", "full", "--problem", "p", "--backend", "cuda"]
     write_run(checkout, matrix="custom", command=command)
     publish(checkout)
     assert published(checkout) == ["h100/p.json"]
