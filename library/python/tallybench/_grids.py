@@ -73,7 +73,8 @@ def interpolate(
 ) -> Array:
     """The grid's multilinear interpolation at each point, or 0 off the grid: the transpose of binning."""
     if type(points) in SEQUENCES and are_columns(points):
-        points = take(points[0])[0].stacked(points)
+        framework, dims, columns = take_columns(points)
+        points = framework.stacked(columns[:dims])
     framework, points, dims = take_points(points)
     grid = framework.beside("grid", grid, points)
     framework.require("grid", grid, FLOATS, (dims,))
@@ -115,7 +116,7 @@ def take_column(what: str, framework: Framework, given: Any, points: Array) -> A
 def take_points(given: Any) -> tuple[Framework, Array, int]:
     framework, points = take(given)
     framework.require("points", points, FLOATS, (1, 2))
-    dims = 1 if points.ndim == 1 else points.shape[1]
+    dims = 1 if points.ndim == 1 else operator.index(points.shape[1])  # never symbolic
     if not 1 <= dims <= 3:
         raise ValueError(
             f"points must have a row for each point and 1 to 3 columns, not {tuple(points.shape)}"
@@ -168,6 +169,8 @@ def grid_of(points: list[Array], dims: int, bins: Any, ranges: Any, periodic: bo
 
 
 def is_sequence(given: Any) -> bool:
+    if isinstance(given, (int, float)):  # torch.compile cannot ask a symbolic number for an attribute
+        return False
     return isinstance(given, SEQUENCES) or getattr(given, "ndim", 0) > 0
 
 

@@ -19,6 +19,11 @@ def exported(tensor: Tensor) -> Any:
     return to_dlpack(tensor)
 
 
+def apart(tensor: Array, other: Tensor) -> Array:
+    """Under torch.compile, a tensor that is passed twice would get only one of its gradients."""
+    return tensor.view_as(tensor) if tensor is other else tensor
+
+
 def allocate(size: int) -> tuple[Tensor, int]:
     memory = torch.empty(size, dtype=torch.uint8, device="cuda")
     return memory, memory.data_ptr()
@@ -87,13 +92,13 @@ class PyTorch(Framework):
         if self.is_traced(points, weights):
             import tallybench._torch_gradients
 
-            return tallybench._torch_gradients.Bin.apply(points, weights, axes, periodic)
+            return tallybench._torch_gradients.Bin.apply(points, apart(weights, points), axes, periodic)
         return super().bin(points, weights, axes, periodic)
 
     def interpolate(self, points: Array, grid: Array, axes: Axes, periodic: bool) -> Array:
         import tallybench._torch_gradients
 
-        return tallybench._torch_gradients.Interpolate.apply(points, grid, axes, periodic)
+        return tallybench._torch_gradients.Interpolate.apply(points, apart(grid, points), axes, periodic)
 
 
 FRAMEWORK = PyTorch()

@@ -154,6 +154,8 @@ def test_columns_and_outputs_of_the_callers(tb, kind):
     want = [[0, 1.5], [0, 0.5]]
     assert kind.host(tb.linear_binning((x, y), 2, (0, 1))).tolist() == want
     assert kind.host(tb.interpolate(kind.array(want), (x, y), (0, 1))).tolist() == [1.5, 1, 0]
+    with pytest.raises(ValueError, match="a number for each of 3 points"):
+        tb.interpolate(kind.array(want), (x, y[:2]), (0, 1))
     grid, count, text = (
         kind.array(np.ones((2, 2))),
         kind.array([7]),
@@ -399,6 +401,22 @@ def test_torch_compiles_it_whole(tb, torch_kind):
     compiled = torch.compile(lambda *given: energy(tb, *given), fullgraph=True, backend=backend)
     got, want = (torch.autograd.grad(each(*inputs), inputs) for each in (compiled, partial(energy, tb)))
     torch.testing.assert_close(got, want)
+
+
+def test_a_compiled_call_takes_one_tensor_twice_and_a_grid_that_changes(tb, torch_kind):
+    torch = torch_kind.module
+
+    def loss(x, bins):
+        grid = tb.linear_binning(x, bins, (0, 1), weights=x)
+        return (grid**2).sum() + tb.interpolate(x, x, (0, 1)).sum() + tb.interpolate(grid, x, (0, 1)).sum()
+
+    compiled = torch.compile(loss, fullgraph=True, backend="aot_eager")
+    for bins in (4, 5, 6):
+        x = torch_kind.array(np.linspace(0.13, 0.82, bins - 1)).requires_grad_()
+        torch.testing.assert_close(*(torch.autograd.grad(each(x, bins), x) for each in (compiled, loss)))
+    at = partial(tb.interpolate, range=(0, 1))
+    inputs = torch_kind.array(np.eye(4)), torch_kind.array(np.full((5, 2), 0.4))
+    assert torch.equal(torch.compile(at, fullgraph=True, dynamic=True, backend="eager")(*inputs), at(*inputs))
 
 
 @pytest.mark.gpu
