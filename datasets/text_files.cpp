@@ -50,7 +50,8 @@ void require_text(std::string_view start, const std::string& file_name) {
   const std::size_t zero = start.find('\0');
   if (zero == std::string_view::npos) return;
   reject(
-      "{} is not a text: byte {} is zero. For a PDF or a document, pipe in its text; for UTF-16 with no "
+      "{} is not a text: byte {} is zero. For a PDF, a document or a zip archive, pipe in its text; for "
+      "UTF-16 with no "
       "byte-order mark, add --encoding UTF-16LE or UTF-16BE; to take its bytes as they are, add --raw",
       file_name, zero);
 }

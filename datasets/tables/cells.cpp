@@ -32,7 +32,7 @@ std::string normalized(std::string_view text) {
 }
 
 bool is_gap_word(std::string_view cell) {
-  constexpr std::array<std::string_view, 5> words = {"NA", "N/A", "#N/A", "NaN", "null"};
+  constexpr std::array<std::string_view, 7> words = {"NA", "<NA>", "None", "N/A", "#N/A", "NaN", "null"};
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(word, cell); });
 }
 

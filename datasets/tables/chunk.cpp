@@ -12,6 +12,8 @@ using enum ScanState::Kind;
 // A year may be a heading.
 bool is_value(std::string_view cell) { return is_number(cell) && !is_year(cell); }
 
+bool is_ellipsis(std::string_view cell) { return cell == ".." || cell == "..." || cell == "…"; }
+
 }  // namespace
 
 bool Chunk::next() {
@@ -22,7 +24,7 @@ bool Chunk::next() {
     const bool usual_width = fields.size() == table_.usual_width_;
     // The fast path: most rows follow a row of data, and their key shows that they are no header.
     const bool plain =
-        usual_width && !state_.after_break && starts_like_number(fields[key]) &&
+        usual_width && !state_.after_break && starts_like_number(fields[key]) && fields[key].back() != '.' &&
         rows_.text().front() != '#' &&
         (!table_.numeric_heading_ || fields[table_.first_heading_] != header_.fields[table_.first_heading_]);
     const ScanState::Kind kind = plain ? data : classify_row();
@@ -45,6 +47,9 @@ ScanState::Kind Chunk::classify_row() {
     return repeated_header;
   }
   if (state_.ended) return notes;
+  if (is_aligned(rows_.separator()) && std::ranges::all_of(rows_.fields(), is_ellipsis))
+    reject("{}, line {}: the dots stand for rows that were not printed; save the whole table", table_.name(),
+           line());
   const std::string_view key = key_of(rows_);
   if (is_comment(rows_)) {
     state_.ended =
@@ -74,7 +79,7 @@ bool Chunk::repeats_header(const Rows& row) const {
 
 // Another table starts at a row of headings that the next row fits. Mistaking a row of data for one would
 // lose all rows below it. So if it has this table's width, it also needs a break above it and none below, or
-// a heading of this table, or two labels above numbers and none above text, unlike "Oslo,tbd,none".
+// a heading of this table, or two labels above numbers and none above text, unlike "Oslo,tbd,late".
 bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
   const Rows::Fields cells = row.used_fields();
   if (cells.empty() || std::ranges::any_of(cells, is_value) || table_.has_known_name(row)) return false;

@@ -10,7 +10,7 @@
 namespace tally::datasets {
 namespace {
 
-const Words percent_words = {"percent", "percentage", "pct"};
+const Words percent_words = words_of("percent percentage pct pchange prozent procent pourcent porcent");
 const Words currency_codes = words_of(
     "usd eur gbp gbx jpy chf cad aud cny hkd inr sek nok dkk pln nzd sgd krw brl mxn zar czk huf ils thb twd "
     "euro us");
@@ -134,7 +134,9 @@ bool has_percent_sign(std::string_view heading) {
 }
 
 bool mentions_percent(std::string_view heading) {
-  return has_percent_sign(heading) || has_word(heading, percent_words);
+  // Data services join their words, as in "changepct" and "pChange".
+  const auto has = [name = folded(heading)](std::string_view part) { return contains(name, part); };
+  return has_percent_sign(heading) || std::ranges::any_of(percent_words, has);
 }
 
 bool mentions_currency(std::string_view heading) {

@@ -53,14 +53,14 @@ struct Candidate {
   if (!column.given.empty()) names.push_back(excerpt(column.given));
   for (const Words& group : column.synonyms)
     std::ranges::transform(group, std::back_inserter(names), excerpt);
-  reject("{} has no header with a column of {} ({}): line {} has {}; {}{}", file.name, column.contents,
-         fmt::join(names, " or "), nearest.line(), first_few(nearest.fields()),
+  const char* const verb = column.option == "--column" ? "name or number" : "name";
+  reject("{} has no header with a column of {} ({}): line {} has {}; {}{} the column with {}{}", file.name,
+         column.contents, fmt::join(names, " or "), nearest.line(), first_few(nearest.fields()),
          nearest.width() == 1
              ? "columns must be separated by commas, semicolons, tabs or spaces, and have one heading each, "
-               "row names too"
-             : (column.option == "--column" ? "name or number the column with " : "name the column with ") +
-                   column.option,
-         advice_on_encoding({file.text().begin(), nearest.rest().begin()}));
+               "row names too; or else "
+             : "",
+         verb, column.option, advice_on_encoding({file.text().begin(), nearest.rest().begin()}));
 }
 
 std::optional<std::size_t> position_of(const WantedColumn& column, const Rows& row,
@@ -128,6 +128,20 @@ void take_unit_rows(Header& header) {
   }
 }
 
+// As with a heading such as "Shares (000s)", only the user can say that the numbers will do as they are.
+void refuse_scaled_units(const Header& header, const File& file) {
+  static const Words scales = words_of("k m mm mn bn thousand thousands million millions tsd mio");
+  for (std::size_t i = 0; i < header.wanted.size(); ++i) {
+    const WantedColumn& column = header.wanted[i];
+    if (!column.numeric || column.synonyms.empty() || !header.positions[i]) continue;
+    if (const std::string& unit = header.units[*header.positions[i]];
+        contains(unit, "000") || has_word(unit, scales)) {
+      reject("{}: the {} have the unit {}; multiply them out, or take them as they are with {}", file.name,
+             column.contents, excerpt(trim(unit)), column.option);
+    }
+  }
+}
+
 }  // namespace
 
 bool omits_row_names(const Rows& row, const File& file) {
@@ -157,6 +171,7 @@ Header header_at(const Rows& row, u64 title_rows, const std::vector<WantedColumn
   }
   header.is_comment = is_comment(row);
   take_unit_rows(header);
+  refuse_scaled_units(header, file);
   return header;
 }
 

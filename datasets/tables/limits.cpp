@@ -30,7 +30,8 @@ File load_table_file(SharedReader reader, const Params& params, std::string_view
   const auto check = [&](std::string_view text) {
     if (has_zero_byte(text.substr(std::exchange(checked, text.size())))) {
       reject(
-          "{} is not text: line {} has a zero byte; save a workbook as CSV; UTF-16 with no byte-order mark "
+          "{} is not text: line {} has a zero byte; save a workbook as CSV, and unpack a zip or tar archive; "
+          "UTF-16 with no byte-order mark "
           "needs --encoding{}",
           name, line_at(text, text.find('\0')), advice_if_binary);
     }

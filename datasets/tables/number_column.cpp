@@ -4,6 +4,7 @@
 
 #include "datasets/formats/encoding.hpp"
 #include "datasets/formats/plain_number.hpp"
+#include "datasets/formats/unicode.hpp"
 #include "datasets/tables/formatted_number.hpp"
 
 namespace tally::datasets {
@@ -82,6 +83,10 @@ void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
   if (chunk.row().used_width() > 1 && has_only_labels(chunk.row()) &&
       chunk.line() > table_.header().body.next_line())
     advice = "; if another table starts here, put an empty row above it";
+  if (const Words words = words_of(cell); words.size() > 1 && has_letter(cell) && !is_number(cell) &&
+                                          (all_digits(words.front()) || all_digits(words.back())) &&
+                                          !is_date(cell))
+    advice = "; if it has a unit or a currency's letters, move those to the heading";
   chunk.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell),
                                     is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
@@ -136,6 +141,18 @@ NumberColumn::Marks NumberColumn::marks_of_others(bool in_use) const {
   return marks;
 }
 
+// Places that write 1.200 for a thousand and more do not part columns by commas. Samples that all have three
+// decimals are common, but money, shares and a column that has whole numbers too are in doubt.
+bool NumberColumn::may_group_by_points(const Part& all) const {
+  const auto has_whole_number = [](const Part& part) {
+    const auto is_not_zero = [](double value) { return std::abs(value) > 0; };
+    return std::ranges::count_if(part.values, is_not_zero) > std::ssize(part.with_comma);
+  };
+  const char separator = table_.header().body.separator();
+  return separator != ',' && (separator == ';' || table_.knows_names() || !all.currencies.empty() ||
+                              std::ranges::any_of(parts_, has_whole_number));
+}
+
 // One --decimal serves several files, so the columns in use take priority over it. It takes priority over the
 // unused columns, in which a date or a code can look like a number.
 char NumberColumn::settle_mark(const Part& all, char given_mark) const {
@@ -154,9 +171,7 @@ char NumberColumn::settle_mark(const Part& all, char given_mark) const {
   if (others.mark() == 0) others = marks_of_others(false);
   const std::string cell = table_.where(open[0].second, column_) + ": " + excerpt(open[0].first);
   const std::string why = others.shown();
-  // Files with semicolons mostly come from places that write a decimal comma.
-  if (others.mark() == 0 &&
-      (!why.empty() || !all.open_comma.empty() || table_.header().body.separator() == ';')) {
+  if (others.mark() == 0 && (!why.empty() || !all.open_comma.empty() || may_group_by_points(all))) {
     reject("{} is ambiguous: {}; give the decimal mark with --decimal . or --decimal ,", cell,
            why.empty() ? "its mark may be for decimals or thousands" : why);
   }

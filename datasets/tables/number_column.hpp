@@ -64,6 +64,7 @@ class NumberColumn {
 
   Added read_formatted(const Chunk& chunk);
   Marks marks_of_others(bool in_use) const;
+  bool may_group_by_points(const Part& all) const;
   char settle_mark(const Part& all, char given_mark) const;
 
   const Table& table_;

@@ -94,7 +94,8 @@ const char* Rows::split_at_blanks() {
   next_ = std::find_if_not(next_, end_, is_blank);
   const char* const end = find_end(next_, '\n');
   std::string_view rest(next_, end);
-  take_prefix(rest, "# ");  // a header may be written as a comment
+  take_prefix(rest, "# ");    // a header may be written as a comment
+  take_suffix(rest, "  \\");  // pandas marks a header that goes on in another block
   fields_.clear();
   for (rest = trim(rest); !rest.empty() || fields_.empty(); rest = trim(rest)) {
     const std::size_t close = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;

@@ -161,6 +161,11 @@ Header find_sample_columns(const File& file, const std::vector<Options>& all) {
   return header;
 }
 
+bool is_chosen_by_heading(const Table& table, std::size_t index) {
+  const std::string& given = table.header().wanted[index].given;
+  return !given.empty() && heading_is(table.heading(index), given);
+}
+
 void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
@@ -168,8 +173,9 @@ void read_cell(const Chunk& chunk, const Table& table, std::size_t index, Number
   if (is_missing(cell) || is_number(cell) || (table.header().used_width > 1 && is_summary_label(cell)))
     return column.add(chunk, std::numeric_limits<double>::quiet_NaN());
   if (printable(cell) != cell && table.header().used_width == 1) column.refuse(chunk, raw_advice);
-  const bool near_the_top = chunk.line() < table.header().body.next_line() + 20;
-  column.refuse(chunk, is_label(cell) && near_the_top ? "; if it is a heading, give it to --column" : "");
+  const bool may_be_heading = is_label(cell) && chunk.line() < table.header().body.next_line() + 20 &&
+                              !is_chosen_by_heading(table, index);
+  column.refuse(chunk, may_be_heading ? "; if it is a heading, give it to --column" : "");
 }
 
 std::vector<Values> read_columns(Table& table, char decimal_mark) {
@@ -245,9 +251,8 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
     reject("{}, line {}: no row fits the header; if its separator differs, give --column a number", file.name,
            notes.first_line);
   }
-  const bool by_name = !options.column.given.empty() && heading_is(table.heading(0), options.column.given);
   const RowCount& others = table.count(ScanState::other_data);
-  if (!by_name && others.rows > rows)
+  if (!is_chosen_by_heading(table, 0) && others.rows > rows)
     reject("{} has a longer table after its first, from line {} on; give a heading to --column", file.name,
            others.first_line);
   const u64 totals = drop_totals(values, table, params);

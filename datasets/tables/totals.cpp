@@ -207,17 +207,20 @@ bool are_proven(const std::vector<Row>& suspects, const std::vector<Row>& last) 
          });
 }
 
-// The last rows, or those down to the last number if gaps, such as notes, fill the footer.
+// The last rows, less the notes and other gaps below the last number or label.
 std::vector<Row> footer_of(const Values& values, const Table& table) {
   std::vector<Row> last;
   last.reserve(values.last_rows.size());
-  const auto is_gap = [](double value) { return std::isnan(value); };
-  if (table.knows_names() || !std::ranges::all_of(values.last_rows, is_gap, &ValueRow::value)) {
-    for (const ValueRow& row : values.last_rows) last.push_back(labelled(row, table));
-    return last;
-  }
+  for (const ValueRow& row : values.last_rows) last.push_back(labelled(row, table));
+  if (table.knows_names()) return last;
+  while (!last.empty() && std::isnan(last.back().value) && !last.back().firm) last.pop_back();
+  if (last.size() >= max_footer_rows / 2) return last;  // this spares a serial pass
   const auto upwards = values.all() | std::views::reverse;
-  const u64 end = std::ranges::distance(std::ranges::find_if_not(upwards, is_gap), upwards.end());
+  const auto is_gap = [](double value) { return std::isnan(value); };
+  const u64 end = last.empty()
+                      ? std::ranges::distance(std::ranges::find_if_not(upwards, is_gap), upwards.end())
+                      : last.back().position + 1;
+  last.clear();
   auto next_row = row_reader(values, table);
   for (u64 i = 0; i < end; ++i) {
     if (const ValueRow row = next_row(); i + max_footer_rows >= end) last.push_back(labelled(row, table));
@@ -246,7 +249,7 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
                                                  is_plain(labelled(row_reader(values, table)(), table));
   const std::vector<Row> suspects =
       is_data ? std::vector<Row>() : find_suspects(last, closing, values, table);
-  if (suspects.empty()) return told_total ? std::set{end.position} : std::set<u64>();
+  if (suspects.empty()) return told_total ? std::set{values.size() - 1} : std::set<u64>();
   std::set<u64> totals;
   for (const Row& row : suspects) totals.insert(row.position);
   if (are_proven(suspects, last)) return totals;

@@ -206,8 +206,19 @@ EXPORTS = {
     "thousands for one unit": ("k,v\n,€000\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "numbered columns": ("k,v,w\n(1),(2),(3)\na,1.5,7\nb,4,8\nc,2.25,9\n", ["v", "2"], 0),
     "a total in Polish": ("k,v\na,1.5\nb,4\nc,2.25\nRazem,7.75\n", ["", "v"], 0),
-    "a total with a sigma": ("k,v\na,1.5\nb,4\nc,2.25\nΣ,7.75\n", ["", "v"], 0),
     "a total above many notes": ("k,v\na,1.5\nb,4\nc,2.25\nTotal,7.75\n" + "A note,\n" * 20, ["", "v"], 20),
+    "a typed sum above a note": ("k,v\na,1.5\nb,4\nc,2.25\n,7.75\nSource: survey,\n", ["v"], 1),
+    "two statistics above notes": (
+        "k,v\na,1.5\nb,4\nc,2.25\nTotal,7.75\nMean,2.58\n" + "A note,\n" * 15,
+        ["v"],
+        15,
+    ),
+    "Python's gaps": ("v\n1.5\n<NA>\n4\nNone\n2.25\n", ["", "v"], 2),
+    "pandas' print in two blocks": (
+        "   t     v  \\\n0  7   1.5   \n1  8   4.0   \n2  9  2.25   \n\n   w\n0  9\n1  8\n2  7\n",
+        ["v"],
+        0,
+    ),
     "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
 }

@@ -38,7 +38,7 @@ const WantedColumn prices = {.contents = "prices",
 const WantedColumn changes = {
     .contents = "changes",
     .option = "--change-column",
-    .synonyms = {{"change", "chg", "chng"}},
+    .synonyms = {{"change", "chg", "chng"}, {"+"}},
     .qualifiers = {"net", "last", "price", "day", "daily", "today", "s", "+", "±"},
     .best_qualifier = "price",  // a broker's "Day Change" may be the whole position's
     .numeric = true,

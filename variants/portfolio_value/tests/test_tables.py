@@ -124,6 +124,15 @@ def test_the_best_header_is_taken(tally, table, value):
     assert values(tally(*SOLVE)) == {"": value}
 
 
+@pytest.mark.parametrize(
+    "heading", ["changepct", "pChange", "percentchange", "Veränderung in Prozent", "+/- %"]
+)
+def test_a_change_is_a_percentage_however_its_heading_says_so(tally, heading):
+    write("ticker,shares\nA,10\n", f"ticker,price,{heading}\nA,202,1\n")
+    flags = () if "+" in heading else ("--change-column", heading)
+    assert tally(*SOLVE, *flags).json()["portfolios"][0]["change"] == pytest.approx(20)
+
+
 def test_standard_error_names_the_columns_and_counts_the_rows_left_out(tally):
     write("Fund\nMay\n\nSymbol,Weight (%)\nA,1\n\nB,2\nCash,\nSmall print\nMore\n")
     assert tally(*SOLVE).err.splitlines()[:3] == [
@@ -230,6 +239,12 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         ("ticker,Shares (millions)\nA,1\n", ["'Shares (millions)'", "--weight-column"]),
         ("Name,bbgticker,weight\n", ["'Name', 'bbgticker'", "--name-column"]),
         ("ticker,Shares (000s)\nA,1\n", ["'Shares (000s)'", "--weight-column"]),
+        ("ticker,Shares\n,(000s)\nA,1\n", ["'(000s)'", "--weight-column"]),
+        ("ticker\tShares\nA\t1.200\n", ["'1.200'", "--decimal"]),
+        (
+            "   ticker  shares\n0       A       1\n..    ...     ...\n99      B       2\n",
+            ["line 3", "not printed"],
+        ),
         ("ticker,Stück\nA,1\n".encode("cp1252"), ["--weight-column", "--encoding"]),
         ("ticker,Ticker,weight\n", ["line 1", "rename one"]),
         ("ticker,weight\nA,1\nB\nA,2\n", ["line 3", "1 field, and the header has 2"]),
