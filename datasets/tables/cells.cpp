@@ -16,10 +16,10 @@ bool is_nan_or_infinity(std::string_view cell) {
   return !std::isfinite(parse_number(trim(cell)).value_or(0));
 }
 
-// Such as $000 or £'000.
+// Such as $000, £'000 or (000).
 bool is_unit_of_thousands(std::string_view cell) {
-  return cell.ends_with("000") && std::ranges::count_if(cell, is_digit) == 3 &&
-         !currency_sign_in(cell).empty();
+  return contains(cell, "000") && std::ranges::count_if(cell, is_digit) == 3 &&
+         (cell.find_first_of("('") == 0 || !currency_sign_in(cell).empty());
 }
 
 }  // namespace
@@ -32,7 +32,8 @@ std::string normalized(std::string_view text) {
 }
 
 bool is_gap_word(std::string_view cell) {
-  constexpr std::array<std::string_view, 7> words = {"NA", "<NA>", "None", "N/A", "#N/A", "NaN", "null"};
+  constexpr std::array<std::string_view, 8> words = {"NA",  "n.a.", "<NA>", "None",
+                                                     "N/A", "#N/A", "NaN",  "null"};
   return std::ranges::any_of(words, [&](std::string_view word) { return equal_ignoring_case(word, cell); });
 }
 

@@ -12,7 +12,9 @@ using enum ScanState::Kind;
 // A year may be a heading.
 bool is_value(std::string_view cell) { return is_number(cell) && !is_year(cell); }
 
-bool is_ellipsis(std::string_view cell) { return cell == ".." || cell == "..." || cell == "…"; }
+bool is_ellipsis(std::string_view row) {
+  return (contains(row, "..") || contains(row, "…")) && !contains(row, "....") && !has_letter_or_digit(row);
+}
 
 }  // namespace
 
@@ -25,7 +27,7 @@ bool Chunk::next() {
     // The fast path: most rows follow a row of data, and their key shows that they are no header.
     const bool plain =
         usual_width && !state_.after_break && starts_like_number(fields[key]) && fields[key].back() != '.' &&
-        rows_.text().front() != '#' &&
+        fields[key].back() != ')' && rows_.text().front() != '#' &&
         (!table_.numeric_heading_ || fields[table_.first_heading_] != header_.fields[table_.first_heading_]);
     const ScanState::Kind kind = plain ? data : classify_row();
     state_.counts[kind].add(line());
@@ -47,7 +49,7 @@ ScanState::Kind Chunk::classify_row() {
     return repeated_header;
   }
   if (state_.ended) return notes;
-  if (is_aligned(rows_.separator()) && std::ranges::all_of(rows_.fields(), is_ellipsis))
+  if (is_aligned(rows_.separator()) && is_ellipsis(rows_.text()))
     reject("{}, line {}: the dots stand for rows that were not printed; save the whole table", table_.name(),
            line());
   const std::string_view key = key_of(rows_);
@@ -95,11 +97,12 @@ bool Chunk::starts_other_table(const Rows& row, bool after_break) const {
                                   std::ranges::count(cells, key_of(row)) == 1));
 }
 
-// Whether it has this table's first heading, and a year for its key only if this table has one too.
+// Whether it has this table's first heading, and a year for its key only after a break, or if this table has
+// one too.
 bool Chunk::shares_heading(const Rows& row) const {
   const std::string_view first = row.field_or_empty(table_.first_heading_);
   return is_label(first) && equal_ignoring_case(first, header_.fields[table_.first_heading_]) &&
-         (!is_year(key_of(row)) || is_year(header_.fields[table_.key_]));
+         (state_.after_break || !is_year(key_of(row)) || is_year(header_.fields[table_.key_]));
 }
 
 // A spreadsheet pads a footer to the table's width, so only its position tells it from data: it follows a

@@ -59,7 +59,8 @@ struct Candidate {
          nearest.width() == 1
              ? "columns must be separated by commas, semicolons, tabs or spaces, and have one heading each, "
                "row names too; or else "
-             : "",
+         : nearest.field_or_empty(0).empty() ? "give the first column a heading, or "
+                                             : "",
          verb, column.option, advice_on_encoding({file.text().begin(), nearest.rest().begin()}));
 }
 

@@ -91,7 +91,7 @@ void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
                                     is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
 
-Values NumberColumn::values(char given_mark) && {
+Values NumberColumn::values(char given_mark, bool beside_commas) && {
   Part all;
   const std::string heading = table_.has(column_) ? table_.heading(column_) : "";
   if (!currency_sign_in(heading).empty()) all.currencies.add(currency_sign_in(heading), table_.header().line);
@@ -102,8 +102,9 @@ Values NumberColumn::values(char given_mark) && {
       (all.*kind).append(part.*kind);
   }
   check_currencies(all.currencies, table_, column_);
-  const char mark = settle_mark(all, given_mark);
+  const char mark = settle_mark(all, given_mark, beside_commas);
   Values values;
+  values.mark = mark;
   for (Part& part : parts_) {
     for (const auto& [index, value] : part.with_comma)
       part.values[index] = mark == ',' ? value : part.values[index];
@@ -155,7 +156,7 @@ bool NumberColumn::may_group_by_points(const Part& all) const {
 
 // One --decimal serves several files, so the columns in use take priority over it. It takes priority over the
 // unused columns, in which a date or a code can look like a number.
-char NumberColumn::settle_mark(const Part& all, char given_mark) const {
+char NumberColumn::settle_mark(const Part& all, char given_mark, bool beside_commas) const {
   const Marks& own = all.marks;
   if (!own.point.empty() && !own.comma.empty())
     reject("{}: {}; a column must keep to one",
@@ -171,7 +172,8 @@ char NumberColumn::settle_mark(const Part& all, char given_mark) const {
   if (others.mark() == 0) others = marks_of_others(false);
   const std::string cell = table_.where(open[0].second, column_) + ": " + excerpt(open[0].first);
   const std::string why = others.shown();
-  if (others.mark() == 0 && (!why.empty() || !all.open_comma.empty() || may_group_by_points(all))) {
+  if (others.mark() == 0 &&
+      (!why.empty() || !all.open_comma.empty() || beside_commas || may_group_by_points(all))) {
     reject("{} is ambiguous: {}; give the decimal mark with --decimal . or --decimal ,", cell,
            why.empty() ? "its mark may be for decimals or thousands" : why);
   }

@@ -36,8 +36,9 @@ class NumberColumn {
   }
   [[noreturn]] void refuse(const Chunk& chunk, std::string_view advice = "") const;
 
-  // Settles the decimal mark, or throws InputError. `given_mark` is that of --decimal, or 0.
-  Values values(char given_mark) &&;
+  // Settles the decimal mark, or throws InputError. `given_mark` is that of --decimal, or 0. `beside_commas`
+  // says that another file of the input has decimal commas.
+  Values values(char given_mark, bool beside_commas = false) &&;
 
  private:
   // The cells that are numbers with only one of the decimal marks.
@@ -65,7 +66,7 @@ class NumberColumn {
   Added read_formatted(const Chunk& chunk);
   Marks marks_of_others(bool in_use) const;
   bool may_group_by_points(const Part& all) const;
-  char settle_mark(const Part& all, char given_mark) const;
+  char settle_mark(const Part& all, char given_mark, bool beside_commas) const;
 
   const Table& table_;
   std::size_t column_;

@@ -59,6 +59,8 @@ std::vector<CellCounts> count_cells(Rows rows, std::size_t width, u64 lines) {
 bool is_comment(const Rows& row) {
   std::string_view text = trim(row.text());
   if (text.starts_with("```") || text.starts_with("sep=")) return true;
+  if (text.starts_with('(') && contains(text, " row") && text.ends_with(')'))
+    return true;  // "(3 rows)" from SQL
   take_prefix(text, "\"");
   if (!take_prefix(text, "#") || is_spreadsheet_error(row.fields()[0])) return false;
   return text.empty() || text.front() == ' ' || (!is_digit(text.front()) && !has_number(row));

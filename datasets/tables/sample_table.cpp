@@ -242,6 +242,12 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
   if (is_bracketed(trim(file.text())))
     reject("{} is JSON or a list in brackets; save the samples as a table, one a line", file.name);
   Table table(file, find_sample_columns(file, all), params);
+  if (const Rows first = first_of(table.header().body.ahead()); options.hints.decimal_mark == ',' &&
+                                                                first.separator() == ',' &&
+                                                                is_number(first.text()) && first.width() > 1)
+    reject(
+        "{}, line {}: with --decimal , {} is one number; give the whole heading to --column, with its comma",
+        file.name, first.line(), excerpt(first.text()));
   std::vector<Values> values = read_columns(table, options.hints.decimal_mark);
   const u64 rows = table.count(ScanState::data).rows;
   // A header may be in a legacy encoding, but with no rows after it such bytes are more likely raw samples.

@@ -133,6 +133,11 @@ bool seems_summary(const Row& row, const Row& neighbour, const Group& rest, cons
   for (std::size_t i = 0; i < std::min(row.cells.size(), neighbour.cells.size()); ++i) {
     if (row.statistic != none && row.cells[i].starts_with(neighbour.cells[i] + ' ')) return true;
   }
+  // The comma of a date in a note, as in "March 3, 2024", makes a sample of its year.
+  const auto ends_in_year = [](const Row& one) {
+    return is_year(one.cells.back()) && one.text.ends_with(", " + one.cells.back());
+  };
+  if (ends_in_year(row) && !is_year(neighbour.cells.back()) && !contains(neighbour.text, ", ")) return true;
   // Few, signed or coarsely rounded samples often match by chance, and so does a common value.
   const double unit = row.value == std::round(row.value) ? 1 : 2 * rounding_of(row.value);
   const bool close_to_sum =
@@ -228,9 +233,26 @@ std::vector<Row> footer_of(const Values& values, const Table& table) {
   return last;
 }
 
+// A broker may list each lot of a holding, and then their sum under the same name.
+void refuse_sums_of_lots(const std::vector<Row>& last, const Table& table) {
+  const std::size_t name = *table.header().positions.front();
+  const auto says_total = [](std::string_view cell) {
+    const Label label = label_of({&cell, 1});
+    return label.alone && label.statistic == sum;
+  };
+  const auto above = std::ranges::adjacent_find(last, [&](const Row& a, const Row& b) {
+    return a.cells[name] == b.cells[name] &&
+           std::ranges::any_of(a.cells, says_total) != std::ranges::any_of(b.cells, says_total);
+  });
+  if (above != last.end())
+    reject("{}, line {}: {} has lots and their total; keep only one kind of row, or add --last-row data",
+           table.name(), above->line, excerpt(above->cells[name]));
+}
+
 // Returns their positions among the values.
 std::set<u64> find_totals(const Values& values, const Table& table, bool told_total) {
   std::vector<Row> last = footer_of(values, table);
+  if (table.knows_names()) refuse_sums_of_lots(last, table);
   const auto data = std::find_if_not(last.rbegin(), last.rend(), std::mem_fn(&Row::firm));
   if (last.size() < 2 || data == last.rend()) return {};  // a label on every row is a category
   const u64 closing = data->position + 1;
@@ -255,7 +277,8 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
   if (are_proven(suspects, last)) return totals;
   if (!told_total) {
     reject(
-        "{}, line {}: {} may be a subtotal, a statistic or a total that does not add up; add --last-row "
+        "{}, line {}: {} may be a note, a subtotal, a statistic or a total that does not add up; add "
+        "--last-row "
         "total to leave out all such rows, or --last-row data",
         table.name(), suspects[0].line, excerpt(suspects[0].text));
   }

@@ -21,6 +21,7 @@ struct ValueRow {
 struct Values {
   std::vector<std::vector<double>> parts;  // one per chunk
   std::deque<ValueRow> last_rows;          // up to max_footer_rows
+  char mark = 0;                           // the decimal mark, if it mattered
 
   auto all() const { return parts | std::views::join; }
   u64 size() const { return last_rows.empty() ? 0 : last_rows.back().position + 1; }

@@ -59,6 +59,7 @@ DOUBTS = [
     ("v;k\n1.200;a\n350;b\n", ["'1.200'", "--decimal"], "--decimal ,", [350, 1200]),
     ("Umsatz\n1.200 €\n2.300 €\n", ["'1.200 €'", "--decimal"], "--decimal ,", [1200, 2300]),
     ("k\tv\na\t1.200\nb\t950\n", ["'1.200'", "--decimal"], "--decimal ,", [950, 1200]),
+    ("k,v\na,1.5\nb,4\n\nSource: ONS, 2024\n", ["line 5", "note"], "--last-row total", [1.5, 4]),
     ("Key,Value\nLat,45\nLon,3\n\nday,t\na,7\nb,8\nc,9\n", ["longer table"], "--column t", [7, 9]),
     ("Lat,45\nLon,3\n\nday,t\na,7\nb,8\nc,9\n", ["longer table"], "--column t", [7, 9]),
     ("k,v\na,1\nb,2\n\nk,v,w\na,b,7\na,b,8\na,b,9\n", ["another follows"], "--column v", [1, 2]),
@@ -89,6 +90,7 @@ def test_a_doubt_is_refused_until_an_option_settles_it(tally, text, saying, flag
         (b"k,v,w\na,1,7\nc,tbd,late\nb,3,8\n", "v", ["line 3", "'tbd' is not a number", "empty row"]),
         (b"day;v\n1.2;1.200\n24.12;350\n", "v", ["'1.200'", "--decimal"]),
         (b"       x    y\n0    1.5    2\n..   ...  ...\n99   2.5    3\n", "x", ["line 3", "not printed"]),
+        (b"       x   n\n0    1.5   1\n..   ... ..\n99   2.5   1\n", "x", ["line 3", "not printed"]),
         (b"k;v\na;R$ 12,50\nb;R$ 3,00\n", "v", ["'R$ 12,50'", "currency"]),
         (b"            mpg cyl\nMazda RX4  21.0   6\nValiant    18.1   6\n", "mpg", ["number the column"]),
         (b"x,y\n1,2\n", "z", ["'z'", "'x', 'y'"]),
@@ -109,6 +111,12 @@ def test_row_numbers_beside_an_empty_last_column_need_a_heading_or_a_column_s_nu
         (b"x\ty\tz\n", 3, [20, 30]),
     ]:
         assert tally.solve("linear_binning", header + rows, "--column", column)["range"] == extremes
+
+
+def test_a_heading_s_comma_does_not_split_numbers_that_have_a_decimal_comma(tally):
+    table, flags = b"Mass, kg\n12,5\n7,75\n", ("--decimal", ",", "--column")
+    tally.rejects(*SOLVE, *flags, "Mass", stdin=table, saying=["whole heading"])
+    assert tally.solve("linear_binning", table, *flags, "Mass, kg")["range"] == [7.75, 12.5]
 
 
 BAD_TABLES = [

@@ -219,6 +219,13 @@ EXPORTS = {
         ["v"],
         0,
     ),
+    "thousands in brackets": ("k,v\n,(000)\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
+    "a second table headed by a year": (
+        "k,v\na,1.5\nb,4\nc,2.25\n\nTable 2\nk,2020\na,500\nb,600\n",
+        ["v"],
+        0,
+    ),
+    "psql": (" v\n------\n 1.5\n 4\n 2.25\n(3 rows)\n", ["v"], 1),
     "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
 }

@@ -47,7 +47,8 @@ HoldingsTable::HoldingsTable(datasets::Table& table, const PricesTable& prices, 
   NumberColumn weights(table, weight_column,
                        datasets::mentions_percent(table.heading_and_units(weight_column)));
   table.read([&](datasets::Chunk& chunk) { read_rows(chunk, weights, table.has(portfolio_column), prices); });
-  datasets::Values values = std::move(weights).values(datasets::given_decimal_mark(params));
+  datasets::Values values =
+      std::move(weights).values(datasets::given_decimal_mark(params), prices.has_decimal_commas());
   const u64 totals = datasets::drop_totals({&values, 1}, table, params);
   for (u64 i = 0; i < totals; ++i) drop_last_position();
   weights_ = std::move(values.parts);

@@ -70,6 +70,7 @@ PricesTable::PricesTable(datasets::Table& table, char decimal_mark) {
   });
   const datasets::Values all_prices = std::move(prices).values(decimal_mark);
   const datasets::Values all_changes = std::move(changes).values(decimal_mark);
+  has_decimal_commas_ = all_prices.mark == ',';
 
   Part all;
   u64 repeats = 0;

@@ -17,6 +17,7 @@ class PricesTable {
   // Names must come from normalized_name().
   bool has(std::string_view name) const { return names_.find(name).has_value(); }
   bool is_utf8() const { return is_utf8_; }
+  bool has_decimal_commas() const { return has_decimal_commas_; }
 
   // For holdings that are shares: turns the changes that are percentages into money.
   void convert_changes_to_money();
@@ -41,6 +42,7 @@ class PricesTable {
   std::vector<Row> rows_;  // one per name
   u32 name_words_ = 1;
   bool is_utf8_ = true;
+  bool has_decimal_commas_ = false;
 };
 
 }  // namespace tally::portfolio_value

@@ -88,6 +88,21 @@ datasets::Header header_of_prices(const datasets::File& file, const WantedColumn
   return header;
 }
 
+// In a broker's list of positions, the day's change in money may be that of all the shares.
+void refuse_change_of_position(const Table& priced, const Params& params) {
+  const std::string heading = priced.heading_and_units(PricesTable::change_column);
+  const datasets::Words& headings = priced.header().fields;
+  if (params.contains("change-column") || datasets::mentions_percent(heading) ||
+      datasets::has_word(heading, {"price"}) || !datasets::has_word(heading, {"day", "daily", "today"}) ||
+      std::ranges::none_of(
+          headings, [](const std::string& one) { return datasets::has_word(one, weights.synonyms[0]); }))
+    return;
+  reject(
+      "{}: {} may be the change of a whole position; give --change-column the heading of one share's, or of "
+      "a percentage",
+      priced.name(), excerpt(heading));
+}
+
 // Checks for errors that show only when the two files are compared.
 void check_together(const Table& held, const HoldingsTable& holdings, const Table& priced,
                     const PricesTable& quotes) {
@@ -134,6 +149,7 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
     reject("--name-column: neither {} nor {} has a column {}{}", held.name(), priced.name(),
            excerpt(named.given), datasets::advice_on_encoding(headings));
   }
+  refuse_change_of_position(priced, params);
   PricesTable quotes(priced, decimal_mark);
   HoldingsTable holdings(held, quotes, params);
   if (holdings.holds_shares()) quotes.convert_changes_to_money();

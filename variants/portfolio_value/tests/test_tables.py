@@ -240,6 +240,8 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         ("Name,bbgticker,weight\n", ["'Name', 'bbgticker'", "--name-column"]),
         ("ticker,Shares (000s)\nA,1\n", ["'Shares (000s)'", "--weight-column"]),
         ("ticker,Shares\n,(000s)\nA,1\n", ["'(000s)'", "--weight-column"]),
+        ("ticker,lot,shares\nA,x,4\nA,y,6\nA,Total,10\nB,x,1\n", ["'A'", "lots"]),
+        (",shares\nA,1\n", ["first column a heading"]),
         ("ticker\tShares\nA\t1.200\n", ["'1.200'", "--decimal"]),
         (
             "   ticker  shares\n0       A       1\n..    ...     ...\n99      B       2\n",
@@ -419,3 +421,17 @@ def test_the_first_of_two_faults_in_a_long_table_is_reported(tally):
     rows = 'A,1.5,"two\nlines"\n' * 100_000
     write(f"ticker,weight,note\n{rows}A,x,\n{rows}A\n{rows}")
     tally.rejects(*SOLVE, saying=["line 200002, column 'weight': 'x'"])
+
+
+def test_a_point_in_shares_is_in_doubt_beside_prices_with_decimal_commas(tally):
+    write("ticker,shares\nA,10\nB,1.200\n", 'ticker,price\nA,"2,50"\nB,"1,00"\n')
+    tally.rejects(*SOLVE, saying=["'1.200'", "--decimal"])
+    assert values(tally(*SOLVE, "--decimal", ",")) == {"": 1225}
+
+
+def test_a_day_s_change_beside_shares_may_be_the_position_s(tally):
+    table = "Symbol,Quantity,Price,Day Change $,Day Change %\nA,10,202,20,1%\n"
+    write(table, table)
+    tally.rejects(*SOLVE, saying=["'Day Change $'", "--change-column"])
+    answer = tally(*SOLVE, "--change-column", "Day Change %").json()
+    assert answer["portfolios"][0]["change"] == pytest.approx(20)
