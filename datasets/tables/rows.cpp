@@ -105,7 +105,8 @@ const char* Rows::split_at_blanks() {
       ++size;
     }
     const bool quoted = size != 0 && size - 1 == close;
-    fields_.push_back(trim(quoted ? rest.substr(1, size - 2) : rest.substr(0, size)));
+    const bool is_bar = rest.substr(0, size) == "|";  // between columns, in SQL's output and Markdown
+    if (!is_bar) fields_.push_back(trim(quoted ? rest.substr(1, size - 2) : rest.substr(0, size)));
     rest.remove_prefix(size);
   }
   width_ = fields_.size();

@@ -140,8 +140,8 @@ bool seems_summary(const Row& row, const Row& neighbour, const Group& rest, cons
   if (ends_in_year(row) && !is_year(neighbour.cells.back()) && !contains(neighbour.text, ", ")) return true;
   // Few, signed or coarsely rounded samples often match by chance, and so does a common value.
   const double unit = row.value == std::round(row.value) ? 1 : 2 * rounding_of(row.value);
-  const bool close_to_sum =
-      rest.low >= 0 && rest.positive_terms > 2 && std::abs(rest.total - row.value) < row.value / 100;
+  const bool close_to_sum = (rest.low >= 0 || row.value > rest.high) && rest.positive_terms > 2 &&
+                            std::abs(rest.total - row.value) < row.value / 100;
   const bool matches = (close_to_sum && rest.has(sum, row.value)) ||
                        (rest.high - rest.low > 200 * unit && rest.has(mean, row.value));
   return matches && rest.terms > 2 && may_be_named(row) && row.cells[0] != neighbour.cells[0] &&
@@ -157,6 +157,16 @@ bool opens_with_summary(const Row& first, const Values& values) {
            next.add(value);
            return next.terms > 1 && std::abs(next.total - first.value) < std::abs(first.value) / 100;
          });
+}
+
+// Whether it starts one or two named rows that an empty row sets apart from the rest, such as "Records,3".
+bool is_set_apart(std::span<const Row> last, std::size_t i) {
+  const auto follows_gap = [](const Row& above, const Row& row) {
+    const std::string_view between(above.text.end(), row.text.begin());
+    return count_line_ends(between) > 1 && !has_letter_or_digit(between);
+  };
+  return i > 2 && i + 2 >= last.size() && last[i].cells.size() > 1 && is_label(last[i].cells[0]) &&
+         std::ranges::adjacent_find(last, follows_gap) == last.begin() + static_cast<i64>(i) - 1;
 }
 
 // Returns the rows at either end that may be summaries. `closing` is the position of the closing firm labels.
@@ -178,6 +188,7 @@ std::vector<Row> find_suspects(std::vector<Row> last, u64 closing, const Values&
     const bool holds_for_several = row.holds && above.terms > 1;
     const bool in_pair = &row != &last.back() && stands_alone((&row)[1]);
     in_footer |= !ends_in_sum && stands_alone(row) && (in_pair || (row.firm && holds_for_several));
+    in_footer |= !table.knows_names() && is_set_apart(last, &row - last.data());
     if (in_footer || row.position >= closing ||
         (row.firm && (holds_for_several || (row.alone && row.statistic == sum))) ||
         (&row == &last.back() && (holds_for_several || seems_summary(row, last.end()[-2], above, values)))) {

@@ -1,6 +1,7 @@
 // Turns a user's holdings and prices into the problem's input. docs/tables.md has the rules.
 
 #include "datasets/tables/cells.hpp"
+#include "datasets/tables/formatted_number.hpp"
 #include "datasets/tables/options.hpp"
 #include "variants/portfolio_value/problem/holdings_table.hpp"
 
@@ -103,6 +104,29 @@ void refuse_change_of_position(const Table& priced, const Params& params) {
       priced.name(), excerpt(heading));
 }
 
+// Another column may show that the chosen one is not what is held: shares under another name, or a side.
+void refuse_doubtful_holdings(const Table& held, const Params& params) {
+  static const datasets::Words counts = datasets::words_of("units position nominal holding held share count");
+  const datasets::Header& header = held.header();
+  const bool by_weight = !params.contains("weight-column") &&
+                         datasets::has_word(held.heading(HoldingsTable::weight_column), {"weight"});
+  for (std::size_t i = 0; i < header.used_width; ++i) {
+    const datasets::Words words = datasets::words_of(header.fields[i]);
+    const auto is_count = [](const std::string& word) { return datasets::is_among(word, counts); };
+    if (by_weight && !words.empty() && std::ranges::all_of(words, is_count) &&
+        datasets::count_cells(header.body.ahead(), header.used_width, datasets::max_title_rows)[i].numbers !=
+            0)
+      reject("{}: {} could hold the shares; choose with --weight-column", held.name(),
+             excerpt(header.fields[i]));
+    if (!datasets::has_word(header.fields[i], {"side", "direction", "long", "position"})) continue;
+    for (datasets::Chunk rows = held.as_one_chunk(); rows.next();) {
+      if (datasets::equal_ignoring_case(rows.row().fields()[i], "short") &&
+          datasets::parse_formatted_number(rows.cell(HoldingsTable::weight_column)).with_point > 0)
+        rows.refuse(HoldingsTable::weight_column, "the position is short, so make its quantity negative");
+    }
+  }
+}
+
 // Checks for errors that show only when the two files are compared.
 void check_together(const Table& held, const HoldingsTable& holdings, const Table& priced,
                     const PricesTable& quotes) {
@@ -152,6 +176,7 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
   refuse_change_of_position(priced, params);
   PricesTable quotes(priced, decimal_mark);
   HoldingsTable holdings(held, quotes, params);
+  refuse_doubtful_holdings(held, params);
   if (holdings.holds_shares()) quotes.convert_changes_to_money();
   check_together(held, holdings, priced, quotes);
   return {std::move(holdings), std::move(quotes)};
