@@ -12,6 +12,12 @@ using enum ScanState::Kind;
 // A year may be a heading.
 bool is_value(std::string_view cell) { return is_number(cell) && !is_year(cell); }
 
+// A quick test, which "..." and "(3 rows)" fail.
+bool looks_like_number(std::string_view cell) {
+  return starts_like_number(cell) && cell.back() != '.' && cell.back() != ')';
+}
+
+// The row that a printout has in place of those it leaves out. Longer runs of dots are ruled lines.
 bool is_ellipsis(std::string_view row) {
   return (contains(row, "..") || contains(row, "…")) && !contains(row, "....") && !has_letter_or_digit(row);
 }
@@ -26,8 +32,7 @@ bool Chunk::next() {
     const bool usual_width = fields.size() == table_.usual_width_;
     // The fast path: most rows follow a row of data, and their key shows that they are no header.
     const bool plain =
-        usual_width && !state_.after_break && starts_like_number(fields[key]) && fields[key].back() != '.' &&
-        fields[key].back() != ')' && rows_.text().front() != '#' &&
+        usual_width && !state_.after_break && looks_like_number(fields[key]) && rows_.text().front() != '#' &&
         (!table_.numeric_heading_ || fields[table_.first_heading_] != header_.fields[table_.first_heading_]);
     const ScanState::Kind kind = plain ? data : classify_row();
     state_.counts[kind].add(line());

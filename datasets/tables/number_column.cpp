@@ -22,6 +22,13 @@ bool may_be_date(std::string_view cell, char separator) {
   return is_year(second) || (separator == ';' && is_up_to(cell.substr(0, point), 31) && is_up_to(second, 12));
 }
 
+// Such as "R$ 12,50" or "3 kg".
+bool may_have_unit(std::string_view cell) {
+  const Words words = words_of(cell);
+  return words.size() > 1 && (all_digits(words.front()) || all_digits(words.back())) && has_letter(cell) &&
+         !is_number(cell) && !is_date(cell);
+}
+
 }  // namespace
 
 void check_currencies(const Examples& currencies, const Table& table, std::size_t column,
@@ -83,10 +90,7 @@ void NumberColumn::refuse(const Chunk& chunk, std::string_view advice) const {
   if (chunk.row().used_width() > 1 && has_only_labels(chunk.row()) &&
       chunk.line() > table_.header().body.next_line())
     advice = "; if another table starts here, put an empty row above it";
-  if (const Words words = words_of(cell); words.size() > 1 && has_letter(cell) && !is_number(cell) &&
-                                          (all_digits(words.front()) || all_digits(words.back())) &&
-                                          !is_date(cell))
-    advice = "; if it has a unit or a currency's letters, move those to the heading";
+  if (may_have_unit(cell)) advice = "; if it has a unit or a currency's letters, move those to the heading";
   chunk.refuse(column_, fmt::format("{} is not a {}number{}{}", excerpt(cell),
                                     is_number(cell) ? "finite " : "", advice_on_encoding(cell), advice));
 }
@@ -142,7 +146,7 @@ NumberColumn::Marks NumberColumn::marks_of_others(bool in_use) const {
   return marks;
 }
 
-// Places that write 1.200 for a thousand and more do not part columns by commas. Samples that all have three
+// Where 1.200 means 1200, columns are seldom separated by commas. Samples that all have three
 // decimals are common, but money, shares and a column that has whole numbers too are in doubt.
 bool NumberColumn::may_group_by_points(const Part& all) const {
   const auto has_whole_number = [](const Part& part) {

@@ -9,6 +9,7 @@
 #include "datasets/tables/number_column.hpp"
 #include "datasets/tables/options.hpp"
 #include "datasets/tables/sniffer.hpp"
+#include "datasets/tables/summary_label.hpp"
 
 namespace tally::datasets {
 namespace {
@@ -166,6 +167,14 @@ bool is_chosen_by_heading(const Table& table, std::size_t index) {
   return !given.empty() && heading_is(table.heading(index), given);
 }
 
+// A heading such as "Mass, kg" makes two columns of "12,5".
+void refuse_split_numbers(const Table& table) {
+  const Rows first = first_of(table.header().body.ahead());
+  if (first.separator() != ',' || first.width() < 2 || !is_number(first.text())) return;
+  reject("{}, line {}: with --decimal , {} is one number; give the whole heading to --column, with its comma",
+         table.name(), first.line(), excerpt(first.text()));
+}
+
 void read_cell(const Chunk& chunk, const Table& table, std::size_t index, NumberColumn& column) {
   if (column.read(chunk) != NumberColumn::Added::nothing) return;
   const std::string_view cell = chunk.cell(index);
@@ -242,12 +251,7 @@ std::vector<std::vector<double>> read_sample_columns(SharedReader reader, const 
   if (is_bracketed(trim(file.text())))
     reject("{} is JSON or a list in brackets; save the samples as a table, one a line", file.name);
   Table table(file, find_sample_columns(file, all), params);
-  if (const Rows first = first_of(table.header().body.ahead()); options.hints.decimal_mark == ',' &&
-                                                                first.separator() == ',' &&
-                                                                is_number(first.text()) && first.width() > 1)
-    reject(
-        "{}, line {}: with --decimal , {} is one number; give the whole heading to --column, with its comma",
-        file.name, first.line(), excerpt(first.text()));
+  if (options.hints.decimal_mark == ',') refuse_split_numbers(table);
   std::vector<Values> values = read_columns(table, options.hints.decimal_mark);
   const u64 rows = table.count(ScanState::data).rows;
   // A header may be in a legacy encoding, but with no rows after it such bytes are more likely raw samples.

@@ -8,58 +8,12 @@
 
 #include "datasets/formats/unicode.hpp"
 #include "datasets/tables/options.hpp"
+#include "datasets/tables/summary_label.hpp"
 
 namespace tally::datasets {
 namespace {
 
-// `any` is for a label such as "All", which does not say how it summarizes.
-enum Statistic : u8 { sum, mean, any, count, min, max, other, none };
-
-const std::array<Words, none> statistic_words = {
-    words_of(
-        "total totals subtotal sum summe zwischensumme gesamt insgesamt gesamtsumme ergebnis "
-        "gesamtergebnis totaal eindtotaal totale totalt totaux tot σ somme suma summa celkem razem toplam "
-        "yhteensä összesen итог итого всего 合計 合计 总计 总和 総計 小計 小计 集計 합계"),
-    words_of("mean average avg mittelwert gesamtmittelwert durchschnitt moyenne promedio среднее 平均"),
-    words_of("all overall result"),
-    words_of("count n anzahl gesamtanzahl"),
-    words_of("min minimum"),
-    words_of("max maximum"),
-    words_of("sd std stdev stdevp stddev stddevp standarddeviation var varp variance median range product")};
-const Words also_names = words_of("n min max sd var result product");
-const Words start_no_label = words_of("n result range product");  // as in "N/A" or "Product 7"
-
-struct Label {
-  bool firm = false;   // "Total" and "Grand Max" claim to be summaries, but "Max" may be a name
-  bool alone = false;  // it has no word but the statistic, and perhaps "Grand"
-  Statistic statistic = none;
-  std::string name = {};  // its words, joined
-};
-
-// Judges by the first and the last word of each cell.
-Label label_of(Rows::Fields cells) {
-  constexpr std::size_t max_bytes = 64;  // anything longer is a remark
-  Label best;
-  for (const std::string_view cell : cells) {
-    if (cell.size() > max_bytes || !has_letter(cell) || cell == "ALL") continue;  // ALL is a ticker
-    const Words words = words_of(cell);
-    const std::string name = fmt::to_string(fmt::join(words, ""));
-    for (u8 i = 0; i < none && !words.empty(); ++i) {
-      const auto says = [&](const std::string& word) { return is_among(word, statistic_words[i]); };
-      const bool ends = says(words.back()) || (words.size() > 1 && says(words.end()[-2] + words.back()));
-      if (!ends && (!says(words[0]) || is_among(words[0], start_no_label))) continue;
-      const bool grand = words[0] == "grand" && ends;
-      const bool plain = i == mean || words[0] == "all" || (says(name) && !is_among(name, also_names));
-      // Beside other text, or after its number, "average" may be a rating.
-      const bool names_row = std::ranges::count_if(cells, is_text) == 1 && (i != mean || cell == cells[0]);
-      const Label label{i == sum || grand || (plain && names_row), says(name) || grand, Statistic{i}, name};
-      if (best.statistic == none || std::tie(label.firm, label.alone) > std::tie(best.firm, best.alone))
-        best = label;
-      break;
-    }
-  }
-  return best;
-}
+using enum Statistic;
 
 // Half a unit of the last decimal place. A whole number is taken as exact.
 double rounding_of(double value) {
@@ -100,7 +54,7 @@ struct Group {
   }
 };
 
-struct Row : ValueRow, Label {
+struct Row : ValueRow, SummaryLabel {
   Words cells;
   bool holds = false;  // it is its statistic of the data above
 };
@@ -111,7 +65,7 @@ Row labelled(const ValueRow& value_row, const Table& table) {
   const Rows row = first_of({value_row.text, table.header().body.separator()});
   // In a table with names, only the name can be the label, and MAX is a ticker.
   const Rows::Fields name = row.fields().subspan(*table.header().positions.front(), 1);
-  Label label = label_of(table.knows_names() && !is_missing(name[0]) ? name : row.fields());
+  SummaryLabel label = label_of(table.knows_names() && !is_missing(name[0]) ? name : row.fields());
   if (table.knows_names() && label.statistic > any) label = {};
   if (table.has_known_name(row)) label.firm = label.alone = false;
   return {value_row, label, {row.fields().begin(), row.fields().end()}};
@@ -248,7 +202,7 @@ std::vector<Row> footer_of(const Values& values, const Table& table) {
 void refuse_sums_of_lots(const std::vector<Row>& last, const Table& table) {
   const std::size_t name = *table.header().positions.front();
   const auto says_total = [](std::string_view cell) {
-    const Label label = label_of({&cell, 1});
+    const SummaryLabel label = label_of({&cell, 1});
     return label.alone && label.statistic == sum;
   };
   const auto above = std::ranges::adjacent_find(last, [&](const Row& a, const Row& b) {
@@ -289,8 +243,7 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
   if (!told_total) {
     reject(
         "{}, line {}: {} may be a note, a subtotal, a statistic or a total that does not add up; add "
-        "--last-row "
-        "total to leave out all such rows, or --last-row data",
+        "--last-row total to leave out all such rows, or --last-row data",
         table.name(), suspects[0].line, excerpt(suspects[0].text));
   }
   auto next_row = row_reader(values, table);
@@ -304,8 +257,6 @@ std::set<u64> find_totals(const Values& values, const Table& table, bool told_to
 }
 
 }  // namespace
-
-bool is_summary_label(std::string_view cell) { return label_of({&cell, 1}).firm; }
 
 u64 drop_totals(std::span<Values> columns, const Table& table, const Params& params) {
   const std::optional<bool> is_total = given_row_kind(params, "last-row", "total");

@@ -27,8 +27,6 @@ struct Values {
   u64 size() const { return last_rows.empty() ? 0 : last_rows.back().position + 1; }
 };
 
-bool is_summary_label(std::string_view cell);  // such as "Total" or "Mean"
-
 // Removes the rows with a total in the first of these columns from all of them, and returns how many there
 // were. In a table with known names they are all at the end. Throws InputError for a row that may be a total,
 // unless --last-row settles it.

@@ -226,6 +226,8 @@ EXPORTS = {
         0,
     ),
     "psql": (" v\n------\n 1.5\n 4\n 2.25\n(3 rows)\n", ["v"], 1),
+    "names that only resemble a total": ("k,v\na,1.5\n\u03c3,4\nTater tot,2.25\n", ["", "v"], 0),
+    "a total with a sigma": ("k,v\na,1.5\nb,4\nc,2.25\nΣ,7.75\n", ["", "v"], 0),
     "a dash for a unit": ("k,v\n,-\na,1.5\nb,4\nc,2.25\n", ["", "v"], 0),
     "a header that comes again after one row": ("k,v\na,1.5\n\nk,v\nb,4\nc,2.25\n", ["", "v"], 0),
 }

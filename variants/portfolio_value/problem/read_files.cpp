@@ -1,9 +1,8 @@
 // Turns a user's holdings and prices into the problem's input. docs/tables.md has the rules.
 
 #include "datasets/tables/cells.hpp"
-#include "datasets/tables/formatted_number.hpp"
 #include "datasets/tables/options.hpp"
-#include "variants/portfolio_value/problem/holdings_table.hpp"
+#include "variants/portfolio_value/problem/table_checks.hpp"
 
 namespace tally::portfolio_value {
 namespace {
@@ -12,16 +11,14 @@ using datasets::reject;
 using datasets::Table;
 using datasets::WantedColumn;
 
-const datasets::Words tickers = {"ticker", "symbol"};
-
 const WantedColumn names = {.contents = "names",
                             .option = "--name-column",
-                            .synonyms = {tickers, {"name"}},
+                            .synonyms = {ticker_words, {"name"}},
                             .qualifiers = {"holding", "stock", "security", "company", "instrument", "asset"}};
 const WantedColumn weights = {
     .contents = "weights",
     .option = "--weight-column",
-    .synonyms = {{"quantity", "qty", "shares"}, {"weight"}},
+    .synonyms = {share_words, {"weight"}},
     .qualifiers = {"holding", "held", "owned", "number", "no", "of", "share", "total", "current", "portfolio",
                    "index", "units", "long", "net", "assets", "nav"},
     .numeric = true};
@@ -89,67 +86,6 @@ datasets::Header header_of_prices(const datasets::File& file, const WantedColumn
   return header;
 }
 
-// In a broker's list of positions, the day's change in money may be that of all the shares.
-void refuse_change_of_position(const Table& priced, const Params& params) {
-  const std::string heading = priced.heading_and_units(PricesTable::change_column);
-  const datasets::Words& headings = priced.header().fields;
-  if (params.contains("change-column") || datasets::mentions_percent(heading) ||
-      datasets::has_word(heading, {"price"}) || !datasets::has_word(heading, {"day", "daily", "today"}) ||
-      std::ranges::none_of(
-          headings, [](const std::string& one) { return datasets::has_word(one, weights.synonyms[0]); }))
-    return;
-  reject(
-      "{}: {} may be the change of a whole position; give --change-column the heading of one share's, or of "
-      "a percentage",
-      priced.name(), excerpt(heading));
-}
-
-// Another column may show that the chosen one is not what is held: shares under another name, or a side.
-void refuse_doubtful_holdings(const Table& held, const Params& params) {
-  static const datasets::Words counts = datasets::words_of("units position nominal holding held share count");
-  const datasets::Header& header = held.header();
-  const bool by_weight = !params.contains("weight-column") &&
-                         datasets::has_word(held.heading(HoldingsTable::weight_column), {"weight"});
-  for (std::size_t i = 0; i < header.used_width; ++i) {
-    const datasets::Words words = datasets::words_of(header.fields[i]);
-    const auto is_count = [](const std::string& word) { return datasets::is_among(word, counts); };
-    if (by_weight && !words.empty() && std::ranges::all_of(words, is_count) &&
-        datasets::count_cells(header.body.ahead(), header.used_width, datasets::max_title_rows)[i].numbers !=
-            0)
-      reject("{}: {} could hold the shares; choose with --weight-column", held.name(),
-             excerpt(header.fields[i]));
-    if (!datasets::has_word(header.fields[i], {"side", "direction", "long", "position"})) continue;
-    for (datasets::Chunk rows = held.as_one_chunk(); rows.next();) {
-      if (datasets::equal_ignoring_case(rows.row().fields()[i], "short") &&
-          datasets::parse_formatted_number(rows.cell(HoldingsTable::weight_column)).with_point > 0)
-        rows.refuse(HoldingsTable::weight_column, "the position is short, so make its quantity negative");
-    }
-  }
-}
-
-// Checks for errors that show only when the two files are compared.
-void check_together(const Table& held, const HoldingsTable& holdings, const Table& priced,
-                    const PricesTable& quotes) {
-  const std::string& one = held.heading(HoldingsTable::name_column);
-  const std::string& other = priced.heading(PricesTable::name_column);
-  const bool same_kind = datasets::words_of(one) == datasets::words_of(other) ||
-                         (datasets::has_word(one, tickers) && datasets::has_word(other, tickers));
-  if (!same_kind && !holdings.find_name([&](std::string_view name) { return quotes.has(name); })) {
-    reject(
-        "no name under {} in {} has a price under {} in {}; choose a kind of name that both have "
-        "with --name-column",
-        excerpt(one), held.name(), excerpt(other), priced.name());
-  }
-  if (!quotes.lacks_changes()) return;
-  if (const auto name =
-          holdings.find_name([&](std::string_view n) { return quotes.line_without_change(n).has_value(); })) {
-    reject(
-        "{}: {} is held, and its change is no number or gives no finite amount; fill it in, or add "
-        "--change-column '' for no changes",
-        priced.where(*quotes.line_without_change(*name), PricesTable::change_column), excerpt(*name));
-  }
-}
-
 // The files' text is freed on return, before the columns are copied into place.
 std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_path, const Params& params) {
   const std::string* const prices_path = text_param(params, "prices");
@@ -173,10 +109,11 @@ std::pair<HoldingsTable, PricesTable> read_tables(const std::string& holdings_pa
     reject("--name-column: neither {} nor {} has a column {}{}", held.name(), priced.name(),
            excerpt(named.given), datasets::advice_on_encoding(headings));
   }
-  refuse_change_of_position(priced, params);
+  if (!params.contains("change-column")) refuse_change_of_position(priced);
   PricesTable quotes(priced, decimal_mark);
   HoldingsTable holdings(held, quotes, params);
-  refuse_doubtful_holdings(held, params);
+  if (!params.contains("weight-column")) refuse_weights_beside_units(held);
+  refuse_unsigned_shorts(held);
   if (holdings.holds_shares()) quotes.convert_changes_to_money();
   check_together(held, holdings, priced, quotes);
   return {std::move(holdings), std::move(quotes)};

@@ -243,6 +243,7 @@ def test_names_without_prices_after_empty_rows_are_no_footer(tally):
         ("ticker,lot,shares\nA,x,4\nA,y,6\nA,Total,10\nB,x,1\n", ["'A'", "lots"]),
         (",shares\nA,1\n", ["first column a heading"]),
         ("Symbol,Units,Weight (%)\nA,6,60\n", ["'Units'", "--weight-column"]),
+        ("Symbol;Side;Quantity\nB;Short;2,5\n", ["line 2", "short", "negative"]),
         ("Symbol,Side,Quantity\nA,Long,6\nB,Short,2\n", ["line 3", "short", "negative"]),
         ("ticker\tShares\nA\t1.200\n", ["'1.200'", "--decimal"]),
         (
