@@ -54,8 +54,8 @@ void resolve_on_host(const Engine& engine, const Resolve& job) {
   with_width(job.table.names.name_words, [&]<u32 Words>(Width<Words>) {
     const auto perfect = job.table.names.as<Words>();
     const u64 count = job.indices.size();
-#pragma omp parallel for num_threads(threads_for(engine, count))
-    for (u64 first = 0; first < count; first += batch) {
+    for_each_on(threads_for(engine, count), ceil_div(count, batch), [&](u64 n) {
+      const u64 first = n * batch;
       const u64 end = std::min(count, first + batch);
       for (u64 i = first; i < end; ++i) {
         const u32 slot = perfect.slot_of(Name<Words>::at(job.names, i));
@@ -63,7 +63,7 @@ void resolve_on_host(const Engine& engine, const Resolve& job) {
         __builtin_prefetch(&job.table.row_of_slot[slot]);
       }
       for (u64 i = first; i < end; ++i) job.indices[i] = job.index_of<Words>(i);
-    }
+    });
   });
 }
 
@@ -71,8 +71,8 @@ void resolve_on_host(const Engine& engine, const Resolve& job) {
 void update_on_host(const Update& job, int threads) {
   const u64 rows = job.table.quotes.size();
   const u64 each = std::max<u64>(1, ceil_div(rows, threads));
-#pragma omp parallel for num_threads(threads)
-  for (u64 first = 0; first < rows; first += each) {
+  for_each_on(threads, ceil_div(rows, each), [&](u64 share) {
+    const u64 first = share * each;
     const u64 owned = std::min(each, rows - first);
     const u64 end = job.indices.empty() ? first + owned : job.prices.size();
     std::array<u32, 256> mine;  // a batch, whose cache misses overlap
@@ -88,7 +88,7 @@ void update_on_host(const Update& job, int threads) {
       }
       for (u32 n = 0; n < count; ++n) job.apply(mine[n]);
     }
-  }
+  });
 }
 
 void value_on_host(const Engine& engine, const PriceTable& table, const Input& input, Span<Total> totals,

@@ -11,6 +11,7 @@ Axes = tuple[tuple[int, float, float], ...]  # each one's number of grid points,
 Outputs = Sequence[tuple[tuple[int, ...], str]]  # each one's shape and type
 Device = Literal["cpu", "cuda"] | None
 TYPES = ("float32", "float64", "uint8", "int64")
+SEQUENCES = (tuple, list)
 LEGACY_STREAM = 1  # CUDA's handle for it
 PLAIN_TYPES: dict[type, "Framework"] = {}  # of arrays that need no conversion
 

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from tallybench import _core
-from tallybench._arrays import Array, Axes, Device, Framework, take
+from tallybench._arrays import SEQUENCES, Array, Axes, Device, Framework, take
 
 Range = Sequence[float] | Sequence[Sequence[float] | None]
 Grid = tuple[tuple[int, ...], Axes]  # its shape and axes
 FLOATS = ("float32", "float64")
-SEQUENCES = (tuple, list)
 MOST_CELLS = 2**30
 
 

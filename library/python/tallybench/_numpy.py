@@ -2,7 +2,6 @@
 
 import mmap
 from collections.abc import Callable, Sequence
-from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -24,19 +23,23 @@ class NumPy(Framework):
     types = {np.dtype(name): name for name in TYPES}  # noqa: RUF012
 
     def call(self, kernel: Callable[..., Any], inputs: Sequence[Array], outputs: Outputs, *rest: Any) -> Any:
-        # The library takes aligned rows in rising order, so any others are copied.
-        given = [
-            a if a is None or (a.flags.aligned and (a.strides[0] > 0 or a.flags.c_contiguous)) else a.copy()
-            for a in inputs
-        ]
-        if not outputs:
-            return kernel(self.host_stream, None, *given, *rest)
-        made = list(starmap(np.empty, outputs))
-        kernel(self.host_stream, None, *given, *made, *rest)
-        return made
+        made, arguments = [], [self.host_stream, None]  # by loops, which are quicker than comprehensions
+        for each in inputs:
+            # The library takes aligned rows in rising order, so any others are copied.
+            fits = each is None or (
+                (flags := each.flags).aligned and (flags.c_contiguous or each.strides[0] > 0)
+            )
+            arguments.append(each if fits else each.copy())
+        for shape, kind in outputs:
+            made.append(np.empty(shape, kind))
+        result = kernel(*arguments, *made, *rest)
+        return made or result
 
     def both_ends(self, array: Array) -> Array:
         return np.array((0, len(array)))
+
+    def gpu_of(self, array: Array) -> int:
+        return -1
 
     def device_of(self, array: Array) -> str:
         return "cpu"

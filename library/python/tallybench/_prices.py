@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tallybench import _core
-from tallybench._arrays import Array, Device, Framework, is_gpu, take
+from tallybench._arrays import SEQUENCES, Array, Device, Framework, is_gpu, take
 from tallybench._names import is_array, joined, rows_for_lookup, rows_for_table
 
 Names = Any  # a sequence of `str` or `bytes`, or an array
@@ -106,6 +106,8 @@ class PriceTable:
         if offsets is None:
             offsets, check = framework.both_ends(weights), False
         offsets = take_beside("offsets", offsets, framework, weights, "int64")
+        if framework.name == "NumPy" and len(offsets) > 1:
+            check = False  # the library checks host memory itself, and faster
         if len(offsets) == 0 or (
             check and (offsets[1:] < offsets[:-1]).any() | (offsets[0] != 0) | (offsets[-1] != len(weights))
         ):
@@ -153,9 +155,9 @@ class PriceTable:
     def _write(self, indices: Array | None, prices: Array, changes: Array | None) -> None:
         framework, prices = take_numbers("prices", prices, len(self if indices is None else indices))
         if changes is not None:
-            changes = take_beside(
-                "changes", take_numbers("changes", changes, len(prices))[1], framework, prices, "float64"
-            )
+            own, changes = take_numbers("changes", changes, len(prices))
+            if own.name != "NumPy":
+                framework.beside("changes", changes, prices)
         if indices is not None:
             indices = take_beside("indices", indices, framework, prices, "int64")
         framework.call(_core.update, [prices, changes, indices], (), self._state_for(framework, prices)[1])
@@ -167,7 +169,7 @@ def int64_of(framework: Framework) -> Any:
 
 
 def take_numbers(what: str, given: Any, count: int | None) -> tuple[Framework, Array]:
-    framework, array = take(np.array(given, float) if isinstance(given, (list, tuple)) else given)
+    framework, array = take(np.array(given, float) if isinstance(given, SEQUENCES) else given)
     if not framework.has_64_bits():
         raise TypeError("portfolios need jax_enable_x64")
     if getattr(array, "requires_grad", False) or not hasattr(array, "__dlpack_device__"):
@@ -175,7 +177,9 @@ def take_numbers(what: str, given: Any, count: int | None) -> tuple[Framework, A
     framework.require(what, array, ("float64", "float32", "int64"), (1,))
     if count is not None and len(array) != count:
         raise ValueError(f"{what} must have one for each of {count} names, not {len(array)}")
-    return framework, framework.contiguous(framework.converted(array, "float64"))
+    if framework.types[array.dtype] != "float64":
+        array = framework.converted(array, "float64")
+    return framework, framework.contiguous(array)
 
 
 def take_beside(what: str, given: Any, framework: Framework, other: Array, kind: str, rank: int = 1) -> Array:

@@ -129,7 +129,7 @@ def test_prices_change_in_place_by_name_or_index_and_new_names_keep_the_indices(
         table.update(["A", "new"], [0, np.nan])
     with pytest.raises(ValueError, match="up to 32 bytes"):
         table.update(["A", "Z" * 40], [0, 0])
-    with pytest.raises(ValueError, match="never fall"):
+    with pytest.raises(ValueError, match="never fall|less than the one before"):
         table.value(indices, weights, kind.array([0, 2, 1, 3]))
     table.update(["a much longer name", "B", "a much longer name"], [8, 9, 10])
     assert (len(table), table.name_bytes) == (3, 32)
@@ -276,7 +276,8 @@ ONES = np.ones((4, 2))
         (lambda tb: tb.find_first(b"text", b"x" * 70_000), ValueError, "65536"),
         (lambda tb: tb.word_frequency(b"caf\xe9", fold_case=True), ValueError, "utf-8"),
         (lambda tb: tb.PriceTable(["A", "A"], [1, 2]), ValueError, "0 and 1 are equal"),
-        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, 2]), ValueError, "end at 1"),
+        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, 2]), ValueError, "positions, 1"),
+        (lambda tb: tb.PriceTable(["A"], [1]).value([], [], [3]), ValueError, "start at 0"),
     ],
 )
 def test_an_error_says_what_was_expected(tb, call, error, saying):
