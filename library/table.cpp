@@ -52,7 +52,8 @@ void require_all(const Engine& engine, u64 count, const Test& test, const char* 
 
 void require_ascending(Span<const u64> offsets, u64 positions) {
   if (offsets[0] != 0) throw InputError("offsets must start at 0");
-  if (const u64* const fall = std::ranges::is_sorted_until(offsets); fall != offsets.end())
+  const auto as_signed = [](u64 offset) { return static_cast<i64>(offset); };  // as Python's are
+  if (const u64* const fall = std::ranges::is_sorted_until(offsets, {}, as_signed); fall != offsets.end())
     throw InputError("offsets[" + std::to_string(fall - offsets.begin()) + "] is less than the one before");
   if (offsets[offsets.size() - 1] != positions)
     throw InputError("offsets must end at the number of positions, " + std::to_string(positions));

@@ -16,7 +16,9 @@ from tallybench._arrays import TYPES, Array, Axes, Framework, Outputs, times_row
 
 def scratch_bytes(kernel: Callable[..., Any], points: Array, outputs: Outputs) -> int:
     """XLA needs it in advance. Only binning takes much: for the cells, and to sort up to 1 GiB of points."""
-    if kernel is not _core.bin or jax.default_backend() == "cpu":
+    if jax.default_backend() == "cpu":
+        return 1  # should the arrays be on a GPU all the same, the library's pool serves
+    if kernel is not _core.bin:
         return 2**20
     cells, size = math.prod(outputs[0][0]), points.dtype.itemsize
     return int(cells * (3 * size - 4) + (min(4 * size * len(points), 2**30) if cells > 1024 else 0) + 2**20)
@@ -44,7 +46,7 @@ def compiled(kernel: Callable[..., Any], outputs: Outputs, rest: tuple[Any, ...]
         on_gpu = inputs[0].__dlpack_device__()[0] != 1
         *made, scratch = made
         arrays = [None if each is None else each.__dlpack__() for each in (*inputs, *made)]
-        allocate = allocator_in(scratch) if on_gpu else None
+        allocate = allocator_in(scratch) if on_gpu and scratch.shape[0] > 1 else None
         others = [each() if isinstance(each, weakref.ref) else each for each in rest]
         kernel(context.stream if on_gpu else 0, allocate, *arrays, *others)
 

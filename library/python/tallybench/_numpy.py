@@ -38,6 +38,9 @@ class NumPy(Framework):
     def both_ends(self, array: Array) -> Array:
         return np.array((0, len(array)))
 
+    def contiguous(self, array: Array) -> Array:
+        return array if (flags := array.flags).c_contiguous and flags.aligned else array.copy()
+
     def gpu_of(self, array: Array) -> int:
         return -1
 

@@ -277,6 +277,7 @@ ONES = np.ones((4, 2))
         (lambda tb: tb.word_frequency(b"caf\xe9", fold_case=True), ValueError, "utf-8"),
         (lambda tb: tb.PriceTable(["A", "A"], [1, 2]), ValueError, "0 and 1 are equal"),
         (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, 2]), ValueError, "positions, 1"),
+        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, -1, 1]), ValueError, r"\[1\] is less"),
         (lambda tb: tb.PriceTable(["A"], [1]).value([], [], [3]), ValueError, "start at 0"),
     ],
 )
@@ -311,6 +312,22 @@ def run_python(site, code, folder):
     return subprocess.run(
         [sys.executable, "-c", code], cwd=folder, env=variables, check=True, capture_output=True, text=True
     ).stdout
+
+
+@pytest.mark.gpu
+def test_jax_bins_on_a_gpu_that_is_not_its_default(site, tmp_path):
+    pytest.importorskip("jax")
+    code = """import jax, tallybench
+jax.config.update("jax_platforms", "cpu,cuda")
+points = jax.numpy.ones((100_000, 2), device=jax.devices("cuda")[0])
+print(jax.default_backend(), round(float(tallybench.linear_binning(points, 1024, (0, 2)).sum())))"""
+    assert run_python(site, code, tmp_path).split() == ["cpu", "100000"]
+
+
+def test_a_table_copies_unaligned_changes_beside_any_prices(tb, kind):
+    table = tb.PriceTable(["A"], [1])
+    table.update(None, kind.array([2.0]), np.frombuffer(b"x" + np.float64(3).tobytes(), offset=1))
+    assert table.value(["A"], [10]).change.tolist() == [30]
 
 
 def test_a_child_that_is_the_first_to_import_it_does_not_wait_for_its_parents_threads(site, tmp_path):
