@@ -277,7 +277,7 @@ ONES = np.ones((4, 2))
         (lambda tb: tb.word_frequency(b"caf\xe9", fold_case=True), ValueError, "utf-8"),
         (lambda tb: tb.PriceTable(["A", "A"], [1, 2]), ValueError, "0 and 1 are equal"),
         (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, 2]), ValueError, "positions, 1"),
-        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, -1, 1]), ValueError, r"\[1\] is less"),
+        (lambda tb: tb.PriceTable(["A"], [1]).value(["A"], [1], [0, -1, 1]), ValueError, "[1] is less"),
         (lambda tb: tb.PriceTable(["A"], [1]).value([], [], [3]), ValueError, "start at 0"),
     ],
 )
