@@ -57,14 +57,18 @@ void read_input(BenchFlags& flags) {
   }
 }
 
+int print_cells(const Plan& plan) {
+  for (const Cell& cell : plan.cells) std::cout << cell.name() << '\n';
+  return done;
+}
+
 int bench(BenchFlags flags) {
   load_python_variants(flags.load, flags.selection, {"champion"});
   read_input(flags);
   Plan plan = make_plan(flags.selection);
   if (!flags.part.empty()) flags.shard = take_shard(plan.cells, flags.part);
-  if (!flags.dry_run) return run_bench(plan, flags) ? done : variant_failed;
-  for (const Cell& cell : plan.cells) std::cout << cell.name() << '\n';
-  return done;
+  if (flags.dry_run) return print_cells(plan);
+  return run_bench(plan, flags) ? done : variant_failed;
 }
 
 }  // namespace tally::cli

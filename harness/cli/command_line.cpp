@@ -152,6 +152,7 @@ void add_results_flags(CLI::App& app, BenchFlags& flags) {
       ->type_name("DIR");
   app.add_flag_callback(
       "--overwrite", [&flags] { flags.if_present = IfPresent::overwrite; }, "Replace the run that is there");
+  app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
 }
 
 void add_profile(CLI::App& app, BenchFlags& flags) {
@@ -168,7 +169,6 @@ void add_bench(CLI::App& app, BenchFlags& flags) {
       ->excludes("--overwrite");
   app.add_option("--shard", flags.part, "Run part I of N, counted from 1")->type_name("I/N");
   app.add_flag("--brief", flags.brief, "Print only progress, failures and short rankings");
-  app.add_flag("--dry-run", flags.dry_run, "Print the cells and stop");
 }
 
 void add_generate(CLI::App& app, GenerateFlags& flags) {

@@ -49,6 +49,7 @@ struct BenchFlags : BenchSettings {
 };
 // Reads the file of --input, if there is one, into the selection and the settings.
 void read_input(BenchFlags& flags);
+int print_cells(const Plan& plan);
 int bench(BenchFlags flags);
 int profile(BenchFlags flags);
 int tune(BenchFlags flags);

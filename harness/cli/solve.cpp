@@ -23,7 +23,14 @@ void set_tuning(Candidates& candidates, const Sweeps& given) {
   for (const auto& [name, values] : given) {
     if (!known.contains(name)) throw InputError(unknown_name("tunable", name, {known.begin(), known.end()}));
   }
-  candidates.may_delegate &= given.empty();
+  if (given.empty()) return;
+  // Only a variant that the values apply to may run.
+  const auto is_untouched = [&](const Variant* variant) {
+    return std::ranges::none_of(variant->tunables,
+                                [&](const Tunable& each) { return given.contains(each.name); });
+  };
+  std::erase_if(all, is_untouched);
+  candidates = {.variants = all, .threads = candidates.threads, .tunings = candidates.tunings};
 }
 
 int solve(const SolveFlags& flags) {

@@ -47,6 +47,7 @@ int profile(BenchFlags flags) {
   flags.selection.flags.refine = 0.2;
   Plan plan = make_plan(flags.selection);
   add_champions(plan.cells, threads);
+  if (flags.dry_run) return print_cells(plan);
   if (flags.counted_cells.empty()) return profiling::run_profile(plan, flags) ? done : variant_failed;
   profiling::run_counted_calls(plan, flags.counted_cells, flags);
   return done;

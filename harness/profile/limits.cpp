@@ -113,10 +113,12 @@ Limit limit_of_scaling(const Json& scaling, double ceiling) {
   if (scaling.size() == 1)
     return {"threads", fmt::format("The limit is the work of {}, at {} of the ceiling.", counted(last),
                                    percent(rate(last) / ceiling))};
-  const std::string how = fmt::format("{} are {:.1f} times as fast as {}, at {} of the ceiling",
+  const std::string how = fmt::format("{} are {:.2f} times as fast as {}, at {} of the ceiling",
                                       counted(last), gain, threads(first), percent(rate(last) / ceiling));
   if (gain - 1 >= 0.5 * (1.0 * threads(last) / threads(first) - 1))
     return {"instructions", "The limit is each thread's own work: " + how + "."};
+  if (gain < 1)
+    return {"scaling", "The limit is contention, among its threads or with other programs: " + how + "."};
   return {"scaling", "The limit is what threads share, such as a merge, a lock or a cache: " + how + "."};
 }
 

@@ -38,6 +38,11 @@ void set_limit(Json& profile, const Limit& limit) {
   profile.update({{"limit", limit.name}, {"sentence", limit.sentence}});
 }
 
+// That of the profile's feed on a CPU, or infinity if there is none.
+double cpu_ceiling_of(const Json& profile, const Json& ceilings) {
+  return ceilings.value(find_feed(to_text(profile.at("feed"))).cpu_ceiling, HUGE_VAL);
+}
+
 // The kernels of a call, with no counters.
 Json shapes_of(const Cell& cell, PreparedInput& prepared) {
   VariantInstance instance(*cell.problem, cell.config, prepared.data().setup, prepared.items());
@@ -107,7 +112,7 @@ struct InputProfiles {
   }
 
   // A CPU variant's rows become one: that of the most threads, with the scaling.
-  std::vector<Json> finish(double host_ceiling) const {
+  std::vector<Json> finish(const Json& ceilings) const {
     std::vector<Json> profiles;
     for (std::vector<Json>& alike :
          group_by(rows, [](const Json& row) { return std::tuple(label_of(row), row.at("feed")); })) {
@@ -116,12 +121,17 @@ struct InputProfiles {
       });
       Json& profile = profiles.emplace_back(is_counted(alike.back()) ? alike.back() : brief(alike.back()));
       if (!is_measured(profile) || is_counted(profile)) continue;
+      const double ceiling = cpu_ceiling_of(profile, ceilings);
+      if (ceiling == HUGE_VAL) {
+        profile["sentence"] = "Its limit is not known, since its feed has no ceiling.";
+        continue;
+      }
       for (const Json& row : alike) {
         if (is_measured(row))
           profile["scaling"].push_back(
               {{"threads", row.at("threads")}, {"bytes_per_second", row.at("bytes_per_second")}});
       }
-      set_limit(profile, limit_of_scaling(profile.at("scaling"), host_ceiling));
+      set_limit(profile, limit_of_scaling(profile.at("scaling"), ceiling));
     }
     return profiles;
   }
@@ -130,7 +140,7 @@ struct InputProfiles {
 };
 
 // Each variant comes after its champion, so that the last line is its own.
-void print_all(std::vector<Json> profiles, double host_ceiling) {
+void print_all(std::vector<Json> profiles, const Json& ceilings) {
   std::ranges::sort(profiles, {}, [](const Json& profile) {
     return std::pair(!profile.at("champion").get<bool>(), to_text(profile.at("name")));
   });
@@ -141,7 +151,8 @@ void print_all(std::vector<Json> profiles, double host_ceiling) {
       const auto champion = std::ranges::find_if(together, [&](const Json& other) {
         return other.at("champion") && other.at("backend") == profile.at("backend") && is_measured(other);
       });
-      print_profile(std::cout, profile, champion == together.end() ? nullptr : &*champion, host_ceiling);
+      print_profile(std::cout, profile, champion == together.end() ? nullptr : &*champion,
+                    cpu_ceiling_of(profile, ceilings));
     }
   }
   std::cout << std::flush;
@@ -157,7 +168,6 @@ bool run_profile(const Plan& plan, const BenchSettings& settings) {
   const RunFolder folder(settings.out ? *settings.out : create_new_folder("profile").string());
   const Json ceilings =
       std::ranges::all_of(plan.cells, uses_gpu) ? Json::object() : ceilings_for(plan, false);
-  const double host_ceiling = ceilings.value("host_read", HUGE_VAL);
   bool passed = true;
   for (const Cells& of_problem : group_by(plan.cells, &Cell::problem)) {
     Json context = make_context(*of_problem.front().problem, plan.matrix, settings.command, gpu);
@@ -172,8 +182,8 @@ bool run_profile(const Plan& plan, const BenchSettings& settings) {
       } catch (const Unavailable& error) {
         input.add_shapes(error.what());
       }
-      const std::vector<Json> profiles = input.finish(host_ceiling);
-      print_all(profiles, host_ceiling);
+      const std::vector<Json> profiles = input.finish(ceilings);
+      print_all(profiles, ceilings);
       for (const Json& profile : profiles) file.add(profile);
       file.write(ceilings);
       passed &= std::ranges::none_of(profiles, is_failure);

@@ -116,7 +116,9 @@ bool run_tune(const Cell& cell, const Sweeps& choices, double budget_seconds, co
       std::cout << fmt::format("It is {:.2f} times as fast.\n", time_of(rows[1]) / time_of(rows[0]));
   }
   if (wins) print_flags(cell, search.best);
-  if (!wins) std::cout << "Keep the default: no other tuning is clearly faster.\n";
+  if (!wins)
+    std::cout << "Keep the default: no other tuning "
+              << (search.tried.size() == 1 ? "was tried" : "is clearly faster") << ".\n";
   return !search.failed;
 }
 

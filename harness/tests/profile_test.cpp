@@ -89,6 +89,11 @@ TEST(Limits, ScalingIsHeldAgainstTheCeiling) {
   EXPECT_EQ(limit(8), "memory");
   EXPECT_EQ(limit(6), "instructions");
   EXPECT_EQ(limit(2), "scaling");
+  const Json slower = {{{"threads", 1}, {"bytes_per_second", 1}},
+                       {{"threads", 2}, {"bytes_per_second", 0.04}}};
+  EXPECT_EQ(limit_of_scaling(slower, 10).sentence,
+            "The limit is contention, among its threads or with other programs: 2 threads are 0.04 times as "
+            "fast as 1, at 0.4% of the ceiling.");
 }
 
 }  // namespace

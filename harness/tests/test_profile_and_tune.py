@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -37,6 +38,28 @@ def test_a_cpu_profile_gives_the_scaling_and_a_later_one_adds_to_the_file(tally,
     assert threads["serial"] == [1] and threads["openmp"] == threads["vector_masks"] == sorted(
         threads["openmp"]
     )
+
+
+def test_a_cpu_profile_is_held_against_the_ceiling_of_its_feed(tally, tmp_path):
+    words = ("profile", *SMALL, "--variant", "serial", "--feed", "file_mmap", "--threads", 1)
+    assert "word_count/serial/prose/262144/file_mmap" in tally(*words, "--dry-run").out
+    tally(*words, "--out", tmp_path)
+    ceilings = json.loads((tmp_path / "profiles/word_count.json").read_text())["context"]["ceilings"]
+    profile = stored(tmp_path)["serial"]
+    share = float(re.search(r"([\d.]+)% of the ceiling", profile["sentence"])[1])
+    assert share == pytest.approx(100 * profile["bytes_per_second"] / ceilings["file_read"], abs=0.5)
+
+
+@pytest.mark.uninstrumented
+def test_a_search_with_no_time_for_a_second_candidate_says_so(tally, tmp_path):
+    (path := tmp_path / "chunks.py").write_text(CHUNKS)
+    out = tally("tune", "--load", path, "--size", "1KiB", "--rounds", 1, "--budget", 0.001).out
+    assert out.splitlines()[-1] == "Keep the default: no other tuning was tried."
+
+
+def test_solve_does_not_pass_over_the_variant_that_a_tuning_is_for(tally):
+    error = tally("solve", "word_count", __file__, "--tuning", "block=256", code=2).err
+    assert "packed_bytes" in error or "unknown tunable" in error  # the latter in a build without CUDA
 
 
 @pytest.mark.uninstrumented
