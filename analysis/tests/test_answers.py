@@ -1,5 +1,6 @@
 import pytest
 import synthetic
+import synthetic_peers
 from synthetic import GIB, MIB
 from synthetic_advice import cell, cpu, gpu, serial, stored
 
@@ -77,6 +78,14 @@ def test_gaps_name_what_a_run_lacks(tmp_path):
         "My sums has 1 wrong cell: openmp.",
         "Skipped, 1 of 3 cells: no CUDA device (1).",
     ]
+
+
+def test_gaps_count_the_separate_runners_cells_and_blame_no_others(tmp_path):
+    own = [cpu(50), gpu(3000), synthetic_peers.peer("in_both", cpu(50))]
+    names = ("in_both", "numpy", "pandas")
+    synthetic_peers.write(tmp_path, [synthetic_peers.peer(name, cpu(50)) for name in names], problem="sums")
+    (gap,) = caveats.sentences(stored(tmp_path, sums=own))
+    assert "took 2 of 5 timed cells." in gap and "repeated one input, left host caches warm" in gap
 
 
 def test_a_ceiling_that_a_cell_passes_is_a_gap(tmp_path):

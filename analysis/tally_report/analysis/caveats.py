@@ -15,6 +15,7 @@ UNCACHED_BYTES = 2**28  # From this size a cell is limited by memory, which is w
 
 def sentences(study: Study) -> list[str]:
     found = [f"{run.path.name} is {run.partial}." for run in study.runs if run.partial]
+    found += _separate_runner(study)
     found += _lacks(study)
     if len(study.machines) > 1:
         found.append(f"The problems ran on {len(study.machines)} kinds of machine.")
@@ -30,6 +31,18 @@ def sentences(study: Study) -> list[str]:
     return found
 
 
+def _separate_runner(study: Study) -> Iterator[str]:
+    timed = [cell for cell in study.cells if isinstance(cell, Measured)]
+    if count := sum(cell.separate_runner for cell in timed):
+        yield (
+            f"A separate runner for Python peers and whole commands took {count:,} of "
+            f"{labels.counted(len(timed), 'timed cell')}. It checked every answer, but unlike the harness it "
+            "repeated one input, left host caches warm, let a peer keep its output in its own form, and "
+            "did not sample in rounds. It may also have run on another host, so its CPU figures compare "
+            "only roughly."
+        )
+
+
 def _lacks(study: Study) -> Iterator[str]:
     tests: dict[str, Callable[[Run, list[Measured]], bool]] = {  # of a run and its ranked cells
         "Run without a GPU": lambda run, _: run.gpu is None,
@@ -38,7 +51,9 @@ def _lacks(study: Study) -> Iterator[str]:
             0 < max((cell.threads for cell in ok if cell.backend == "cpu"), default=0) < run.cpu.threads
         ),
         "No Python peer was timed": lambda _, ok: not any(cell.variant.python_peer for cell in ok),
-        "Wall-clock cells that were not sampled in rounds": lambda _, ok: any(c.lacks_rounds for c in ok),
+        "Wall-clock cells that were not sampled in rounds": lambda _, ok: any(
+            cell.lacks_rounds and not cell.separate_runner for cell in ok
+        ),
         "Measured from other sources than the present ones": lambda run, _: run in study.stale,
     }
     for what, test in tests.items():

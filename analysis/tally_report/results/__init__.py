@@ -78,6 +78,7 @@ class Cell(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     reason: str = ""  # why it has no time
     projected_ns: Amount | None = None  # the estimated time, if it was skipped as over the time budget
     shard: str | None = None
+    separate_runner: bool = False  # It is from a <problem>.peers.json, which the harness did not measure.
 
     @cached_property
     def variant(self) -> Variant:

@@ -48,12 +48,13 @@ def read(path: Path, *, any_name: bool = False) -> Run:
     if not any_name:
         _check_name(stored["context"], path)
     _check_unique(body, path)
-    of_peers = stored["context"].get("peers") or path.name.endswith(PEERS)
+    of_peers = bool(stored["context"].get("peers")) or path.name.endswith(PEERS)
     cells = tuple(
         msgspec.structs.replace(
             cell,
             peer=cell.peer and cell.variant_name != OUR_COMMAND,  # It runs with the peers, but is ours.
             language="python" if of_peers else cell.language,
+            separate_runner=of_peers,
         )
         for cell in body.benchmarks + body.unmeasured
     )
