@@ -109,8 +109,9 @@ def select_feeds(run: Run) -> list[Cell]:
 
 
 def select_largest_feeds(run: Run) -> list[Cell]:
-    """Likewise, among the inputs that were fed at the largest size."""
-    fed = [cell for cell in run.cells if cell.feed != feeds.RESIDENT and has_throughput(cell)]
+    """Likewise, among the inputs that were fed at the largest size or, if none was fed, timed at it."""
+    timed = list(filter(has_throughput, run.cells))
+    fed = [cell for cell in timed if cell.feed != feeds.RESIDENT] or timed
     largest = max((cell.size for cell in fed), default=0)
     inputs = {cell.input for cell in fed if cell.size == largest}
     return _richest_input(run, [c for c in run.cells if c.input in inputs or not fed], run.default_dataset)

@@ -51,6 +51,12 @@ def test_the_size_is_the_largest_at_which_both_processors_ran(answer):
     assert answer(gpu(3000, size=GIB), gpu(900, size=MIB), cpu(50, size=MIB)).subject == "1 MiB of uniform"
 
 
+def test_without_feeds_a_sweep_of_small_inputs_does_not_displace_the_largest(answer):
+    sweep = [gpu(444, size=size, params={"bins": 24}) for size in (MIB, 16 * MIB)]
+    assert answer(*sweep, gpu(525)).subject == "1 GiB of uniform"
+    assert answer(*sweep).subject == "16 MiB of uniform, bins=24"
+
+
 def test_the_sentences_give_speeds_shares_and_the_peer(answer):
     found = answer(gpu(3093), cell("library", 1546.5, like="cub_sort_reduce"), cpu(43.65))
     assert answers.sentences(found) == [

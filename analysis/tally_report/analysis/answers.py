@@ -58,8 +58,8 @@ class Answer:
 
     @property
     def subject(self) -> str:
-        cells = self.cells
-        return f"{units.size(cells[0].size)} of {labels.dataset(cells)}" if cells else "no input"
+        cell = max(self.cells, key=lambda cell: isinstance(cell, Measured), default=None)
+        return labels.case(cell, self.run.default_params) if cell else "no input"
 
     @property
     def gpu_from_host(self) -> Measured | None:

@@ -62,7 +62,7 @@ def champions(study: Study) -> Table:
 def inputs(study: Study) -> Table:
     columns: list[Column[Answer]] = [
         Column("Problem", 1.3, lambda row: labels.title(row.run)),
-        Column("Input", 3, lambda row: labels.case(row.cells[0], row.run.default_params)),
+        Column("Input", 3, lambda row: row.subject),
         speeds("GPU, from the host", 1, lambda row: row.gpu_from_host),
         speeds("CPU", 1, lambda row: row.ways[Way.CPU]),
         Column("Faster", 1, lambda row: str(row.winner), numeric=True),
