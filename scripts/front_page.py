@@ -27,9 +27,11 @@ BLOCK = re.compile(r"(<!-- From results/h100.*?-->\n).*?(<!-- End of the generat
 def champions(subject: Study) -> str:
     """A row for each problem: both champions' worst and best cells, and the verdict."""
 
+    def stacked(text: str, small: str) -> str:
+        return f"**{escapes.markdown(text)}**" + (small and f"<br><sub>{escapes.markdown(small)}</sub>")
+
     def entry(run: Run, cell: Cell) -> str:
-        where = escapes.markdown(labels.case(cell, run.default_params))
-        return f"**{escapes.markdown(speed(cell).text)}**<br><sub>{where}</sub>"
+        return stacked(speed(cell).text, labels.case(cell, run.default_params))
 
     rows = [["Problem", "GPU, worst", "GPU, best", "CPU, worst", "CPU, best", "Faster from host memory"]]
     rows.append(["---"] * len(rows[0]))
@@ -37,7 +39,7 @@ def champions(subject: Study) -> str:
         ends = {e.best.backend: [entry(run, e.worst), entry(run, e.best)] for e in extremes.find(run)}
         speeds = (text for backend in ("cuda", "cpu") for text in ends.get(backend, ["not run"] * 2))
         link = f"[{escapes.markdown(labels.title(run))}](variants/{quote(run.problem)}/README.md)"
-        rows.append([link, *speeds, trips.verdict(run)])
+        rows.append([link, *speeds, stacked(*trips.verdict(run))])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
@@ -53,13 +55,14 @@ def against_peers(subject: Study) -> str:
 
 
 def block(subject: Study) -> str:
-    paragraphs = (
-        f"{extremes.NOTE} The last column is for data that must first travel to the GPU, and gives the GPU's "
-        f"speed over the CPU's. {trips.NOTE}",
-        f"{against_peers(subject)} {'; '.join(subject.machines)}.",
+    caption = escapes.markdown(
+        f"{extremes.NOTE} The small print names the input, which the problem's page describes. The last "
+        "column is for data that must first travel to the GPU, and its ratios are the GPU's speed over the "
+        f"CPU's. {trips.NOTE}"
     )
-    text = "\n\n".join(map(escapes.markdown, paragraphs))
-    return f"{champions(subject)}\n{text}\n\n![The fastest correct way, on one input per problem]({FIGURE})\n"
+    rest = escapes.markdown(f"{against_peers(subject)} {'; '.join(subject.machines)}.")
+    image = f"![The fastest correct way, on one input per problem]({FIGURE})"
+    return f"{caption}\n\n{champions(subject)}\n{rest}\n\n{image}\n"
 
 
 def description(subject: Study) -> str:

@@ -63,7 +63,7 @@ def test_the_sentences_give_speeds_shares_and_the_peer(answer):
         "With the data on the GPU, kernel runs at 3,093 GB/s, which is 100% of its memory's read speed. "
         "That is 2\N{MULTIPLICATION SIGN} the speed of the best peer, library.",
         "On 16 CPU threads, vectors runs at 43.6 GB/s, which is 50.0% of its memory's read speed.",
-        "Whether the trip from host memory to the GPU pays was not measured.",
+        "The trip from host memory to the GPU was not measured against the CPU.",
     ]
 
 
@@ -133,11 +133,12 @@ def test_a_side_below_its_best_can_only_win(answer, feed, speed, threads, winner
 @pytest.mark.parametrize(
     ("cpu_speeds", "verdict"),
     [
-        ([], "Not measured"),
-        ([10], "Not settled, with one input (GPU, 4x)"),
-        ([10, 20], "GPU on both inputs (2x to 4x)"),
-        ([80, 80, 160], "CPU on all 3 inputs (0.25x to 0.5x)"),
-        ([10, 40, 80], "Depends on the input (GPU on 1, tie on 1, CPU on 1; 0.5x to 4x)"),
+        ([], "Not settled: no input of 16 MiB or more ran through the pinned ring and on all threads"),
+        ([10], "Not settled: GPU on uniform (4x), the only input"),
+        ([10, 20], "GPU: 2x to 4x on 2 inputs"),
+        ([80, 80, 160], "CPU: 0.25x to 0.5x on 3 inputs"),
+        ([10, 40, 80], "Depends on the input: GPU on uniform (4x); tie on zipf (1x); CPU on sorted (0.5x)"),
+        ([80, 160, 10], "Depends on the input: GPU on sorted (4x); CPU on uniform and zipf (0.25x to 0.5x)"),
     ],
 )
 def test_a_verdict_needs_several_inputs_that_agree(answer, cpu_speeds, verdict):
@@ -145,7 +146,11 @@ def test_a_verdict_needs_several_inputs_that_agree(answer, cpu_speeds, verdict):
     for dataset, speed in zip(("uniform", "zipf", "sorted"), cpu_speeds, strict=False):
         cells += [cpu(speed, dataset=dataset), gpu(40, dataset=dataset, feed="pinned_ring")]
     cells += [cpu(99, dataset="narrow", threads=1), gpu(40, dataset="narrow", feed="pinned_ring")]  # unfair
-    assert trips.verdict(answer(*cells).run) == verdict.replace("x", "\N{MULTIPLICATION SIGN}")
+    assert ": ".join(trips.verdict(answer(*cells).run)) == verdict.replace("x", "\N{MULTIPLICATION SIGN}")
+
+
+def test_without_a_transfer_there_is_no_verdict(answer):
+    assert trips.verdict(answer(gpu(3000), cpu(50)).run) == ("Not measured", "")
 
 
 def test_a_champions_worst_is_of_every_dataset_and_param_at_its_largest_size(answer):

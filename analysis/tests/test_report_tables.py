@@ -29,12 +29,13 @@ def test_every_table_is_a_rectangle_in_every_format(scenario, tmp_path):
     assert len(cells.rows) == len(document["benchmarks"]) + len(document["unmeasured"])
 
 
-def test_the_headline_has_exact_numbers_in_csv_and_the_winner_in_bold(tmp_path):
+def test_the_headline_has_exact_numbers_in_csv_and_the_verdict_of_all_inputs(tmp_path):
     cells = [gpu(3000.25), gpu(50, feed="pinned_ring"), cpu(120)]
+    cells += [gpu(50, dataset="zipf", feed="pinned_ring"), cpu(10, dataset="zipf")]
     headline = tables.of(stored(tmp_path, my_sums=cells))["headline"]
     assert float(rows(headline)[0]["GPU, data on the GPU"]) == pytest.approx(3000.25, rel=1e-12)
     assert as_markdown(headline).endswith(
-        "| My sums | 1 GiB of uniform | 3,000 | not run | not run | 50.0 | **120** | CPU |\n"
+        "| My sums | 1 GiB of uniform | 3,000 | not run | not run | 50.0 | 120 | Depends on the input |\n"
     )
 
 

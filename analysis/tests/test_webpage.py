@@ -76,7 +76,9 @@ def test_it_opens_with_the_answers_and_fits_the_screen(width, page):
     first, second = page.locator("#answers article").all()
     box = first.bounding_box()
     assert box["y"] + box["height"] < page.viewport_size["height"]
-    assert "kernel runs at 3,000 GB/s" in first.inner_text() and "the trip pays" in first.inner_text()
+    assert "kernel runs at 3,000 GB/s" in first.inner_text()
+    assert "is 5.26\N{MULTIPLICATION SIGN} the CPU's speed" in first.inner_text()
+    assert "over all inputs: Not settled. GPU on uniform" in first.inner_text()
     assert "No GPU variant is ranked (skipped: no CUDA device)" in second.inner_text()
     assert "Run without a GPU: mine." in page.locator("#gaps").inner_text()
     assert "Thread scaling is not drawn" in page.locator("#problem-2").inner_text()

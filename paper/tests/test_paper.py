@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tally_report import tables
-from tally_report.analysis import study
+from tally_report.analysis import study, trips
 from tally_report.paper import sentences
 from tally_report.tables.formats import as_latex
 
@@ -128,6 +128,12 @@ def test_a_lowest_ratio_within_the_noise_is_called_a_tie(tmp_path):
     assert said["binning-worst"].endswith("which is a tie.")
 
 
+def test_a_tie_that_looks_like_a_loss_gives_its_interval(tmp_path):
+    noisy = {"interval_ns": [2**30 / 400, 2**30 / 50]}
+    said = said_of(tmp_path, {("fixed", "zipf"): (100, {}), ("atomics", "zipf"): (200, noisy)})
+    assert said["binning-worst"].endswith(f"so noisy that they allow 0.25{TIMES} to 2{TIMES}.")
+
+
 def test_skew_compares_only_correct_cells_with_their_own_baseline(tmp_path):
     said = said_of(
         tmp_path,
@@ -156,8 +162,15 @@ def test_the_findings_follow_the_results(published, tmp_path):
     files = ["word_frequency", "word_frequency.peers"]
     before = sentences(replace(published, runs=(published.run("word_frequency"),)))
     after = sentences(*study.load([changed(tmp_path / "after", slow_gpu_champion, files)]))
-    assert "the GPU is faster in word frequency" in before["trip"] and "ahead in none" in before["peers"]
-    assert "the CPU is faster in word frequency" in after["trip"] and "ahead in none" not in after["peers"]
+    assert before["trip.0.1"] == "GPU" and "ahead in none" in before["peers"]
+    assert after["trip.0.1"] == "CPU" and "ahead in none" not in after["peers"]
+
+
+def test_the_trip_has_the_verdicts_of_all_inputs_like_the_headline_table(published):
+    said, rows = sentences(published), tables.of_folder(published)["headline"].rows
+    for i, run in enumerate(published.runs):
+        assert (said[f"trip.{i}.1"], said[f"trip.{i}.2"]) == trips.verdict(run)
+        assert rows[i][-1].text == said[f"trip.{i}.1"]
 
 
 def test_the_published_paper_fits_its_pages(tmp_path):

@@ -22,20 +22,12 @@ class Way(StrEnum):
 
 
 class Winner(StrEnum):
-    """Which is faster for data that starts in host memory."""
+    """Which is faster on one input that starts in host memory. `trips` has the verdict on a problem."""
 
     GPU = "GPU"
     TIE = "tie"
     CPU = "CPU"
     UNKNOWN = "not settled"
-
-
-TRIP = {
-    Winner.GPU: "the trip pays",
-    Winner.TIE: "GPU and CPU tie",
-    Winner.CPU: "the CPU is faster",
-    Winner.UNKNOWN: "the trip is not settled, since one side did not run at its best",
-}
 
 
 @dataclass(frozen=True)
@@ -157,10 +149,10 @@ def sentences(answer: Answer) -> list[str]:
     on_cpu = f"No CPU variant is ranked ({labels.long_status(answer.ways[Way.CPU])})."
     if cpu := answer.ranked(Way.CPU):
         on_cpu = f"On {labels.counted(cpu.threads, 'CPU thread')}, {speed(cpu)}"
-    trip = "Whether the trip from host memory to the GPU pays was not measured."
+    trip = "The trip from host memory to the GPU was not measured against the CPU."
     if (cell := answer.gpu_from_host) and (gain := answer.gpu_speedup):
         trip = (
-            f"With the data in host memory, {TRIP[answer.winner]}: through the {cell.feed} feed the GPU runs "
-            f"at {units.throughput(cell.bytes_per_second)}, {units.times(gain.value)} the CPU's speed."
+            f"With this input in host memory, the GPU runs at {units.throughput(cell.bytes_per_second)} "
+            f"through the {cell.feed} feed, which is {units.times(gain.value)} the CPU's speed."
         )
     return [on_gpu, on_cpu, trip]

@@ -1,15 +1,20 @@
 """Whether the trip from host memory to the GPU pays, on every input that can tell."""
 
-from collections import Counter
+from typing import NamedTuple
 
 from tally_report.analysis import answers
 from tally_report.analysis.answers import Answer, Winner
-from tally_report.results import Run, feeds, group, is_ranked
+from tally_report.results import Run, feeds, group, is_ranked, labels
 from tally_report.selection import comparable
 from tally_report.text import prose, units
 
 MIN_SIZE = 2**24  # On less, the GPU's fixed costs decide.
-NOTE = "A verdict needs two inputs or more that agree. It leaves out CUDA's start-up."
+NOTE = "A verdict needs two inputs or more that agree. The times leave out CUDA's start-up."
+
+
+class Verdict(NamedTuple):
+    name: str
+    evidence: str = ""  # the inputs behind it, with the GPU's speed over the CPU's
 
 
 def find(run: Run) -> list[Answer]:
@@ -25,16 +30,23 @@ def _is_fair(answer: Answer) -> bool:
     return ring and answer.cpu_on_all_threads
 
 
-def verdict(run: Run) -> str:
-    """With the GPU's speed over the CPU's."""
+def verdict(run: Run) -> Verdict:
+    """Which processor is faster for the problem. The README, the report and the paper all give this."""
     if not (found := find(run)):
-        return "Not measured"
-    counts = Counter(each.winner for each in found)
-    gains = prose.span((each.gpu_speedup.value for each in found if each.gpu_speedup), units.times)
+        unfair = f"no input of {units.size(MIN_SIZE)} or more ran through the pinned ring and on all threads"
+        return Verdict("Not settled", unfair) if answers.find(run).contest else Verdict("Not measured")
+    sides = group(found, lambda each: each.winner)
+    if len(found) > 1 and len(sides) == 1:
+        return Verdict(prose.capital(found[0].winner), f"{_gains(found)} on {len(found)} inputs")
+    evidence = "; ".join(
+        f"{side} on {prose.listing(labels.input_of(each.cells[0], run) for each in same)} ({_gains(same)})"
+        for side in Winner
+        if (same := sides.get(side))
+    )
     if len(found) == 1:
-        return f"Not settled, with one input ({found[0].winner}, {gains})"
-    if len(counts) == 1:
-        inputs = "both" if len(found) == 2 else f"all {len(found)}"
-        return f"{prose.capital(found[0].winner)} on {inputs} inputs ({gains})"
-    parts = ", ".join(f"{winner} on {counts[winner]}" for winner in Winner if counts[winner])
-    return f"Depends on the input ({parts}; {gains})"
+        return Verdict("Not settled", f"{evidence}, the only input")
+    return Verdict("Depends on the input", evidence)
+
+
+def _gains(found: list[Answer]) -> str:
+    return prose.span((each.gpu_speedup.value for each in found if each.gpu_speedup), units.times)

@@ -132,10 +132,9 @@ def _brief(pairs: Sequence[Pair], opening: str) -> str:
 def _worst(pairs: Sequence[Pair]) -> str:
     if not (worst := min(pairs, key=lambda pair: pair.lead.value, default=None)):
         return ""
-    tie = "" if worst.lead.wins or worst.lead.loses else ", which is a tie"
     return (
         f"The lowest ratio is {units.times(worst.lead.value)}, against {worst.rival.variant_name} on "
-        f"{cells.place(worst.run, worst.subject)}{tie}."
+        f"{cells.place(worst.run, worst.subject)}{cells.tie(worst.lead)}."
     )
 
 

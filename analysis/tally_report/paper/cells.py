@@ -1,5 +1,6 @@
 """The cells that the paper's comparisons of variants draw on, and how it names their inputs."""
 
+from tally_report.analysis.speedup import MARGIN, Ratio
 from tally_report.results import Cell, Measured, Run, Settings, feeds, has_throughput, labels
 from tally_report.text import units
 
@@ -21,11 +22,16 @@ def changed_params(run: Run, cell: Cell) -> Settings:
     return tuple(param for param in cell.params if param not in run.default_params)
 
 
-def with_params(name: str, run: Run, cell: Cell) -> str:
-    params = labels.settings(changed_params(run, cell))
-    return f"{name} ({params})" if params else name
+def tie(ratio: Ratio) -> str:
+    """A clause for a ratio that neither wins nor loses, with the reason if it does not look like a tie."""
+    if ratio.wins or ratio.loses:
+        return ""
+    if ratio.difference <= MARGIN:
+        return ", which is a tie"
+    allowed = f"{units.times(ratio.low)} to {units.times(ratio.high)}"
+    return f", which counts as a tie only because the times are so noisy that they allow {allowed}"
 
 
 def place(run: Run, cell: Measured) -> str:
-    """Such as "1 GiB of blob (side=24) in grid binning"."""
-    return f"{units.size(cell.size)} of {with_params(cell.dataset, run, cell)} in {labels.words(run.problem)}"
+    """Such as "1 GiB of blob with side=24 in grid binning"."""
+    return f"{units.size(cell.size)} of {labels.input_of(cell, run)} in {labels.words(run.problem)}"

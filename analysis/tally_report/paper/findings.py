@@ -6,10 +6,10 @@ from tally_report import breakeven, verdicts
 from tally_report.advice import judgement, trials
 from tally_report.advice.judgement import Judgement, Verdict
 from tally_report.analysis import answers, peers, speedup
-from tally_report.analysis.answers import Answer, Way, Winner
+from tally_report.analysis.answers import Answer, Way
 from tally_report.analysis.study import Study
 from tally_report.breakeven import Breakeven
-from tally_report.paper.cells import with_params
+from tally_report.paper.cells import tie
 from tally_report.results import Measured, Run, feeds, group, is_ranked, labels
 from tally_report.results.filters import Filter
 from tally_report.selection import select_feeds
@@ -27,7 +27,6 @@ def of(study: Study) -> dict[str, str]:
         "plain": _simple_variants(found),
         "peers": _peers(study, found),
         "cpu-peers": _cpu_peers(study),
-        "trip": _transfer(found),
         "doubt": " ".join(answers.doubt_note(found)),
         "crossing": _crossing(through_ring),
         "start-up": _start_up(study, through_ring),
@@ -42,8 +41,8 @@ def of(study: Study) -> dict[str, str]:
 
 
 def _fed_input(run: Run) -> str:
-    """The problem, with its params if the sizes were swept on others than the default."""
-    return with_params(labels.words(run.problem), run, select_feeds(run)[0])
+    """The problem, with the input whose sizes were swept."""
+    return f"{labels.words(run.problem)} on {labels.input_of(select_feeds(run)[0], run)}"
 
 
 def _problems(found: Iterable[Answer]) -> str:
@@ -126,26 +125,11 @@ def _ahead(article: str, met: Sequence[peers.PeerPair]) -> str:
 
 
 def _best_showing(met: Sequence[peers.PeerPair], *, data: bool = False) -> str:
-    leads = ((pair.lead, pair, pair.peer) for pair in met if pair.lead and pair.peer)
-    lead, pair, peer = max(leads, key=lambda each: each[0])
+    leads = ((speedup.of(p.peer, p.champion), p, p.peer) for p in met if p.peer and is_ranked(p.champion))
+    lead, pair, peer = max(leads, key=lambda each: each[0].value)
     where = labels.words(pair.problem) + (f" on {labels.data([peer])}" if data else "")
-    tie = ", which is a tie" if pair.verdict(speedup.MARGIN) is peers.PeerVerdict.LEVEL else ""
-    speed = f"{units.times(lead)} the champion's speed"
-    return f"The best showing is {peer.variant.name} in {where}, at {speed}{tie}."
-
-
-def _transfer(found: Sequence[Answer]) -> str:
-    words = answers.TRIP | {Winner.GPU: "the GPU is faster"}
-    parts = []
-    for winner in (Winner.GPU, Winner.TIE, Winner.CPU):
-        if same := [answer for answer in found if answer.winner is winner]:
-            gains = prose.span((each.gpu_speedup.value for each in same if each.gpu_speedup), units.times)
-            parts.append(f"{words[winner]} in {_problems(same)} ({gains})")
-    if not parts:
-        return "These results do not settle whether the trip from host memory to the GPU pays."
-    if unsettled := [answer for answer in found if answer.winner is Winner.UNKNOWN]:
-        parts.append(f"it is not settled in {_problems(unsettled)}")
-    return f"With the data in host memory, {'; '.join(parts)}. Each ratio is the GPU's speed over the CPU's."
+    speed = f"{units.times(lead.value)} the champion's speed"
+    return f"The best showing is {peer.variant.name} in {where}, at {speed}{tie(lead)}."
 
 
 def _crossing(through_ring: dict[str, Breakeven]) -> str:

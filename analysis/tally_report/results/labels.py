@@ -78,6 +78,12 @@ def case(cell: Cell, usual: Settings = ()) -> str:
     return f"{units.size(cell.size)} of {dataset([cell])}" + (f", {params}" if params else "")
 
 
+def input_of(cell: Cell, run: Run) -> str:
+    """Such as "uniform with side=24", to go inside a sentence."""
+    params = settings(tuple(param for param in cell.params if param not in run.default_params))
+    return shorten(cell.dataset, 60) + (params and f" with {params}")
+
+
 def short_status(cell: Cell | None) -> str:
     """Why a cell is not ranked, in a word or two."""
     if cell is None:

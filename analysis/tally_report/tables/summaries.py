@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from tally_report.analysis import answers, extremes, trips
-from tally_report.analysis.answers import Answer, Way, Winner
+from tally_report.analysis.answers import Answer, Way
 from tally_report.analysis.extremes import Extremes
 from tally_report.analysis.study import Study
 from tally_report.results import Cell, Run, feeds, group, is_ranked, labels
@@ -22,25 +22,20 @@ def headline(studies: Sequence[Study]) -> Table:
     found = sorted((answer for study in studies for answer in study.answers), key=lambda a: a.run.problem)
 
     def column(way: Way) -> Column[Answer]:
-        def entry(each: Answer) -> Entry:
-            winner = {Winner.GPU: each.gpu_from_host, Winner.CPU: each.ways[Way.CPU]}.get(each.winner)
-            return speed(each.ways[way], strong=each.ways[way] is winner)
-
-        return Column(way, 1, entry, numeric=True)
+        return speeds(way, 1, lambda answer: answer.ways[way])
 
     columns: list[Column[Answer]] = [
         Column("Problem", 1.5, lambda answer: labels.title(answer.run)),
         Column("Input", 2.2, lambda answer: answer.subject),
         *map(column, Way),
-        Column("Faster from the host", 1, lambda answer: str(answer.winner), numeric=True),
+        Column("Faster from the host, over all inputs", 1.25, lambda answer: trips.verdict(answer.run).name),
     ]
     if len(studies) > 1:
         columns.insert(1, Column("Results", 1, lambda answer: folders[id(answer)]))
     note = (
-        "Median GB/s. For data in host memory, bold marks the faster of the CPU and the GPU's best feed, "
-        "before CUDA's start-up. They tie if their 95% intervals overlap."
+        "Median GB/s on the input named. The last column also takes the problem's other inputs, and sets the "
+        f"GPU's best feed against the CPU. {trips.NOTE}"
     )
-    note = " ".join([note, *answers.doubt_note(found)])
     return make("headline", "The fastest correct way", note, columns, found)
 
 
@@ -67,8 +62,12 @@ def inputs(study: Study) -> Table:
         speeds("CPU", 1, lambda row: row.ways[Way.CPU]),
         Column("Faster", 1, lambda row: str(row.winner), numeric=True),
     ]
-    note = "Median GB/s for data in host memory, on each input that both sides ran, at its largest size."
+    note = (
+        "Median GB/s for data in host memory, on each input that both sides ran, at its largest size. "
+        "They tie if their 95% intervals overlap."
+    )
     rows = [row for run in study.runs for row in trips.find(run)]
+    note = " ".join([note, *answers.doubt_note(rows)])
     return make("inputs", "CPU or GPU, input by input", note, columns, rows)
 
 
