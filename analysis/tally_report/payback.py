@@ -87,7 +87,7 @@ def find(sweep: Sweep) -> list[SweepPoint]:
 
 def can_be_baseline(variant: Variant) -> bool:
     """True for what one would use without this suite."""
-    return variant.backend == "cpu" and (variant.peer or variant.name == SERIAL)
+    return variant.backend == "cpu" and (variant.peer or variant.name == SERIAL) and not variant.python_peer
 
 
 def _candidates(cells: list[Cell]) -> list[Measured]:

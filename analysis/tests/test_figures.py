@@ -158,8 +158,8 @@ def test_error_gives_each_variant_one_row_with_its_worst_cell_and_its_limit(draw
     figure = draw("full", "error")
     (axes,) = figure.axes
     rows = table_rows(axes)
-    assert rows["global_atomics (GPU)"][1:] == ["1.2e-2", "16 MiB, constant"]
-    assert rows["shared_fixed_point (GPU champion)"][0] == "2,987"
+    assert rows["global_atomics (GPU)"][:2] == ["1.2e-2", "16 MiB, constant"]
+    assert rows["shared_fixed_point (GPU champion)"][2] == "2,987" and "GB/s on uniform" in texts(figure)
     assert set(rules(axes, 0)) == {1e-7, 1e-4}
     worst = [(x, hollow) for x, _, hollow in points(axes)]
     assert worst == sorted(worst, reverse=True) and all(hollow == (x > 1e-4) for x, hollow in worst)
@@ -181,6 +181,15 @@ def test_size_colours_the_champion_the_best_rival_and_the_best_peer(load):
     grey = {line.get_label() for line in figure.axes[0].lines if line.get_color() == marks.GREY["color"]}
     assert grey == {"poor", "worse", "peer5"}
     assert "Grey, on the GPU: poor, worse, peer5." in texts(figure)
+
+
+def test_size_also_colours_the_variant_that_wins_at_the_most_sizes(load):
+    speeds = {"late": (1, 1, 900), "early": (50, 50, 60), "second": (40, 40, 50)}
+    sizes = 2**12, 2**20, 2**30
+    rows = [cell(name, v, size=size) for name in speeds for v, size in zip(speeds[name], sizes, strict=True)]
+    rows += [gpu(v, size=size) for v, size in zip((2, 2, 2000), sizes, strict=True)]
+    run = load(synthetic.results(rows))
+    assert "Grey, on the GPU: second." in texts(figures.draw("size", run, palette.assign([run])))
 
 
 def test_ranking_prefers_a_dataset_that_both_processors_ran(load):
@@ -357,14 +366,17 @@ def test_heat_map_keeps_the_largest_size_of_a_dataset_that_stops_short(load):
     assert "Not run at 1 GiB: unique." in texts(figure)
 
 
-def test_payback_marks_and_tabulates_the_champions_and_one_other(draw):
+def test_payback_marks_and_tabulates_the_champions(draw):
     figure = draw("portfolios", "payback")
     axes = figure.axes[1]
-    assert axes.get_title("left") == "names=4,000"
+    assert axes.get_title("left") == "names=4,000, against absl_flat_hash_map (CPU, 1 thread)"
     rows = table_rows(axes)
-    assert len(rows) == 6
-    assert rows["absl_flat_hash_map (CPU, 1 thread)"] == ["0.188", "100 µs", "baseline", ""]
-    assert rows["bucketed_segments (GPU, pinned_ring)"] == ["2.48", "330 µs", "47 k", "41 M"]
+    assert list(rows) == [
+        "prefetched_buckets (CPU, 1 thread)",
+        "prefetched_buckets (CPU, 16 threads)",
+        "bucketed_segments (GPU, pinned_ring)",
+    ]
+    assert rows["bucketed_segments (GPU, pinned_ring)"] == ["47 k", "41 M"]
     y = list(rows).index("bucketed_segments (GPU, pinned_ring)")
     assert [x for x, row, _ in points(axes) if row == y] == pytest.approx([47e3, 41e6], rel=0.02)
     assert "A black tick adds CUDA's start-up, 200 ms a process." in texts(figure)

@@ -9,6 +9,7 @@ from legibility import assert_legible, texts
 from tally_report import figures
 from tally_report.analysis import study
 from tally_report.errors import InputError, NothingToDrawError
+from tally_report.results import profiles as stored_profiles
 
 
 def run_with(folder, profiles):
@@ -35,6 +36,13 @@ def test_a_row_has_the_longest_kernels_counters_and_all_kernels_traffic(tmp_path
     assert_legible(figure)
     shown = texts(figure)
     assert "84%" in shown and "2.0\N{MULTIPLICATION SIGN}" in shown and "99%" not in shown
+
+
+def test_a_rival_is_shown_once_at_its_largest_size(tmp_path):
+    profiles = [profile("global_atomics", "atomics") | {"size": size} for size in (2**24, 2**30, 2**20)]
+    profiles += [profile("shared_fixed_point", "memory") | {"dataset": name} for name in ("uniform", "zipf")]
+    shown = stored_profiles.load(run_with(tmp_path, profiles)).counted
+    assert [(each.champion, each.size) for each in shown] == [(True, 2**30), (True, 2**30), (False, 2**30)]
 
 
 def test_no_profiles_are_a_note_and_damaged_ones_an_error(tmp_path):

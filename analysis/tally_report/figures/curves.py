@@ -1,6 +1,7 @@
 """Draws throughput as one curve per variant, with a column of panels for each back end."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -96,7 +97,7 @@ def draw(
 
 
 def _leaders(variants: list[Variant], cells: dict[Variant, list[Cell]], x: Variable) -> list[Variant]:
-    """All of a few variants. Of more, the champion, and the rival and the peer that reach the highest."""
+    """All of a few. Of more, the champion, the rival and peer that reach highest, and who wins most often."""
 
     def peak(variant: Variant) -> tuple[bool, float]:
         ranked = list(filter(is_ranked, cells[variant]))
@@ -106,7 +107,11 @@ def _leaders(variants: list[Variant], cells: dict[Variant, list[Cell]], x: Varia
     if len(variants) <= FEW:
         return variants
     roles = group(variants, lambda variant: (not variant.champion, variant.peer))
-    return [max(roles[role], key=peak) for role in sorted(roles)]
+    highest = [max(roles[role], key=peak) for role in sorted(roles)]
+    timed = (cell for variant in variants for cell in cells[variant] if is_ranked(cell))
+    places = group(timed, lambda cell: (cell.size, x.value(cell))).values()
+    wins = Counter(max(same, key=lambda cell: cell.bytes_per_second).variant for same in places)
+    return list(dict.fromkeys([*highest, max([*highest, *variants], key=wins.__getitem__)]))
 
 
 def _sizes(series: Series) -> str:

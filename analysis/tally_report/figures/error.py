@@ -14,7 +14,8 @@ from tally_report.selection import Selection, shared_sizes
 from tally_report.text import units
 
 ROW_HEIGHT = 0.28  # in inches
-COLUMNS = {"GB/s": 44, "worst error": 108, "on": 240}
+COLUMNS = {"worst error": 64, "on": 190}
+CHARACTER_WIDTH = 6  # in points, like the columns' edges
 OTHER_CELL: dict[str, Any] = {"linestyle": "none", "marker": "|", "markersize": 7, "color": "#888888"}
 
 
@@ -35,7 +36,9 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     limits = marks.log_range([value for cell in checked for value in (cell.error, cell.error_limit) if value])
     marks.log_axis(axes.xaxis, limits, "Error (the problem's own measure, log scale)", units.error, most=6)
     names = [(labels.variant(variant, own), variant) for variant, own in rows.items()]
-    table, headline = Rows(axes, names, COLUMNS, Rate(selection.run)), dict(selection.ranked())
+    rate, headline = Rate(selection.run), dict(selection.ranked())
+    heading = f"{rate.unit} on {page.shorten(selection.dataset, 12)}"
+    table = Rows(axes, names, COLUMNS | {heading: COLUMNS["on"] + CHARACTER_WIDTH * (len(heading) + 1)})
     for y, (variant, (worst, *others)) in enumerate(rows.items()):
         if worst.error_limit:
             axes.plot([worst.error_limit] * 2, [y - 0.5, y + 0.5], **marks.DASHED)
@@ -45,10 +48,10 @@ def draw(selection: Selection, palette: Palette) -> Figure:
             axes.plot(errors, [y] * len(errors), **OTHER_CELL)
             axes.plot(worst.error, y, **marks.point(worst, palette))
         timed = headline[variant]
-        speed = units.significant(timed.bytes_per_second / units.GIGA) if has_throughput(timed) else ""
+        speed = units.significant(rate.value(timed)) if has_throughput(timed) else ""
         where = f"{units.size(worst.size)}, {page.shorten(worst.dataset, 14)}" if worst.error else ""
         colour = page.INK if worst.status == "ok" else page.ALERT
-        table.numbers(y, timed, [speed, units.error(worst.error), page.shorten(where, 22)], colour)
+        table.numbers(y, timed, [units.error(worst.error), page.shorten(where, 22), speed], colour)
     return figure
 
 

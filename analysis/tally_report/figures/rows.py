@@ -15,9 +15,12 @@ Names = list[tuple[str, Variant]]
 
 
 class Rows:
-    def __init__(self, axes: Axes, rows: Names, columns: dict[str, int], rate: Rate) -> None:
-        """`columns` gives each heading's right edge in points, so long names narrow only the plot."""
-        if rate.per_item:
+    def __init__(self, axes: Axes, rows: Names, columns: dict[str, int], rate: Rate | None = None) -> None:
+        """`columns` gives each heading's right edge in points, so long names narrow only the plot.
+
+        A `rate` in items gets a column before them.
+        """
+        if rate and rate.per_item:
             columns = {rate.unit: ITEMS_WIDTH} | {text: x + ITEMS_WIDTH for text, x in columns.items()}
         self.axes, self.edges, self.rate = axes, list(columns.values()), rate
         self.variants = [variant for _, variant in rows]
@@ -29,7 +32,7 @@ class Rows:
                 marks.shade_row(axes, y)
 
     def numbers(self, y: int, cell: Cell | None, texts: list[str], colour: str) -> None:
-        if self.rate.per_item:
+        if self.rate and self.rate.per_item:
             texts = [units.significant(self.rate.value(cell)) if has_throughput(cell) else "", *texts]
         edge = self.axes.get_yaxis_transform()
         for x, text in zip(self.edges, texts, strict=True):

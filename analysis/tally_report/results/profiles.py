@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tally_report.results import Amount, Count, Run, StoredSettings, documents
+from tally_report.results import Amount, Count, Run, StoredSettings, documents, group
 from tally_report.text import units
 
 Share = Annotated[float, Meta(ge=0, le=10)]  # Counters from separate passes can add up to over 1.
@@ -50,11 +50,13 @@ class Profiles(Struct, frozen=True):
 
     @property
     def counted(self) -> list[Profile]:
-        """Those with hardware counters: the champion's, and then the fastest first."""
+        """Those with hardware counters: the champion's, then one of each other variant, the fastest first."""
         found = [each for each in self.profiles if each.limit and each.kernels and each.default_tuning]
         largest = max((each.size for each in found if each.champion), default=0)
         # A champion's profile on a small input is there only to set a rival against.
-        shown = [each for each in found if not each.champion or each.size == largest]
+        shown = [each for each in found if each.champion and each.size == largest]
+        others = group((each for each in found if not each.champion), lambda each: each.variant)
+        shown += [max(own, key=lambda each: each.size) for own in others.values()]
         return sorted(shown, key=lambda each: (not each.champion, -each.bytes_per_second))
 
 
