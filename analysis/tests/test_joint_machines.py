@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 from synthetic import GIB, KIB
 from synthetic_advice import cell, cpu, gpu, stored
 
-from tally_report import figures
+from tally_report import figures, paper
 from tally_report.analysis import study
 from tally_report.analysis.joint import Joint
 from tally_report.figures.page import ALERT
@@ -48,6 +48,16 @@ def test_a_share_is_of_the_machines_own_ceiling_and_only_a_clear_swap_counts(joi
     ((_, swap),) = joint.swaps
     assert (swap.one, swap.other) == ("sort", "tree")
     assert [ratio.value for ratio in swap.ratios.values()] == pytest.approx([2, 1 / 3])
+
+
+def test_the_paper_gives_the_champions_shares_and_counts_the_changed_rankings(joint):
+    old, new = joint.studies
+    assert paper.sentences(old, [new])["other-machines"] == (
+        "Resident GPU cells also ran on Other. From our card to that one, the champion's share of its card's "
+        "own read speed goes from 90.0% to 70.0% in sums. Two variants swap places in 1 of 1 ranking on "
+        "1 MiB or more, and the champion is one of them in none."
+    )
+    assert paper.sentences(old)["other-machines"] == "This paper compares it with no other machine."
 
 
 def test_other_bytes_and_inaccurate_cells_are_not_compared():

@@ -173,6 +173,13 @@ def test_the_trip_has_the_verdicts_of_all_inputs_like_the_headline_table(publish
         assert rows[i][-1].text == said[f"trip.{i}.1"]
 
 
+def test_advice_is_given_in_words(published):
+    said = sentences(published)
+    listed = " ".join(said[name] for name in ("holding", "depending", "failing"))
+    assert "(1) Block-private shared-memory binning is 25 times the CPU loop." in said["holding"]
+    assert listed.count("(7) Float32 is enough for the sums.") == 1
+
+
 def test_the_published_paper_fits_its_pages(tmp_path):
     text = typeset(PUBLISHED, tmp_path)
     assert 6 <= text.count("\f") <= 10

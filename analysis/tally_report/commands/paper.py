@@ -16,13 +16,15 @@ LONG_TABLES = ("advice", "trials")  # These may continue on the next page.
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="RESULTS", type=Path, help="a results folder")
+    meaning = "the results of other machines, which the paper compares in brief"
+    parser.add_argument("others", metavar="OTHER", type=Path, nargs="*", default=[], help=meaning)
     flags.add_out(parser)
     flags.add_sources(parser)
 
 
 def run(options: Namespace) -> int:
-    (subject,) = study.load([options.folder], options.sources)
-    out, texts = options.out, paper.sentences(subject)
+    subject, *others = study.load([options.folder, *options.others], options.sources)
+    out, texts = options.out, paper.sentences(subject, others)
     jobs = [saving.Job(kind, subject, [out / f"{kind}.pdf"]) for kind in figures.SUMMARIES]
     typeset = {
         out / f"table-{name}.tex": as_latex(table, floating=name not in LONG_TABLES)

@@ -127,7 +127,7 @@ def draw_crossover(study: Study) -> Figure:
     ]
     if absent := [labels.words(run.problem) for run, results in found if not results]:
         notes.append(f"Not compared at two sizes: {', '.join(absent)}.")
-    columns = min(3, len(panels))
+    columns = 4 if len(panels) > 6 else min(3, len(panels))
     heights = [1.9] * math.ceil(len(panels) / columns) + [0.22]
     figure, grid = _start(study, "Is the trip worth it?", notes, heights, columns)
     limits = marks.log_range([1, *(end for pair in pairs for end in pair.speedup_interval)], padding=0.03)

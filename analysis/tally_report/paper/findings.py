@@ -33,9 +33,10 @@ def of(study: Study) -> dict[str, str]:
         "cpu": _cpu(study, found),
         "accuracy": _accuracy(study),
         "tally": _counts(judgements),
-        "holding": _named(judgements, Verdict.HOLDS, "What holds"),
+        "holding": _named(judgements, Verdict.HOLDS),
+        "depending": _named(judgements, Verdict.DEPENDS),
         "sizes": _sizes(judgements),
-        "failing": _named(judgements, Verdict.FAILS, "What fails"),
+        "failing": _named(judgements, Verdict.FAILS),
         "ring": _ring(found),
     }
 
@@ -200,15 +201,14 @@ def _counts(judgements: Sequence[Judgement]) -> str:
     return f"Of {len(judgements)} pieces of folk advice, {prose.listing(parts)}."
 
 
-def _named(judgements: Sequence[Judgement], verdict: Verdict, opening: str) -> str:
-    same = [each for each in judgements if each.verdict is verdict]
-    numbers = prose.listing(str(each.number) for each in same)
-    return f"{opening}: {'claims' if len(same) > 1 else 'claim'} {numbers}." if same else ""
+def _named(judgements: Sequence[Judgement], verdict: Verdict) -> str:
+    same = (f"({each.number}) {each.claim.text}." for each in judgements if each.verdict is verdict)
+    return " ".join(same) or "None."
 
 
 def _sizes(judgements: Sequence[Judgement]) -> str:
     parts = [
-        f"{size} for {prose.listing(f'claim {each.number}' for each in same)}"
+        f"{size} for {prose.listing(f'({each.number})' for each in same)}"
         for size, same in group(judgements, lambda each: each.size).items()
         if size
     ]

@@ -25,10 +25,10 @@ def headline(studies: Sequence[Study]) -> Table:
         return speeds(way, 1, lambda answer: answer.ways[way])
 
     columns: list[Column[Answer]] = [
-        Column("Problem", 1.5, lambda answer: labels.title(answer.run)),
-        Column("Input", 2.2, lambda answer: answer.subject),
+        Column("Problem", 1.7, lambda answer: labels.title(answer.run)),
+        Column("Input", 2.6, lambda answer: answer.subject),
         *map(column, Way),
-        Column("Faster from the host, over all inputs", 1.25, lambda answer: trips.verdict(answer.run).name),
+        Column("Faster from the host, over all inputs", 2.2, lambda answer: trips.verdict(answer.run).name),
     ]
     if len(studies) > 1:
         columns.insert(1, Column("Results", 1, lambda answer: folders[id(answer)]))
