@@ -96,7 +96,7 @@ figures: venv ## Write the figures, tables and report of stored results into fig
 
 paper: venv ## Write the paper of stored results into paper/build/, installing TeX if it is missing [RESULTS=results/h100]
 	@scripts/setup-packages.sh tex
-	scripts/paper.sh "$(RESULTS)" paper/build
+	scripts/paper.sh "$(RESULTS)" paper/build $(filter-out $(RESULTS),$(MACHINES))
 
 datasets: ## Fetch the real data into datasets/cache
 	@$(PYTHON) datasets/fetch.py

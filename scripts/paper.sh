@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Builds the paper from a results folder into OUT/tallybench.pdf. Usage: paper.sh RESULTS OUT
+# Builds the paper from a results folder into OUT/tallybench.pdf. Usage: paper.sh RESULTS OUT [OTHER...]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 results=$1 out=$2
 read -ra report <<<"${TALLY_REPORT:-}"
 ((${#report[@]} > 0)) || report=("$root/.venv/bin/tally-report")
 
-"${report[@]}" paper "$results" --out "$out/generated" --overwrite --sources "$root/variants"
+"${report[@]}" paper "$results" "${@:3}" --out "$out/generated" --overwrite --sources "$root/variants"
 rm -f -- "$out"/tallybench.{aux,out,pdf} # An older paper would pass for this one.
 cp -- "$root"/paper/*.tex "$out/"
 
