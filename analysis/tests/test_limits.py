@@ -10,6 +10,7 @@ from tally_report import figures
 from tally_report.analysis import study
 from tally_report.errors import InputError, NothingToDrawError
 from tally_report.results import profiles as stored_profiles
+from tally_report.results.filters import Filter
 
 
 def run_with(folder, profiles):
@@ -43,6 +44,14 @@ def test_a_rival_is_shown_once_at_its_largest_size(tmp_path):
     profiles += [profile("shared_fixed_point", "memory") | {"dataset": name} for name in ("uniform", "zipf")]
     shown = stored_profiles.load(run_with(tmp_path, profiles)).counted
     assert [(each.champion, each.size) for each in shown] == [(True, 2**30), (True, 2**30), (False, 2**30)]
+
+
+def test_a_variant_that_the_run_did_not_time_is_shown_unless_a_filter_is_given(tmp_path):
+    atomics = profile("global_atomics", "atomics")
+    run = run_with(tmp_path, [atomics, atomics | {"variant": "untimed"}])
+    assert "untimed" in " ".join(texts(figures.draw("limits", run, {})))
+    chosen = Filter(variant=["global_atomics"]).keep(run)
+    assert "untimed" not in " ".join(texts(figures.draw("limits", chosen, {})))
 
 
 def test_no_profiles_are_a_note_and_damaged_ones_an_error(tmp_path):

@@ -31,7 +31,8 @@ NOTES = (
 def draw(selection: Selection, _palette: Palette) -> Figure:
     run, names = selection.run, {variant.name for variant in selection.run.variants}
     stored = profiles.load(run)
-    if not (rows := [row for row in (stored.counted if stored else []) if row.variant in names]):
+    rows = [row for row in (stored.counted if stored else []) if row.variant in names or not run.filtered]
+    if not rows:
         raise NothingToDrawError("it needs GPU counters from `tally profile --out` in the same folder")
     figure = page.start(
         run, "what limits each GPU variant", "Resident inputs", [], NOTES, ROW_HEIGHT * len(rows) + 0.6

@@ -222,6 +222,7 @@ class Run(Context, frozen=True, kw_only=True):
     path: Path
     cells: tuple[Cell, ...]
     stored: Json  # the whole file with every key, for the commands that write results again
+    filtered: bool = False  # A filter has dropped some of its cells.
 
     @property
     def variants(self) -> list[Variant]:

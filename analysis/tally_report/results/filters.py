@@ -38,7 +38,8 @@ class Filter:
         )
 
     def keep(self, run: Run) -> Run:
-        return replace(run, cells=tuple(cell for cell in run.cells if self.accepts(run.problem, cell)))
+        cells = tuple(cell for cell in run.cells if self.accepts(run.problem, cell))
+        return replace(run, cells=cells, filtered=len(cells) < len(run.cells))
 
     def apply(self, runs: Iterable[Run], source: Path) -> list[Run]:
         """The runs that have accepted cells, with only those. Raises if there is none."""

@@ -129,7 +129,7 @@ def test_prices_change_in_place_by_name_or_index_and_new_names_keep_the_indices(
         table.update(["A", "new"], [0, np.nan])
     with pytest.raises(ValueError, match="up to 32 bytes"):
         table.update(["A", "Z" * 40], [0, 0])
-    with pytest.raises(ValueError, match="never fall|less than the one before"):
+    with pytest.raises(ValueError, match=r"never fall|less than the one before"):
         table.value(indices, weights, kind.array([0, 2, 1, 3]))
     table.update(["a much longer name", "B", "a much longer name"], [8, 9, 10])
     assert (len(table), table.name_bytes) == (3, 32)
