@@ -68,28 +68,45 @@ Json shapes_of(const Cell& cell, PreparedInput& prepared) {
 
 // The profiles of one input.
 struct InputProfiles {
+  using Indices = std::vector<std::size_t>;
+
   const Plan& plan;
   const BenchSettings& settings;
   const Cells& cells;
   Trials trials;
   std::vector<Json> rows = trials.time(cells, 1);
 
-  void add_counters() {
+  // Each Python variant has the profiler to itself, since ncu can crash on a mixture of frameworks.
+  void add_kernels() {
+    Indices counted;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (is_counted(rows[i])) counted.push_back(i);
+    }
+    const auto run_of = [&](std::size_t i) { return cells[i].config.variant->python ? i : rows.size(); };
+    for (const Indices& together : group_by(counted, run_of)) {
+      try {
+        add_counters(together);
+      } catch (const Unavailable& error) {
+        for (const std::size_t i : together) add_shapes(i, error.what());
+      }
+    }
+  }
+
+  void add_counters(const Indices& together) {
     Words arguments(settings.command.begin() + 1, settings.command.end());
     std::map<u32, double> input_bytes;  // by mark, which is a cell's place in the plan, from 1
     const auto mark_of = [&](const Json& row) {
       return static_cast<u32>(std::ranges::find(plan.cells, to_text(row.at("name")), &Cell::name) -
                               plan.cells.begin() + 1);
     };
-    for (const Json& row : rows) {
-      if (!is_counted(row)) continue;
+    for (const std::size_t i : together) {
+      const Json& row = rows[i];
       arguments.insert(arguments.begin() + 1, fmt::format("{}={}", counted_cells_flag, mark_of(row) - 1));
       input_bytes[mark_of(row)] = row.at("size");
     }
-    if (input_bytes.empty()) return;
     const std::map<u32, Json> found = kernels_in(run_under_ncu(arguments), input_bytes);
-    for (Json& row : rows) {
-      if (!is_counted(row)) continue;
+    for (const std::size_t i : together) {
+      Json& row = rows[i];
       const auto kernels = found.find(mark_of(row));
       row = brief(row);
       row["sentence"] = "Nsight Compute saw no kernel of it.";
@@ -99,16 +116,13 @@ struct InputProfiles {
     }
   }
 
-  void add_shapes(const std::string& why) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (!is_counted(rows[i])) continue;
-      const Json outcome = trials.run({cells[i]}, [&](std::size_t, const Heartbeat&) {
-        return shapes_of(cells[i], trials.test().prepared);
-      })[0];
-      rows[i] = brief(rows[i]);
-      rows[i].update({{"kernels", outcome.value("kernels", Json::array())},
-                      {"sentence", "Its limit is not known, since " + why + "."}});
-    }
+  void add_shapes(std::size_t i, const std::string& why) {
+    const Json outcome = trials.run({cells[i]}, [&](std::size_t, const Heartbeat&) {
+      return shapes_of(cells[i], trials.test().prepared);
+    })[0];
+    rows[i] = brief(rows[i]);
+    rows[i].update({{"kernels", outcome.value("kernels", Json::array())},
+                    {"sentence", "Its limit is not known, since " + why + "."}});
   }
 
   // A CPU variant's rows become one: that of the most threads, with the scaling.
@@ -177,11 +191,7 @@ bool run_profile(const Plan& plan, const BenchSettings& settings) {
     for (const Cells& cells : group_by(of_problem, &Cell::input_key)) {
       InputProfiles input{
           plan, settings, cells, {cells.front(), settings.input, gpu, settings.timeout_seconds}};
-      try {
-        input.add_counters();
-      } catch (const Unavailable& error) {
-        input.add_shapes(error.what());
-      }
+      input.add_kernels();
       const std::vector<Json> profiles = input.finish(ceilings);
       print_all(profiles, ceilings);
       for (const Json& profile : profiles) file.add(profile);

@@ -100,6 +100,17 @@ def test_contended_atomics_are_named(tally, tmp_path):
 
 
 @pytest.mark.gpu
+@pytest.mark.skipif(not shutil.which("ncu"), reason="it needs Nsight Compute")
+def test_peers_of_several_frameworks_are_profiled_in_one_command(tally, tmp_path):
+    names = ("cupy_add_at", "cupy_bincount", "jax_scatter_add", "torch_compiled")
+    words = ("--problem", "linear_binning", "--size", "16MiB", *(f"--variant={name}" for name in names))
+    tally.with_gpu()("profile", *words, "--out", tmp_path)
+    for name in names:
+        profile = stored(tmp_path, "linear_binning")[name]
+        assert profile["status"] == "skipped" or "limit" in profile or "may not read" in profile["sentence"]
+
+
+@pytest.mark.gpu
 def test_without_ncu_it_says_how_to_get_it_and_gives_the_launches(tally, tmp_path, monkeypatch):
     folders = os.environ["PATH"].split(":")
     monkeypatch.setenv("PATH", ":".join(folder for folder in folders if not shutil.which("ncu", path=folder)))
