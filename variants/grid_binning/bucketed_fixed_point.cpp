@@ -135,10 +135,9 @@ class BucketedFixedPoint {
       const Span<u32> starts = starts_of(first / chunk_points_);
       std::ranges::fill(starts, 0);
       starts[0] = first;
-      for_each_batch(chunk, [&](PointBatch& batch, u64 done) {
-        simd<T, Dims>().pack(tiling, batch);
+      for_each_batch(chunk, [&](const PointBatch& batch, u64 done) {
+        simd<T, Dims>().pack(tiling, batch, &unsorted[done]);
         for (u64 i = done, end = done + batch.count; i < end; ++i) {
-          batch.tiled(i - done, unsorted[i]);
           ++starts[unsorted[i].tile + 2];
           __builtin_prefetch(&sorted[first + i], 1, 2);
         }

@@ -22,33 +22,22 @@ HWY_INLINE void pad(double* numbers, u32 count, double value) {
   for (u32 i = count; i % most_lanes != 0; ++i) numbers[i] = value;
 }
 
-HWY_INLINE void store_cells(hn::Vec<decltype(tag)> cells, u32* to) {
-  const hn::Rebind<std::int32_t, decltype(tag)> integers;
-  hn::StoreU(hn::DemoteTo(integers, cells), integers, reinterpret_cast<std::int32_t*>(to));
-}
-
-// Returns a column as whole vectors of doubles: its own, or else a copy in `to`. With a constant stride the
-// compiler vectorises the loop.
+// With a constant stride the compiler vectorises the loop.
 template <u64 RowLength, class T>
-HWY_INLINE const double* load(const T* __restrict from, u64 stride, u64 count, double* __restrict to) {
+HWY_INLINE void load(const T* __restrict from, u64 stride, u64 count, double* __restrict to) {
   const auto copy = [&](auto step) HWY_ATTR {
     for (u64 i = 0; i < count; ++i) to[i] = from[i * step];
-    return to;
   };
-  if constexpr (std::is_same_v<T, double>) {
-    if (stride == 1 && count % most_lanes == 0) return from;
-  }
+  if (stride == 0) return static_cast<void>(std::fill_n(to, count, 1));
   if (stride == 1) return copy(std::integral_constant<u64, 1>());
-  return stride == RowLength ? copy(std::integral_constant<u64, RowLength>()) : copy(stride);
+  stride == RowLength ? copy(std::integral_constant<u64, RowLength>()) : copy(stride);
 }
 
 template <class T, u32 Dims>
-bool place(const Setup& setup, Points<T, Dims> points, PointBatch& batch) {
+bool place(const Setup& setup, const Points<T, Dims>& points, PointBatch& batch) {
   const u32 count = batch.count = points.size();
-  const double* columns[Dims + 1] = {};
-  for (u32 c = 0; c < (points.weighted() ? Dims + 1 : Dims); ++c)
-    columns[c] =
-        load<Dims>(points.column(c), points.stride(c), count, c < Dims ? batch.places[c] : batch.weights);
+  for (u32 c = 0; c <= Dims; ++c)
+    load<Dims>(points.column(c), points.stride(c), count, c < Dims ? batch.places[c] : batch.weights);
   auto all_inside = hn::Eq(hn::Zero(tag), hn::Zero(tag));
   pad(batch.weights, count, 0);
   for (u32 a = 0; a < Dims; ++a) pad(batch.places[a], count, setup.axes[a].low);
@@ -62,38 +51,30 @@ bool place(const Setup& setup, Points<T, Dims> points, PointBatch& batch) {
     auto inside = hn::Eq(hn::Zero(tag), hn::Zero(tag));
     for (u32 a = 0; a < Dims; ++a) {
       const Axis& axis = local.axes[a];
-      const auto x = hn::LoadU(tag, &columns[a][i]);
+      const auto x = hn::Load(tag, &batch.places[a][i]);
       const auto on_axis = hn::And(hn::Ge(x, hn::Set(tag, axis.low)), hn::Le(x, hn::Set(tag, axis.last)));
       const auto scaled = hn::Mul(hn::Sub(x, hn::Set(tag, axis.low)), hn::Set(tag, axis.scale));
       hn::Store(hn::IfThenElseZero(on_axis, hn::Min(scaled, hn::Set(tag, axis.top))), tag,
                 &batch.places[a][i]);
       inside = hn::And(inside, on_axis);
     }
-    const auto weight = columns[Dims] == nullptr ? hn::Set(tag, 1) : hn::LoadU(tag, &columns[Dims][i]);
-    hn::Store(hn::IfThenElse(inside, weight, hn::Set(tag, HUGE_VAL)), tag, &batch.weights[i]);
+    hn::Store(hn::IfThenElse(inside, hn::Load(tag, &batch.weights[i]), hn::Set(tag, HUGE_VAL)), tag,
+              &batch.weights[i]);
     all_inside = hn::And(all_inside, inside);
   }
   return !hn::AllTrue(tag, all_inside);
 }
 
-// AVX2 cannot convert doubles to 64-bit integers, so a place in a tile goes into the mantissa of 2^52.
+// The compiler vectorises these two.
 template <class T, u32 Dims>
-void pack(Tiling<T, Dims> tiling, PointBatch& batch) {
-  const auto whole = hn::Set(tag, 0x1p52);
-  for (u64 i = 0; i < batch.count; i += hn::Lanes(tag)) {
-    auto tile = hn::Zero(tag);
-    for (u32 a = 0; a < Dims; ++a) {
-      double* const places = &batch.places[a][i];
-      const auto tiles = hn::Mul(hn::Load(tag, places), hn::Set(tag, power_of_two(-tiling.side_bits(a))));
-      const auto below = hn::Floor(tiles);
-      tile = hn::Add(hn::Mul(tile, hn::Set(tag, tiling.tiles_along(a))), below);
-      hn::Store(hn::Add(hn::Floor(hn::Mul(hn::Sub(tiles, below), whole)), whole), tag, places);
-    }
-    store_cells(tile, &batch.cells[i]);
+void pack(Tiling<T, Dims> tiling, const PointBatch& batch, Tiled<T, Dims>* __restrict to) {
+  for (u64 i = 0, count = batch.count; i < count; ++i) {
+    double places[Dims];
+    for (u32 a = 0; a < Dims; ++a) places[a] = batch.places[a][i];
+    tiling.pack(places, static_cast<T>(batch.weights[i]), to[i]);
   }
 }
 
-// The compiler vectorises this.
 template <class T, u32 Dims>
 void unpack(Tiling<T, Dims> tiling, const Packed<T, Dims>* __restrict points, u64 count, PointBatch& batch) {
   const u64 first = std::exchange(batch.count, batch.count + count);
@@ -117,7 +98,9 @@ HWY_INLINE void split(Span<const u32> extents, PointBatch& batch, u64 i, Mask co
     split<Dims, Along + 1, 2 * Row + 1>(extents, batch, i, counted, upper, cell);
   } else {
     hn::StoreInterleaved2(hn::Sub(whole, upper), upper, tag, &batch.shares[Row][2 * i]);
-    if (Row == 0) store_cells(cell, &batch.cells[i]);
+    const hn::Rebind<std::int32_t, decltype(tag)> integers;
+    if (Row == 0)
+      hn::StoreU(hn::DemoteTo(integers, cell), integers, reinterpret_cast<std::int32_t*>(&batch.cells[i]));
   }
 }
 

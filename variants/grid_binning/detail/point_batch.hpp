@@ -19,23 +19,14 @@ struct alignas(64) PointBatch {
   // Row r is the corners 2r and 2r + 1 of each point, which are neighbours along the last axis.
   double shares[1 << (most_dims - 1)][2 * room];
   u32 count;
-
-  // After `pack`, a place is in the mantissa, and a cell is a tile.
-  template <class T, u32 Dims>
-  void tiled(u64 i, Tiled<T, Dims>& to) const {
-    for (u32 a = 0; a < Dims; ++a) to.places[a] = bits_as<u64>(places[a][i]) << 12 >> (64 - 8 * sizeof(T));
-    to.weight = static_cast<T>(weights[i]);
-    to.tile = cells[i];
-  }
 };
 
 template <class T, u32 Dims>
 struct BatchFunctions {
   // Fills the batch as for a grid that is not periodic. Returns whether any point was off the grid.
-  bool (*place)(const Setup& setup, Points<T, Dims> points, PointBatch& batch);
-  // From places on the grid to places in tiles, for `tiled()`.
-  void (*pack)(Tiling<T, Dims> tiling, PointBatch& batch);
-  // Back from those, after the points that the batch has.
+  bool (*place)(const Setup& setup, const Points<T, Dims>& points, PointBatch& batch);
+  // From places on the grid to places in tiles, and back into a batch, after the points that it has.
+  void (*pack)(Tiling<T, Dims> tiling, const PointBatch& batch, Tiled<T, Dims>* to);
   void (*unpack)(Tiling<T, Dims> tiling, const Packed<T, Dims>* points, u64 count, PointBatch& batch);
   // Finds the cells in a table of these extents, and the shares of the weights times `scale`. Returns how
   // many points were rejected, whose shares are zero.

@@ -68,6 +68,11 @@ class Tiling {
       result = {{}, rejected, 0};
       return;
     }
+    pack(places, point.weight, result);
+  }
+
+  // It writes the result in place, since a CPU stalls on copying a struct whose members it has just stored.
+  TALLY_HOST_DEVICE void pack(const double (&places)[Dims], T weight, Tiled<T, Dims>& result) const {
     u32 tile = 0;
     for (u32 a = 0; a < Dims; ++a) {
       // In fixed point, the bits above a word count tiles. Doubles take their last 32 bits in a second step.
@@ -78,7 +83,7 @@ class Tiling {
       if constexpr (word_bits == 64)
         result.places[a] |= static_cast<i64>((scaled - static_cast<double>(fixed)) * 0x1p32);
     }
-    result.weight = point.weight;
+    result.weight = weight;
     result.tile = tile;
   }
 
@@ -96,7 +101,7 @@ class Tiling {
   // The same place as one number, in steps. A CPU converts the top 52 bits of a word quickly.
   double place_of(const Packed<T, Dims>& point, u32 axis) const {
     const u64 top = u64{point.places[axis]} << (64 - word_bits) >> 12;
-    const double sides = power_of_two(side_bits(axis));
+    const double sides = power_of_two(static_cast<int>(bits_[axis]));
     return bits_as<double>(bits_as<u64>(sides) | top) - sides;
   }
 
@@ -133,8 +138,6 @@ class Tiling {
     return inner;
   }
 
-  int side_bits(u32 axis) const { return static_cast<int>(bits_[axis]); }
-  u32 tiles_along(u32 axis) const { return counts_[axis]; }
   Span<const u32> extents() const { return {extents_, Dims}; }
   // The length of an unpadded table's rows, whose cells are consecutive in the grid too, but for the last.
   u32 row_cells() const { return extents_[Dims - 1]; }
