@@ -101,7 +101,7 @@ def limits(run: Run) -> str:
     """A table for the problem's page."""
     stored = profiles.load(run)
     rows = [
-        f"| `{each.variant}` | {profiles.input_of(each, run)} | {with_code(each)} |\n"
+        f"| `{each.variant}` | {profiles.case_of(each, run)} | {with_code(each)} |\n"
         for each in (stored.counted if stored else [])
     ]
     if not rows:

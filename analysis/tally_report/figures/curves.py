@@ -97,7 +97,10 @@ def draw(
 
 
 def _leaders(variants: list[Variant], cells: dict[Variant, list[Cell]], x: Variable) -> list[Variant]:
-    """All of a few. Of more, the champion, the rival and peer that reach highest, and who wins most often."""
+    """The variants to colour: all, if they are few.
+
+    Otherwise the champion, the rival and the peer that reach the highest, and the one that wins most often.
+    """
 
     def peak(variant: Variant) -> tuple[bool, float]:
         ranked = list(filter(is_ranked, cells[variant]))

@@ -34,7 +34,7 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     usual = {cell.dataset: cell.params for cell in selection.cells}
     # Each column, with the params in which it differs from its dataset's first column.
     choices = {
-        (dataset, params): labels.settings(tuple(p for p in params if p not in usual.get(dataset, ())))
+        (dataset, params): labels.unusual(params, usual.get(dataset, ()))
         for dataset, params in {cell.input for cell in shown}
     }
     order = sorted(choices, key=lambda key: (key[0] != selection.dataset, key[0], choices[key], str(key)))

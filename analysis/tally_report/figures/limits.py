@@ -40,9 +40,7 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
     axes = figure.add_subplot()
     shares = [[getattr(row.kernels[0], key) for _, key, _ in COLUMNS] for row in rows]
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    marks.name_rows(
-        axes, [page.shorten(f"{row.variant} · {profiles.input_of(row, run)}", 60) for row in rows]
-    )
+    marks.name_rows(axes, [page.shorten(f"{row.variant} · {profiles.case_of(row, run)}", 60) for row in rows])
     places = [len(COLUMNS) + step for step in (0, 0.9, 2)]
     axes.set_xticks([*range(len(COLUMNS)), *places], [*(column[0] for column in COLUMNS), *HEADINGS])
     axes.tick_params(axis="x", length=0, labeltop=True, labelbottom=False)

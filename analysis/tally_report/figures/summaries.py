@@ -135,7 +135,7 @@ def draw_crossover(study: Study) -> Figure:
     for i, (run, results) in enumerate(panels):
         axes = figure.add_subplot(grid[divmod(i, columns)])
         cell = results[0].pairs[0].gpu
-        unusual = labels.settings(tuple(param for param in cell.params if param not in run.default_params))
+        unusual = labels.unusual(cell.params, run.default_params)
         data = page.shorten(", ".join(filter(None, (cell.dataset, unusual))), 22)
         axes.set_title(f"{_name(run)}\n{data}", size=9)
         marks.size_axis(axes.xaxis, [pair.size for pair in pairs], steps=2)

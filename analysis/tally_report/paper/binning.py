@@ -60,7 +60,7 @@ def rows(study: Study) -> Iterator[list[str]]:
         pairs = [pair for pair in same if pair.subject.size == size]
         yield [
             prose.capital(labels.words(problem)),
-            labels.settings(cells.changed_params(pairs[0].run, pairs[0].subject)) or "default",
+            labels.unusual(pairs[0].subject.params, pairs[0].run.default_params) or "default",
             units.size(size),
             str(len(pairs)),
             prose.span((pair.subject.bytes_per_second / units.GIGA for pair in pairs), units.significant),
@@ -151,7 +151,7 @@ def _plain(study: Study) -> Iterator[str]:
     for run in _runs(study):
         fixed, floating, memory = PLAIN[run.problem]
         found = _large(_pairs(run, "cuda", _named(fixed), _named(floating)))
-        if pairs := [pair for pair in found if not cells.changed_params(run, pair.subject)]:
+        if pairs := [pair for pair in found if not labels.unusual(pair.subject.params, run.default_params)]:
             yield (
                 f"On the default grid of {labels.words(run.problem)}, with the sums in {memory} memory, it "
                 f"runs at {_leads(pairs)} the speed of {floating}."

@@ -1,7 +1,7 @@
 """The cells that the paper's comparisons of variants draw on, and how it names their inputs."""
 
 from tally_report.analysis.speedup import MARGIN, Ratio
-from tally_report.results import Cell, Measured, Run, Settings, feeds, has_throughput, labels
+from tally_report.results import Measured, Run, feeds, has_throughput, labels
 from tally_report.text import units
 
 LARGE = 2**24  # Below this size a call is mostly launch or wake-up time.
@@ -16,10 +16,6 @@ def resident(run: Run, backend: str) -> list[Measured]:
         and cell.default_tuning
         and (cell.backend, cell.feed) == (backend, feeds.RESIDENT)
     ]
-
-
-def changed_params(run: Run, cell: Cell) -> Settings:
-    return tuple(param for param in cell.params if param not in run.default_params)
 
 
 def tie(ratio: Ratio) -> str:

@@ -68,7 +68,9 @@ def _shifts(run: Run) -> list[Shift]:
     baseline = next((name for name in UNIFORM if name in datasets), run.default_dataset)
     return [
         Shift(run, base, other)
-        for same in group(timed, lambda c: (c.variant, c.size, cells.changed_params(run, c))).values()
+        for same in group(
+            timed, lambda c: (c.variant, c.size, labels.unusual(c.params, run.default_params))
+        ).values()
         for base in same
         if base.dataset == baseline and is_ranked(base)
         for other in same

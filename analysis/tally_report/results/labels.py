@@ -33,6 +33,11 @@ def settings(values: Settings) -> str:
     return ", ".join(f"{name}={value}" for name, value in values)
 
 
+def unusual(params: Settings, usual: Settings) -> str:
+    """The params that differ from the usual ones, or nothing."""
+    return settings(tuple(param for param in params if param not in usual))
+
+
 def role(subject: Variant, cells: Sequence[Cell] = ()) -> str:
     processor = PROCESSORS[subject.backend]
     if any(cell.feed == feeds.COMMAND for cell in cells):
@@ -74,13 +79,13 @@ def dataset(cells: Sequence[Cell]) -> str:
 
 def case(cell: Cell, usual: Settings = ()) -> str:
     """The size and the dataset, with the params that are not the usual ones."""
-    params = settings(tuple(param for param in cell.params if param not in usual))
+    params = unusual(cell.params, usual)
     return f"{units.size(cell.size)} of {dataset([cell])}" + (f", {params}" if params else "")
 
 
 def input_of(cell: Cell, run: Run) -> str:
     """Such as "uniform with side=24", to go inside a sentence."""
-    params = settings(tuple(param for param in cell.params if param not in run.default_params))
+    params = unusual(cell.params, run.default_params)
     return shorten(cell.dataset, 60) + (params and f" with {params}")
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tally_report.results import Amount, Count, Run, StoredSettings, documents, group
+from tally_report.results import Amount, Count, Run, StoredSettings, documents, group, labels
 from tally_report.text import units
 
 Share = Annotated[float, Meta(ge=0, le=10)]  # Counters from separate passes can add up to over 1.
@@ -71,8 +71,7 @@ def load(run: Run) -> Profiles | None:
     return documents.check(documents.escaped(stored, path), Profiles, path)
 
 
-def input_of(profile: Profile, run: Run) -> str:
-    settings = [
-        f"{name}={value}" for name, value in profile.params if (name, value) not in run.default_params
-    ]
-    return ", ".join([f"{units.size(profile.size)} of {profile.dataset}", *settings])
+def case_of(profile: Profile, run: Run) -> str:
+    """As `labels.case` does for a cell."""
+    params = labels.unusual(profile.params, run.default_params)
+    return f"{units.size(profile.size)} of {profile.dataset}" + (params and f", {params}")

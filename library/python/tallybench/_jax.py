@@ -17,7 +17,7 @@ from tallybench._arrays import TYPES, Array, Axes, Framework, Outputs, times_row
 def scratch_bytes(kernel: Callable[..., Any], points: Array, outputs: Outputs) -> int:
     """XLA needs it in advance. Only binning takes much: for the cells, and to sort up to 1 GiB of points."""
     if jax.default_backend() == "cpu":
-        return 1  # should the arrays be on a GPU all the same, the library's pool serves
+        return 1  # a placeholder; if the arrays are on a GPU after all, the library's pool is used
     if kernel is not _core.bin:
         return 2**20
     cells, size = math.prod(outputs[0][0]), points.dtype.itemsize
