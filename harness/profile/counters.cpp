@@ -16,6 +16,8 @@ namespace {
 using Launches = std::vector<Launch>;
 using Metrics = std::vector<std::pair<std::string, std::string>>;  // our key, and ncu's metric
 
+constexpr double noise_ns = 5000;  // between two timings of one launch
+
 const std::string duration = "gpu__time_duration.sum";
 const std::string of_peak = ".pct_of_peak_sustained_elapsed";
 // Percentages. Over several launches, they are averaged by time.
@@ -143,7 +145,6 @@ Words counting_flags() {
 }
 
 Words sampling_flags(const Launches& timed, std::size_t marks) {
-  constexpr double noise_ns = 5000;
   // ncu numbers each kernel's launches from 1, and takes one list of numbers for all kernels, the mark's too.
   std::set<std::size_t> numbers;
   for (std::size_t number = 1; number <= marks; ++number) numbers.insert(number);
@@ -165,26 +166,30 @@ Words sampling_flags(const Launches& timed, std::size_t marks) {
   return flags;
 }
 
-bool has_every_kernel(const Launches& sampled, const Launches& timed) {
-  std::set<std::pair<u32, std::string>> found;
-  for (const Launch& sample : sampled) found.emplace(sample.mark, sample.kernel);
-  return std::ranges::all_of(
-      timed, [&](const Launch& launch) { return found.contains({launch.mark, launch.kernel}); });
+double unread_share(u32 mark, const Launches& timed, const Launches& sampled) {
+  const Launches all = those_with(timed, &Launch::mark, mark);
+  double unread_ns = 0;
+  for (const Launches& launches : group_by(all, &Launch::kernel)) {
+    const double least_ns = typical_time(launches) / 2 - noise_ns;
+    const auto stands_for_them = [&](const Launch& sample) {
+      return sample.mark == mark && sample.kernel == launches.front().kernel && time_of(sample) >= least_ns;
+    };
+    if (std::ranges::none_of(sampled, stands_for_them)) unread_ns += total_time(launches);
+  }
+  return all.empty() ? 1 : unread_ns / total_time(all);
 }
 
 std::vector<Json> kernels_of(u32 mark, const Launches& timed, const Launches& sampled, double input_bytes) {
+  if (unread_share(mark, timed, sampled) > 0.05)
+    throw Unavailable("ncu missed its kernels, or some of them. Profile it alone, or try another --size");
   const Launches all = those_with(timed, &Launch::mark, mark);
   std::vector<Json> kernels;
   double ns = 0;
-  double unread_ns = total_time(all);
   for (const Launches& samples : group_by(those_with(sampled, &Launch::mark, mark), &Launch::kernel)) {
     const Launches launches = those_with(all, &Launch::kernel, samples.front().kernel);
     kernels.push_back(kernel_of(samples, launches, std::max(1.0, input_bytes)));
     ns += kernels.back().at("time_ns").get<double>();
-    unread_ns -= total_time(launches);
   }
-  if (kernels.empty() || unread_ns > 0.05 * total_time(all))
-    throw Unavailable("ncu missed its kernels, or some of them. Profile it alone, or try another --size");
   for (Json& kernel : kernels) kernel["time_share"] = rounded(kernel.at("time_ns").get<double>() / ns);
   std::ranges::sort(kernels, std::greater(),
                     [](const Json& kernel) { return kernel.at("time_ns").get<u64>(); });

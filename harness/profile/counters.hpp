@@ -15,8 +15,9 @@ Words timing_flags();
 Words counting_flags();
 Words sampling_flags(const std::vector<Launch>& timed, std::size_t marks);
 
-// Whether each kernel that was timed after a mark has a sample after that mark.
-bool has_every_kernel(const std::vector<Launch>& sampled, const std::vector<Launch>& timed);
+// The share of the time after one mark whose kernels have no sample, or only samples far shorter than their
+// typical launch.
+double unread_share(u32 mark, const std::vector<Launch>& timed, const std::vector<Launch>& sampled);
 
 // The kernels after one mark, the longest first. Launches of one kernel are merged. `traffic` is a multiple
 // of `input_bytes`. Throws Unavailable if kernels that matter have no sample.

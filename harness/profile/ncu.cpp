@@ -39,7 +39,11 @@ std::vector<Launch> run_under_ncu(const Words& flags, const Words& arguments) {
         "this user may not read the GPU's counters. Run as root, in a container with --cap-add=SYS_ADMIN, or "
         "load the driver with NVreg_RestrictProfilingToAdminUsers=0");
   }
-  if (std::vector<Launch> launches = launches_in(log); !launches.empty()) return launches;
+  std::vector<Launch> launches = launches_in(log);
+  // A failed run may hold only a part of its last variant's launches.
+  if (!succeeded && !launches.empty())
+    launches.erase(std::ranges::find(launches, launches.back().mark, &Launch::mark), launches.end());
+  if (!launches.empty()) return launches;
   const std::size_t error = std::min(log.find("==ERROR=="), log.size());
   if (!succeeded && error == log.size())
     throw Unavailable("ncu crashed. Profile the variants one at a time, or try another --size");

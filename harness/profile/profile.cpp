@@ -108,7 +108,9 @@ struct InputProfiles {
     const std::vector<Launch> timed = run_under_ncu(timing_flags(), arguments);
     std::vector<Launch> sampled = run_under_ncu(sampling_flags(timed, together.size()), arguments);
     // With CuPy, ncu 2025.3 can pass over a launch that follows one outside the sample.
-    if (!has_every_kernel(sampled, timed)) sampled = run_under_ncu(counting_flags(), arguments);
+    if (cells[together.front()].config.variant->python &&
+        unread_share(timed.front().mark, timed, sampled) > 0)
+      sampled = run_under_ncu(counting_flags(), arguments);
     for (const std::size_t i : together) {
       try {
         const Json kernels = kernels_of(mark_of(place_of(i)), timed, sampled, rows[i].at("size"));

@@ -5,11 +5,12 @@
 
 #include "harness/api/replace_file.hpp"
 #include "harness/record/context.hpp"
+#include "harness/record/rows.hpp"
 
 namespace tally::profiling {
 
 // A problem's file. Profiles that the same program made on the same machine stay, unless their cell is
-// profiled again, and not skipped.
+// profiled again and gives a limit or a failure.
 class ProfileFile {
  public:
   ProfileFile(const std::filesystem::path& folder, const Json& context, bool overwrite)
@@ -21,6 +22,7 @@ class ProfileFile {
       const Json before = parse_json(in);
       check_resumable(before.at("context"), context);
       for (const Json& profile : before.at("profiles")) add(profile);
+      file_.at("context")["ceilings"] = before.at("context").at("ceilings");
     } catch (const std::exception& error) {
       throw InputError(printable(path_.string()) + " cannot be added to: " + error.what() +
                        "; choose another --out, or add --overwrite");
@@ -32,11 +34,11 @@ class ProfileFile {
     const auto same =
         std::ranges::find(profiles, profile.at("name"), [](const Json& each) { return each.at("name"); });
     if (same == profiles.end()) return profiles.push_back(profile);
-    if (profile.at("status") != "skipped") *same = profile;
+    if (profile.contains("limit") || is_failure(profile) || !same->contains("limit")) *same = profile;
   }
 
   void write(const Json& ceilings) {
-    file_.at("context")["ceilings"] = ceilings;
+    file_.at("context")["ceilings"].update(ceilings);
     std::filesystem::create_directories(path_.parent_path());
     replace_file(path_, [&](std::ostream& out) {
       out << file_.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';

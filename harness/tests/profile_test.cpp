@@ -4,6 +4,7 @@
 #include "harness/api/errors.hpp"
 #include "harness/profile/counters.hpp"
 #include "harness/profile/limits.hpp"
+#include "harness/profile/profile_file.hpp"
 
 namespace tally::profiling {
 namespace {
@@ -64,6 +65,45 @@ TEST(Ncu, LaunchesAreMergedByKernelAndPartedByMarks) {
                            {"stall_share", 0.75}});
 }
 
+std::filesystem::path new_folder() {
+  std::string path = testing::TempDir() + "profile-XXXXXX";
+  return mkdtemp(path.data());
+}
+
+TEST(Ncu, AFailedRunLosesOnlyItsLastVariant) {
+  const std::filesystem::path folder = new_folder();
+  std::ofstream ncu(folder / "ncu");
+  ncu << "#!/bin/sh\ncat <<END\n"
+      << R"("ID","Kernel Name","Grid Size","Metric Name","Metric Unit","Metric Value")" << "\n";
+  for (const int mark : {1, 2})
+    ncu << lines_of(2 * mark, "tally_mark()", mark, {{duration, "1"}})
+        << lines_of(2 * mark + 1, "count()", 1, {{duration, "1"}});
+  ncu << "END\ncase $* in *--fail*) exit 14;; esac\n";
+  ncu.close();
+  std::filesystem::permissions(folder / "ncu", std::filesystem::perms::owner_all);
+  const std::string path = std::getenv("PATH");
+  setenv("PATH", (folder.string() + ":" + path).c_str(), 1);
+  EXPECT_EQ(run_under_ncu({}, {}).size(), 2U);
+  EXPECT_THAT(run_under_ncu({"--fail"}, {}), testing::ElementsAre(testing::Field(&Launch::mark, 1)));
+  setenv("PATH", path.c_str(), 1);
+  std::filesystem::remove_all(folder);
+}
+
+TEST(ProfileFile, ARunThatLearnsLessKeepsWhatIsStored) {
+  const std::filesystem::path folder = new_folder();
+  const auto after = [&](const Json& profile, const Json& ceilings) {
+    ProfileFile file(folder, {{"problem", "word_count"}, {"schema_version", 1}}, false);
+    file.add(profile);
+    file.write(ceilings);
+    std::ifstream in(file.path());
+    return parse_json(in);
+  };
+  const Json first = after({{"name", "a"}, {"status", "ok"}, {"limit", "l2"}}, {{"host_read", 1}});
+  EXPECT_EQ(after({{"name", "a"}, {"status", "ok"}}, Json::object()), first);
+  EXPECT_EQ(after({{"name", "a"}, {"status", "wrong"}}, Json::object())["profiles"][0]["status"], "wrong");
+  std::filesystem::remove_all(folder);
+}
+
 Launch launch(u32 mark, const char* kernel, double ms, double memory_use = 0) {
   return {mark, kernel, {{duration, ms * 1e6}, {memory, memory_use}, {bytes, 100}}};
 }
@@ -86,9 +126,16 @@ TEST(Ncu, AVariantIsNotJudgedByPartOfItsKernels) {
 TEST(Ncu, ASampleMustHaveEveryKernelOfEveryVariant) {
   const Launches timed = {launch(1, "add", 3), launch(1, "add", 3), launch(1, "sum", 0.001),
                           launch(2, "sum", 1)};
-  EXPECT_TRUE(has_every_kernel({timed[0], timed[2], timed[3]}, timed));
-  EXPECT_FALSE(has_every_kernel({timed[0], timed[1], timed[3]}, timed));
+  EXPECT_EQ(unread_share(1, timed, {timed[0], timed[2]}), 0);
+  EXPECT_DOUBLE_EQ(unread_share(1, timed, {timed[0], timed[1], timed[3]}), 0.001 / 6.001);
+  EXPECT_EQ(unread_share(2, timed, {timed[0], timed[2]}), 1);
   EXPECT_THAT(counting_flags(), testing::ElementsAre(testing::StartsWith("--metrics=")));
+}
+
+TEST(Ncu, AShortLaunchDoesNotStandForALongOne) {
+  const Launches timed = {launch(1, "count", 0.003), launch(1, "count", 1)};
+  EXPECT_THROW(kernels_of(1, timed, {timed[0]}, 100), Unavailable);
+  EXPECT_EQ(unread_share(1, timed, {launch(1, "count", 0.7)}), 0);
 }
 
 TEST(Ncu, EachVariantHasATypicalSampleOfEachKernel) {
