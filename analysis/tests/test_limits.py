@@ -39,6 +39,12 @@ def test_a_row_has_the_longest_kernels_counters_and_all_kernels_traffic(tmp_path
     assert "84%" in shown and "2.0\N{MULTIPLICATION SIGN}" in shown and "99%" not in shown
 
 
+def test_the_box_for_instructions_holds_the_busiest_unit(tmp_path):
+    run = run_with(tmp_path, [profile("global_atomics", "instructions", issue_use=0.56, integer_use=0.91)])
+    (axes,) = figures.draw("limits", run, {}).axes
+    assert [text.get_text() for text in axes.texts if text.get_bbox_patch()] == ["91%"]
+
+
 def test_a_rival_is_shown_once_at_its_largest_size(tmp_path):
     profiles = [profile("global_atomics", "atomics") | {"size": size} for size in (2**24, 2**30, 2**20)]
     profiles += [profile("shared_fixed_point", "memory") | {"dataset": name} for name in ("uniform", "zipf")]

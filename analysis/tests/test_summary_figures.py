@@ -86,6 +86,15 @@ def test_tuning_holds_the_other_tunables_still(tmp_path):
     assert block.get_yscale() == "linear"
 
 
+def test_tuning_shows_a_default_of_zero(tmp_path):
+    speeds = {0: 50, 1: 100, 2: 25}
+    cells = [cell("mine", speeds[way], tuning={"reading": way}, default_tuning=way == 0) for way in speeds]
+    (run,) = stored(tmp_path, sums=cells).runs
+    (axes,) = figures.draw("tuning", run, palette.assign([run])).axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["0", "1", "2"]
+    assert [y for _, y, _ in points(axes)] == pytest.approx([1, 2, 0.5])
+
+
 def test_the_overview_marks_the_gpus_memory_and_the_link(tmp_path):
     ceilings = {"ceilings": {"device_read": 3000e9, "host_to_device": 50e9}}
     figure = figures.draw("overview", stored(tmp_path, ceilings, sums=[gpu(2000)]), {})
@@ -100,6 +109,13 @@ def test_a_params_curve_keeps_to_one_number_of_threads(tmp_path):
     figure = figures.draw("param", run, palette.assign([run]))
     assert list(figure.axes[0].lines[1].get_ydata()) == pytest.approx([5, 5, 5])
     assert "1 MiB: vectors is on 1 thread." in texts(figure)
+
+
+def test_a_params_panel_keeps_a_champion_that_has_one_point(tmp_path):
+    cells = [gpu(900), *(cell("mine", 70, params={"bins": bins}) for bins in (10, 4001))]
+    (run,) = stored(tmp_path, sums=cells).runs
+    figure = figures.draw("param", run, palette.assign([run]))
+    assert [pytest.approx(900)] in [list(line.get_ydata()) for axes in figure.axes for line in axes.lines]
 
 
 def test_a_letter_that_the_font_lacks_is_escaped_in_a_summary(tmp_path):

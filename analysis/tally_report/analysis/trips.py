@@ -9,7 +9,10 @@ from tally_report.selection import comparable
 from tally_report.text import prose, units
 
 MIN_SIZE = 2**24  # On less, the GPU's fixed costs decide.
-NOTE = "A verdict needs two inputs or more that agree. The times leave out CUDA's start-up."
+NOTE = (
+    "A verdict needs two inputs or more that agree. A tie is a gap within the noise. "
+    "The times leave out CUDA's start-up."
+)
 
 
 class Verdict(NamedTuple):

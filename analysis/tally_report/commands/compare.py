@@ -33,14 +33,14 @@ def run(options: Namespace) -> int:
     a, b, chosen, threshold = options.a, options.b, flags.read_filter(options), options.threshold
     runs_a, runs_b = pairs.read_sides(a, b)
     findings = judge(pairs.match(runs_a, runs_b), chosen, threshold, options.noise)
-    warnings = machines.differences(runs_a, runs_b)
+    wanted = {finding.pair.problem for finding in findings}
+    warnings = machines.differences([run for run in runs_a if run.problem in wanted], runs_b)
     if mixed := [finding.pair.cell.name for finding in findings if finding.pair.launched_differently]:
         more = f" and {len(mixed) - 1:,} more" if len(mixed) > 1 else ""
         warnings.append(
             f"{mixed[0]}{more} ran as a CUDA graph in one run and as plain launches in another, "
             "which take up to a few microseconds longer"
         )
-    wanted = {finding.pair.problem for finding in findings}
     if missing := sorted(wanted - {run.problem for run in runs_b}):
         warnings.append(f"{b} has no run of: {', '.join(missing)}")
     for warning in warnings:

@@ -7,7 +7,7 @@ from tally_report.figures import marks, page
 from tally_report.figures.palette import Palette
 from tally_report.results import profiles
 from tally_report.selection import Selection
-from tally_report.text import units
+from tally_report.text import prose, units
 
 ROW_HEIGHT = 0.3
 # Each column's heading and key, and the limit that it stands for.
@@ -17,13 +17,14 @@ COLUMNS = (
     ("Global\natomics", "atomic_use", "atomics"),
     ("L1 and\nshared", "l1_use", "l1"),
     ("Bank\nconflicts", "bank_conflicts", "bank_conflicts"),
-    ("Instruction\nissue", "issue_use", "instructions"),
+    ("Issue or\narithmetic", "instruction_use", "instructions"),
     ("Occupancy", "occupancy", "occupancy"),
 )
 HEADINGS = ("GB/s", "Traffic", "Limit")
 NOTES = (
     "Nsight Compute's counters for each variant's longest kernel, over the peak. The limit is boxed.",
     "Global atomics: in the busiest slice of L2. Bank conflicts: their share of shared memory's cycles. "
+    "Issue or arithmetic: the busiest of the warp schedulers, the integer units and the double units. "
     "Traffic: all that a call's kernels move through memory, over the input's size.",
 )
 
@@ -57,7 +58,11 @@ def draw(selection: Selection, _palette: Palette) -> Figure:
             colour = "white" if share > 0.55 else page.INK
             axes.text(x, y, f"{share:.0%}", ha="center", va="center", color=colour, bbox=box)
         traffic = f"{sum(kernel.traffic for kernel in row.kernels):.1f}\N{MULTIPLICATION SIGN}"
-        texts = units.significant(row.bytes_per_second / units.GIGA), traffic, row.limit.replace("_", " ")
+        texts = (
+            units.significant(row.bytes_per_second / units.GIGA),
+            traffic,
+            prose.capital(row.limit.replace("_", " ")),
+        )
         for place, text in zip(places, texts, strict=True):
             axes.text(place, y, text, ha="center", va="center")
     return figure

@@ -1,5 +1,6 @@
 """A plot with one row per cell, and a table of numbers to its right."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,7 +52,7 @@ class Rows:
         self.axes.plot([start, end], [y, y], color="#bbbbbb", linewidth=0.6, zorder=1)
 
     def absence(self, y: int, cell: Cell | None, characters: int = 90) -> None:
-        words = page.shorten(labels.long_status(cell), characters)
+        words = textwrap.shorten(page.printable(labels.long_status(cell)), characters, placeholder="…")
         text = self.axes.text(0.01, y, words, va="center_baseline", color=marks.status_colour(cell))
         box = {"facecolor": "white", "edgecolor": "none", "pad": 2}
         text.set(transform=self.axes.get_yaxis_transform(), bbox=box, in_layout=False)

@@ -16,6 +16,7 @@ from tally_report.selection import Selection
 from tally_report.text import units
 
 COLUMNS = 3
+MOST_TICKS = 6
 PANEL_HEIGHT = 2.3  # in inches
 NOTE = (
     "Medians with their 95% intervals, over the default's median. The other tunables are held still. "
@@ -31,7 +32,7 @@ class Curve:
     cells: list[Cell]
 
     def value(self, cell: Cell) -> float:
-        return _number(cell, self.tunable)
+        return float(dict(cell.tuning)[self.tunable])
 
     @property
     def points(self) -> list[Measured]:
@@ -69,12 +70,6 @@ def draw(selection: Selection, palette: Palette) -> Figure:
     return figure
 
 
-def _number(cell: Cell, tunable: str) -> float:
-    """0 if it is missing or is not a number."""
-    value = dict(cell.tuning).get(tunable, 0)
-    return 0 if isinstance(value, str) else value
-
-
 def _curves(selection: Selection) -> list[Curve]:
     """For each variant and tunable, the longest sweep, and of those the largest through the default."""
 
@@ -92,7 +87,8 @@ def _curves(selection: Selection) -> list[Curve]:
 
 
 def _sweeps(cells: list[Cell], tunable: str) -> list[Curve]:
-    rising = sorted((c for c in cells if _number(c, tunable) > 0), key=lambda c: _number(c, tunable))
+    numbers = {c: value for c in cells if not isinstance(value := dict(c.tuning).get(tunable, ""), str)}
+    rising = sorted(numbers, key=numbers.__getitem__)
     alike = group(rising, lambda c: (c.place, c.threads, tuple(t for t in c.tuning if t[0] != tunable)))
     return [curve for same in alike.values() if len((curve := Curve(tunable, same)).points) > 1]
 
@@ -112,8 +108,11 @@ def _panel(axes: Axes, curve: Curve, palette: Palette, *, name_input: bool) -> N
     lines = [labels.variant(variant, []), where, _finding(curve)]
     title = "\n".join(page.shorten(line, 46) for line in lines)
     axes.set_title(title, size=8.5, weight="normal").set(**marks.font(variant))
-    values = list(map(curve.value, curve.cells))
-    marks.value_axis(axes.xaxis, page.shorten(curve.tunable, 30), values, spacing=0.14)
+    # Evenly spaced, since a value may be a choice and not an amount, as is a 0 that means "automatic".
+    places = {cell: place for place, cell in enumerate(curve.cells)}
+    named = curve.cells[:: math.ceil(len(places) / MOST_TICKS)]
+    axes.set_xticks([places[cell] for cell in named], [units.trimmed(curve.value(cell)) for cell in named])
+    axes.set(xlim=(-0.5, len(places) - 0.5), xlabel=page.shorten(curve.tunable, 30))
     axes.yaxis.set(
         major_locator=MaxNLocator(5, steps=[1, 2, 5, 10]),
         major_formatter=FuncFormatter(lambda value, _: units.times(value)),
@@ -122,7 +121,7 @@ def _panel(axes: Axes, curve: Curve, palette: Palette, *, name_input: bool) -> N
     axes.axhline(1, **marks.DASHED)
     speeds = {cell: cell.bytes_per_second / base.bytes_per_second for cell in curve.points}
     line = [speeds[cell] if is_ranked(cell) else math.nan for cell in curve.cells]
-    axes.plot(values, line, **marks.line(variant, palette))
-    marks.intervals(axes, [(curve.value(c), curve.interval(c)) for c in speeds], palette[variant.name].colour)
+    axes.plot(range(len(places)), line, **marks.line(variant, palette))
+    marks.intervals(axes, [(places[c], curve.interval(c)) for c in speeds], palette[variant.name].colour)
     for cell, speed in speeds.items():
-        axes.plot(curve.value(cell), speed, **marks.point(cell, palette, 0.75))
+        axes.plot(places[cell], speed, **marks.point(cell, palette, 0.75))

@@ -23,7 +23,13 @@ class Kernel(Struct, frozen=True):
     l1_use: Share = 0
     bank_conflicts: Share = 0
     issue_use: Share = 0
+    integer_use: Share = 0
+    double_use: Share = 0
     occupancy: Share = 0
+
+    @property
+    def instruction_use(self) -> float:
+        return max(self.issue_use, self.integer_use, self.double_use)
 
 
 class Profile(Struct, frozen=True):
