@@ -112,9 +112,10 @@ def test_a_params_curve_keeps_to_one_number_of_threads(tmp_path):
 
 
 def test_a_params_panel_keeps_a_champion_that_has_one_point(tmp_path):
-    cells = [gpu(900), *(cell("mine", 70, params={"bins": bins}) for bins in (10, 4001))]
+    cells = [gpu(900), cpu(5), *(cell("mine", 70, params={"bins": bins}) for bins in (10, 4001))]
     (run,) = stored(tmp_path, sums=cells).runs
     figure = figures.draw("param", run, palette.assign([run]))
+    assert [axes.get_title("left") for axes in figure.axes if axes.get_title("left")] == ["GPU, 1 GiB"]
     assert [pytest.approx(900)] in [list(line.get_ydata()) for axes in figure.axes for line in axes.lines]
 
 

@@ -9,8 +9,8 @@
 
 namespace tally::profiling {
 
-// A problem's file. Profiles that the same program made on the same machine stay, unless their cell is
-// profiled again and gives a limit or a failure.
+// A problem's file. Profiles that the same program made on the same machine stay, unless their cell runs
+// again. Even then, a limit gives way only to another, or to a failure.
 class ProfileFile {
  public:
   ProfileFile(const std::filesystem::path& folder, const Json& context, bool overwrite)
@@ -34,7 +34,8 @@ class ProfileFile {
     const auto same =
         std::ranges::find(profiles, profile.at("name"), [](const Json& each) { return each.at("name"); });
     if (same == profiles.end()) return profiles.push_back(profile);
-    if (profile.contains("limit") || is_failure(profile) || !same->contains("limit")) *same = profile;
+    if (is_measured(profile) ? profile.contains("limit") || !same->contains("limit") : is_failure(profile))
+      *same = profile;
   }
 
   void write(const Json& ceilings) {

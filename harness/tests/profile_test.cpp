@@ -70,7 +70,7 @@ std::filesystem::path new_folder() {
   return mkdtemp(path.data());
 }
 
-TEST(Ncu, AFailedRunLosesOnlyItsLastVariant) {
+TEST(Ncu, AFailedRunLosesTheLastVariantThatItSaw) {
   const std::filesystem::path folder = new_folder();
   std::ofstream ncu(folder / "ncu");
   ncu << "#!/bin/sh\ncat <<END\n"
@@ -100,7 +100,8 @@ TEST(ProfileFile, ARunThatLearnsLessKeepsWhatIsStored) {
   };
   const Json first = after({{"name", "a"}, {"status", "ok"}, {"limit", "l2"}}, {{"host_read", 1}});
   EXPECT_EQ(after({{"name", "a"}, {"status", "ok"}}, Json::object()), first);
-  EXPECT_EQ(after({{"name", "a"}, {"status", "wrong"}}, Json::object())["profiles"][0]["status"], "wrong");
+  for (const char* status : {"wrong", "skipped"})
+    EXPECT_EQ(after({{"name", "a"}, {"status", status}}, Json::object())["profiles"][0]["status"], "wrong");
   std::filesystem::remove_all(folder);
 }
 

@@ -27,13 +27,15 @@ def draw_size(selection: Selection, palette: Palette) -> Figure:
 
 
 def draw_param(selection: Selection, palette: Palette) -> Figure:
-    """A row for each size, with the champions and the variants that have cells at several values."""
+    """A row for each size, with the variants that have cells at several values, and their champion."""
     sweep, rows = sweeps.find(selection), []
     cells = sorted((cell for cell in sweep.cells if cell.feed == selection.feed), key=sweep.value)
     for _, same in sorted(group(cells, lambda cell: cell.size).items()):
         found = list(map(_on_one_thread_count, group(same, lambda cell: cell.variant).values()))
         if any(sum(map(has_throughput, curve)) > 1 for curve in found):
-            rows.append({curve[0].variant: curve for curve in found if len(curve) > 1 or curve[0].champion})
+            swept = {curve[0].backend for curve in found if len(curve) > 1}
+            beside = [curve for curve in found if curve[0].backend in swept]
+            rows.append({curve[0].variant: curve for curve in beside if len(curve) > 1 or curve[0].champion})
     if not (rows := rows[-MAX_SIZES:]):
         raise NothingToDrawError(f"it needs one variant's throughput at two values of {sweep.param}")
     firsts = [curve[0] for series in rows for curve in series.values()]
