@@ -162,7 +162,7 @@ def test_the_findings_follow_the_results(published, tmp_path):
     files = ["word_frequency", "word_frequency.peers"]
     before = sentences(replace(published, runs=(published.run("word_frequency"),)))
     after = sentences(*study.load([changed(tmp_path / "after", slow_gpu_champion, files)]))
-    assert before["trip.0.1"] == "GPU" and "ahead in none" in before["peers"]
+    assert before["trip.0.1"] == "Depends on the input" and "ahead in none" in before["peers"]
     assert after["trip.0.1"] == "CPU" and "ahead in none" not in after["peers"]
 
 
