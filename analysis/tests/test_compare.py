@@ -295,6 +295,14 @@ def test_other_machines_get_a_warning(context, warning, report):
     assert [warning in line for line in warnings] == ([True] if warning else [])
 
 
+def test_a_problem_that_is_not_chosen_gets_no_warning(report):
+    for side, rate in (("a", 90e9), ("b", 30e9)):
+        write(side, [cell()])
+        write(side, [cell(problem="other")], problem="other", ceilings={"host_read": rate})
+    assert "for other" in report("compare", "a", "b").err
+    assert report("compare", "a", "b", "--problem", "binning").err == ""
+
+
 @pytest.mark.parametrize(
     ("before", "warned"), [({}, True), ({"graph": False}, True), ({"graph": True}, False)]
 )

@@ -107,7 +107,7 @@ struct InputProfiles {
       arguments.insert(arguments.begin() + 1, fmt::format("{}={}", counted_cells_flag, place_of(i)));
     const std::vector<Launch> timed = run_under_ncu(timing_flags(), arguments);
     std::vector<Launch> sampled = run_under_ncu(sampling_flags(timed, together.size()), arguments);
-    // With CuPy, ncu 2025.3 can pass over a launch that follows one outside the sample.
+    // With CuPy or JAX, ncu 2025.3 can pass over a launch that follows one outside the sample.
     if (cells[together.front()].config.variant->python &&
         unread_share(timed.front().mark, timed, sampled) > 0)
       sampled = run_under_ncu(counting_flags(), arguments);

@@ -10,7 +10,7 @@
 namespace tally::profiling {
 
 // A problem's file. Profiles that the same program made on the same machine stay, unless their cell runs
-// again. Even then, a limit gives way only to another, or to a failure.
+// again. A run that finds no limit, as one without ncu, replaces a stored limit only if the variant failed.
 class ProfileFile {
  public:
   ProfileFile(const std::filesystem::path& folder, const Json& context, bool overwrite)
@@ -34,8 +34,8 @@ class ProfileFile {
     const auto same =
         std::ranges::find(profiles, profile.at("name"), [](const Json& each) { return each.at("name"); });
     if (same == profiles.end()) return profiles.push_back(profile);
-    if (is_measured(profile) ? profile.contains("limit") || !same->contains("limit") : is_failure(profile))
-      *same = profile;
+    const bool loses_limit = same->contains("limit") && !profile.contains("limit");
+    if (is_failure(profile) || (is_measured(profile) && !loses_limit)) *same = profile;
   }
 
   void write(const Json& ceilings) {

@@ -17,14 +17,14 @@ COLUMNS = (
     ("Global\natomics", "atomic_use", "atomics"),
     ("L1 and\nshared", "l1_use", "l1"),
     ("Bank\nconflicts", "bank_conflicts", "bank_conflicts"),
-    ("Issue or\narithmetic", "instruction_use", "instructions"),
+    ("Issue or\nALUs", "instruction_use", "instructions"),
     ("Occupancy", "occupancy", "occupancy"),
 )
 HEADINGS = ("GB/s", "Traffic", "Limit")
 NOTES = (
     "Nsight Compute's counters for each variant's longest kernel, over the peak. The limit is boxed.",
     "Global atomics: in the busiest slice of L2. Bank conflicts: their share of shared memory's cycles. "
-    "Issue or arithmetic: the busiest of the warp schedulers, the integer units and the double units. "
+    "Issue or ALUs: the busiest of the warp schedulers, the integer units and the double units. "
     "Traffic: all that a call's kernels move through memory, over the input's size.",
 )
 

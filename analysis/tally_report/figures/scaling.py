@@ -33,9 +33,9 @@ def draw_param(selection: Selection, palette: Palette) -> Figure:
     for _, same in sorted(group(cells, lambda cell: cell.size).items()):
         found = list(map(_on_one_thread_count, group(same, lambda cell: cell.variant).values()))
         if any(sum(map(has_throughput, curve)) > 1 for curve in found):
-            swept = {curve[0].backend for curve in found if len(curve) > 1}
-            beside = [curve for curve in found if curve[0].backend in swept]
-            rows.append({curve[0].variant: curve for curve in beside if len(curve) > 1 or curve[0].champion})
+            backends = {curve[0].backend for curve in found if len(curve) > 1}
+            found = [curve for curve in found if curve[0].backend in backends]
+            rows.append({curve[0].variant: curve for curve in found if len(curve) > 1 or curve[0].champion})
     if not (rows := rows[-MAX_SIZES:]):
         raise NothingToDrawError(f"it needs one variant's throughput at two values of {sweep.param}")
     firsts = [curve[0] for series in rows for curve in series.values()]
